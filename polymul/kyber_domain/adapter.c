@@ -1,0 +1,53 @@
+/* Kyber's products on a multiplier that knows only the normal domain. Each entry of the matrix
+ * pays an inverse transform, which is why such multipliers lose to the NTT here. */
+#include "polymul/kyber_domain/domain.h"
+#include "polymul/kyber_domain/transform.h"
+
+/* out = InvNTT(matrix) * vector, with |out[i]| < q. `out` may be `vector`. */
+static void multiply(const struct kr_product *product, int16_t *out, const int16_t *matrix,
+                     const int16_t *vector, unsigned rows, unsigned k)
+{
+    KR_SCRATCH(lhs, product->lhs_bytes, k);
+    KR_SCRATCH(rhs, product->rhs_bytes, k);
+    KR_SCRATCH(acc, product->acc_bytes, 1);
+    KR_ALIGNED int16_t entry[KR_N];
+
+    for (unsigned j = 0; j < k; j++)
+        product->prepare_rhs(rhs + j * product->rhs_bytes, vector + j * KR_N);
+    for (unsigned i = 0; i < rows; i++) {
+        for (unsigned j = 0; j < k; j++) {
+            kyber_inverse_standard(entry, matrix + (i * k + j) * KR_N);
+            product->prepare_lhs(lhs + j * product->lhs_bytes, entry);
+        }
+        product->dot(acc, lhs, rhs, k);
+        product->finish(out + i * KR_N, acc);
+    }
+}
+
+/* The noise joins the product in the normal domain, where their sum is below 2^12. */
+static void key_product(const struct kr_multiplier *self, int16_t *s, int16_t *e,
+                        const int16_t *matrix, unsigned k)
+{
+    KR_ALIGNED int16_t product[KR_MAX_TERMS * KR_N];
+
+    multiply(self->small, product, matrix, s, k, k);
+    for (unsigned i = 0; i < k * KR_N; i += KR_N) {
+        kyber_add(e + i, product + i);
+        kyber_forward(e + i, e + i);
+        kyber_forward_noise(s + i, s + i);
+    }
+}
+
+static void noise_product(const struct kr_multiplier *self, int16_t *y, const int16_t *matrix,
+                          unsigned k)
+{
+    multiply(self->small, y, matrix, y, k + 1, k);
+}
+
+static void full_product(const struct kr_multiplier *self, int16_t *u, const int16_t *row,
+                         unsigned k)
+{
+    multiply(self->full, u, row, u, 1, k);
+}
+
+const struct kr_ntt_domain kyber_adapter = {key_product, noise_product, full_product};

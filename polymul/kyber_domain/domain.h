@@ -1,0 +1,35 @@
+/* Kyber's products, whose matrix is defined in the FIPS 203 NTT domain.
+ *
+ * Vectors and matrices are consecutive polynomials, aligned to 16 bytes. A matrix goes row by row,
+ * has k <= KR_MAX_TERMS columns, and holds NTT values in [0, 2^12) in the standard's order. Noise
+ * is a small operand of the ring. Everything runs in constant time. */
+#ifndef KR_KYBER_DOMAIN_H
+#define KR_KYBER_DOMAIN_H
+
+#include "polymul/ring.h"
+
+struct kr_ntt_domain {
+    /* Key generation. In: k polynomials of noise in each of s and e.
+     * Out: s = NTT(s) and e = matrix∘NTT(s) + NTT(e), both in transform.h's private order. */
+    void (*key_product)(const struct kr_multiplier *self, int16_t *s, int16_t *e,
+                        const int16_t *matrix, unsigned k);
+    /* Encryption. In: k polynomials of noise in y, which has room for k + 1.
+     * Out: y = InvNTT(matrix∘NTT(y)) for k + 1 rows, with |y[i]| <= KYBER_LAZY_BOUND. */
+    void (*noise_product)(const struct kr_multiplier *self, int16_t *y, const int16_t *matrix,
+                          unsigned k);
+    /* Decryption. In: k polynomials in u, with |u[i]| < q.
+     * Out: the first is InvNTT(row∘NTT(u)), with |u[i]| < q, and the others are destroyed. */
+    void (*full_product)(const struct kr_multiplier *self, int16_t *u, const int16_t *row,
+                         unsigned k);
+};
+
+/* Leaves the NTT domain, and multiplies with the `small` and `full` products of `self`. */
+#define kyber_adapter KR_RING_NAME(adapter)
+extern const struct kr_ntt_domain kyber_adapter;
+
+static inline const struct kr_ntt_domain *kyber_domain_of(const struct kr_multiplier *multiplier)
+{
+    return multiplier->ntt_domain ? multiplier->ntt_domain : &kyber_adapter;
+}
+
+#endif

@@ -1,0 +1,15 @@
+kyber_transforms = {
+  'ref': files('ref/transform.c'),
+  'neon': files('neon/forward.c', 'neon/inverse.c'),
+  'x86': files('x86/forward.c', 'x86/inverse.c'),
+}
+
+kyber_domain_sources = {}
+foreach isa, transforms : kyber_transforms
+  twiddles = custom_target(
+    output: f'twiddles_@isa@.c',
+    command: [python, files('twiddles.py'), isa],
+    capture: true,
+  )
+  kyber_domain_sources += {isa: [files('adapter.c'), transforms, twiddles]}
+endforeach

@@ -1,0 +1,25 @@
+/* Software pipelines.
+ *
+ * The Cortex-A72 looks only some twenty vector results ahead, so its one multiply pipe stays busy
+ * only if independent work is interleaved in program order. In a pipeline, each step runs every
+ * stage, each on an earlier item than the stage before. */
+#ifndef KR_KYBER_NEON_PIPELINE_H
+#define KR_KYBER_NEON_PIPELINE_H
+
+#include "common/vector.h"
+
+/* Fixes a value's computation at this point, for compilers would undo the interleaving. */
+KR_INLINE kr_s16v kyber_pin(kr_s16v x)
+{
+    __asm__ volatile("" : "+w"(x));
+    return x;
+}
+
+/* Hides a table, so that compilers load each entry where it is used and do not spill them all. */
+KR_INLINE const void *kyber_hide(const void *table)
+{
+    __asm__ volatile("" : "+r"(table));
+    return table;
+}
+
+#endif

@@ -1,0 +1,43 @@
+# Sets `ntt_kyber_sources`, per ISA, and `ntt_kyber_kernels`.
+subdir('kyber')
+
+ntt_tables = custom_target(input: 'tables.py', output: 'root_tables.h', command: [python, '@INPUT@', '@OUTPUT@'])
+ntt_residue_tables = custom_target(
+  input: 'residue_tables.py',
+  output: 'residue_tables.h',
+  command: [python, '-B', '@INPUT@', '@OUTPUT@'],
+  depend_files: 'tables.py',
+)
+ntt_ref = [ntt_tables, files('transform_ref.c')]
+ntt_neon = [ntt_tables, files('forward_neon.c', 'inverse_neon.c')]
+ntt_cyclic_x86 = [ntt_tables, files('transform_x86.c', 'cyclic.c')]
+ntt_kernels = [ntt_tables, ntt_residue_tables, files('kernels.c')]
+
+# The NTRU rings whose blocks have an odd degree. Each base product asserts that it fits its ring.
+ntt_odd_rings = {}
+foreach ring : ['ntru677', 'ntru701', 'ntru821', 'ntru1373']
+  ntt_odd_rings += {
+    ring: {
+      'ref': ntt_ref + files('cyclic.c'),
+      'neon': ntt_neon + files('cyclic.c', 'base_cyclic_neon.c'),
+      'x86': ntt_cyclic_x86,
+    },
+  }
+endforeach
+
+strategy = {
+  'sources': ntt_odd_rings + {
+    'kyber': ntt_kyber_sources,
+    'saber': {
+      'ref': ntt_ref + files('negacyclic.c'),
+      'neon': ntt_neon + files('negacyclic.c', 'base_toeplitz_neon.c'),
+      'x86': [ntt_residue_tables, files('residues_x86.c', 'negacyclic.c')],
+    },
+    'ntru': {
+      'ref': ntt_ref + files('cyclic.c'),
+      'neon': ntt_neon + files('cyclic.c', 'base_schoolbook_neon.c'),
+      'x86': ntt_cyclic_x86,
+    },
+  },
+  'kernels': {'kyber': ntt_kyber_kernels, 'saber': ntt_kernels, 'ntru': ntt_kernels},
+}

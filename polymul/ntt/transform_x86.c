@@ -1,0 +1,293 @@
+/* transform.h in AVX2 and AVX-512, for NTRU's rings: the arithmetic and the bounds of
+ * transform_ref.c, in 32-bit lanes.
+ *
+ * The outer layers split the polynomial into one factor for each lane, and a transposition moves
+ * each factor into its lane. The inner layers and the base products then work lane by lane. */
+#include <string.h>
+
+#include "polymul/ntt/exchange_x86.h"
+#include "polymul/ntt/transform.h"
+
+_Static_assert(KR_MAX_TERMS == 1, "ntt_dot takes one term");
+
+#define LANES KR_LANES32
+#define OUTER_LAYERS (LANES == 8 ? 3 : 4)
+#define INNER_LAYERS ((NTT_BLOCKS == 64 ? 6 : 7) - OUTER_LAYERS)
+#define DEGREE (NTT_LENGTH / LANES) /* of a lane's factor */
+
+typedef int16_t narrow __attribute__((vector_size(KR_VECTOR_BYTES / 2)));
+
+struct modulus {
+    kr_s32v p, p_inverse;
+};
+
+/* A 64-bit value for each lane. Multipliers read only the low halves of these. */
+struct wide {
+    kr_u64v even, odd;
+};
+
+KR_INLINE struct modulus modulus_of(const struct ntt_tables *tables)
+{
+    return (struct modulus){kr_splat_s32(tables->p), kr_splat_s32(tables->p_inverse)};
+}
+
+KR_INLINE struct wide spread(kr_s32v x)
+{
+    return (struct wide){(kr_u64v)x, (kr_u64v)x >> 32};
+}
+
+KR_INLINE struct wide splat(int32_t x)
+{
+    return (struct wide){(kr_u64v)kr_splat_s32(x), (kr_u64v)kr_splat_s32(x)};
+}
+
+KR_INLINE kr_u64v product(kr_u64v a, kr_u64v b)
+{
+    return (kr_u64v)KR_X(mul_epi32)((kr_xv)a, (kr_xv)b);
+}
+
+/* Subtracts the multiple of p that clears the low halves. */
+KR_INLINE kr_u64v clear_low(kr_u64v x, struct modulus m)
+{
+    return x - product(product(x, (kr_u64v)m.p_inverse), (kr_u64v)m.p);
+}
+
+/* x / 2^32 modulo p. Out: at most p/2 + |x| / 2^32. */
+KR_INLINE kr_s32v reduce(struct wide x, struct modulus m)
+{
+    return (kr_s32v)(clear_low(x.even, m) >> 32 | clear_low(x.odd, m));
+}
+
+/* Out: below 0.53 p if |x| < 6 P, and at most 0.75 p for any x. */
+KR_INLINE kr_s32v multiply(kr_s32v x, struct wide constant, struct modulus m)
+{
+    const struct wide a = spread(x);
+    return reduce((struct wide){product(a.even, constant.even), product(a.odd, constant.odd)}, m);
+}
+
+KR_INLINE void split(kr_s32v *low, kr_s32v *high, struct wide w, struct modulus m)
+{
+    const kr_s32v twisted = multiply(*high, w, m);
+    *high = *low - twisted;
+    *low += twisted;
+}
+
+/* Sums double in each layer, so every third one reduces them, at up to 8 * 5 P. */
+KR_INLINE void join(kr_s32v *low, kr_s32v *high, struct wide w, unsigned layer, struct wide one,
+                    struct modulus m)
+{
+    const kr_s32v sum = *low + *high;
+    *high = multiply(*low - *high, w, m);
+    *low = layer % 3 == 2 ? multiply(sum, one, m) : sum;
+}
+
+KR_INLINE void transpose(kr_s32v v[LANES])
+{
+    KR_UNROLL
+    for (int layer = 0; layer < OUTER_LAYERS; layer++) {
+        const int step = 1 << layer;
+        KR_UNROLL
+        for (int i = 0; i < LANES; i++)
+            if (!(i & step))
+                ntt_exchange(&v[i], &v[i + step], step);
+    }
+}
+
+/* The outer layers take tiles of LANES coefficients from each factor. The last tile may overlap the
+ * one before it. */
+#define TILES KR_CEIL_DIV(DEGREE, LANES)
+
+KR_INLINE size_t tile_start(size_t tile)
+{
+    return tile + 1 < TILES ? tile * LANES : DEGREE - LANES;
+}
+
+KR_INLINE kr_s32v load_centred(const int16_t *in)
+{
+    narrow x;
+    memcpy(&x, in, sizeof x);
+    return (kr_s32v)(__builtin_convertvector(x, kr_u32v) << (32 - KR_LOG_Q)) >> (32 - KR_LOG_Q);
+}
+
+KR_INLINE void store_narrowed(int16_t *out, kr_s32v x)
+{
+    const narrow low = __builtin_convertvector(x, narrow);
+    memcpy(out, &low, sizeof low);
+}
+
+KR_INLINE void split_tile(int32_t *out, const int16_t *in, const struct ntt_tables *tables)
+{
+    const struct modulus m = modulus_of(tables);
+    kr_s32v v[LANES];
+    KR_UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        v[i] = load_centred(in + i * DEGREE);
+    KR_UNROLL
+    for (unsigned layer = 0; layer < OUTER_LAYERS; layer++) {
+        const size_t half = LANES / 2 >> layer;
+        KR_UNROLL
+        for (size_t i = 0; i < LANES; i++)
+            if (!(i & half))
+                split(&v[i], &v[i + half],
+                      splat(tables->split[(LANES + i) >> (OUTER_LAYERS - layer)]), m);
+    }
+    transpose(v);
+    KR_UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        kr_store_s32(out + i * LANES, v[i]);
+}
+
+void ntt_forward(int32_t out[restrict NTT_LENGTH], const int16_t in[restrict NTT_LENGTH],
+                 const struct ntt_tables *restrict tables)
+{
+    for (size_t tile = 0; tile < TILES; tile++)
+        split_tile(out + tile_start(tile) * LANES, in + tile_start(tile), tables);
+
+    const struct modulus m = modulus_of(tables);
+    for (size_t nodes = LANES, half = NTT_LENGTH / 2; nodes < NTT_BLOCKS; nodes *= 2, half /= 2) {
+        const int32_t *twiddles = tables->split + nodes;
+        for (int32_t *x = out; x < out + NTT_LENGTH; x += 2 * half, twiddles += LANES) {
+            const struct wide w = spread(kr_load_s32(twiddles));
+            for (size_t i = 0; i < half; i += LANES) {
+                kr_s32v low = kr_load_s32(x + i), high = kr_load_s32(x + half + i);
+                split(&low, &high, w, m);
+                kr_store_s32(x + i, low);
+                kr_store_s32(x + half + i, high);
+            }
+        }
+    }
+}
+
+void ntt_forward_rhs(int32_t out[NTT_RHS_WORDS], const int16_t in[NTT_LENGTH],
+                     const struct ntt_tables *tables)
+{
+    ntt_forward(out, in, tables);
+}
+
+/* A Toeplitz matrix times a vector, in the even lanes or the odd ones. Taking those in turn lets
+ * the vector stay in registers. */
+KR_INLINE void multiply_matrix(kr_u64v out[NTT_BASE], const kr_u64v diagonals[2 * NTT_BASE],
+                               const int32_t *vector, unsigned shift)
+{
+    kr_u64v a[NTT_BASE];
+    KR_UNROLL
+    for (size_t j = 0; j < NTT_BASE; j++)
+        a[j] = kr_load_u64(vector + j * LANES) >> shift;
+#pragma GCC unroll 1
+    for (size_t i = 0; i < NTT_BASE; i++) {
+        /* Hidden, or GCC carries the shared diagonals from row to row, and spills them. */
+        const kr_u64v *row = diagonals + i;
+        __asm__("" : "+r"(row));
+        kr_u64v sum = {0};
+        KR_UNROLL
+        for (size_t j = 0; j < NTT_BASE; j++)
+            sum += product(a[j], row[NTT_BASE - j]);
+        kr_store_u64(out + i, sum);
+    }
+}
+
+/* The diagonals that wrap are multiplied by the block's constant first, which makes them smaller
+ * than the others. */
+void ntt_dot(int32_t out[NTT_LENGTH], const int32_t *lhs, const int32_t *rhs, unsigned terms,
+             const struct ntt_tables *tables)
+{
+    (void)terms;
+    const struct modulus m = modulus_of(tables);
+    for (size_t block = 0; block < NTT_BLOCKS; block += LANES) {
+        const struct wide constant = spread(kr_load_s32(tables->constant + block));
+        const size_t start = block * NTT_BASE;
+        kr_u64v even[2 * NTT_BASE], odd[2 * NTT_BASE], even_sums[NTT_BASE], odd_sums[NTT_BASE];
+#pragma GCC unroll 1
+        for (size_t i = 0; i < NTT_BASE; i++) {
+            const kr_s32v b = kr_load_s32(rhs + start + i * LANES);
+            const struct wide plain = spread(b), wrapped = spread(multiply(b, constant, m));
+            even[i] = wrapped.even;
+            odd[i] = wrapped.odd;
+            even[NTT_BASE + i] = plain.even;
+            odd[NTT_BASE + i] = plain.odd;
+        }
+        multiply_matrix(even_sums, even, lhs + start, 0);
+        multiply_matrix(odd_sums, odd, lhs + start, 32);
+#pragma GCC unroll 1
+        for (size_t i = 0; i < NTT_BASE; i++)
+            kr_store_s32(out + start + i * LANES,
+                         reduce((struct wide){even_sums[i], odd_sums[i]}, m));
+    }
+}
+
+static void join_within_lanes(int32_t *restrict in, const struct ntt_tables *restrict tables)
+{
+    const struct modulus m = modulus_of(tables);
+    KR_UNROLL
+    for (unsigned layer = 0; layer < INNER_LAYERS; layer++) {
+        const size_t half = (size_t)NTT_BASE * LANES << layer;
+        const int32_t *twiddles = tables->join + (NTT_BLOCKS / 2 >> layer);
+#pragma GCC unroll 1
+        for (int32_t *x = in; x < in + NTT_LENGTH; x += 2 * half, twiddles += LANES) {
+            const struct wide w = spread(kr_load_s32(twiddles));
+#pragma GCC unroll 1
+            for (size_t i = 0; i < half; i += LANES) {
+                kr_s32v low = kr_load_s32(x + i), high = kr_load_s32(x + half + i);
+                join(&low, &high, w, layer, splat(tables->one), m);
+                kr_store_s32(x + i, low);
+                kr_store_s32(x + half + i, high);
+            }
+        }
+    }
+}
+
+/* Out: below 0.53 p, so a value whose residue is within p/3 of zero is that residue. */
+static KR_NOINLINE void join_tile(kr_s32v out[LANES], const int32_t *in,
+                                  const struct ntt_tables *tables)
+{
+    const struct modulus m = modulus_of(tables);
+    kr_s32v v[LANES];
+    KR_UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        v[i] = kr_load_s32(in + i * LANES);
+    transpose(v);
+    KR_UNROLL
+    for (unsigned layer = 0; layer < OUTER_LAYERS; layer++) {
+        const size_t half = (size_t)1 << layer;
+        KR_UNROLL
+        for (size_t i = 0; i < LANES; i++)
+            if (!(i & half))
+                join(&v[i], &v[i + half], splat(tables->join[(LANES + i) >> (layer + 1)]),
+                     INNER_LAYERS + layer, splat(tables->one), m);
+    }
+    KR_UNROLL
+    for (size_t i = 0; i < LANES; i++)
+        out[i] = multiply(v[i], splat(tables->scale), m);
+}
+
+void ntt_inverse(int16_t out[NTT_LENGTH], int32_t in[NTT_LENGTH], const struct ntt_tables *tables)
+{
+    join_within_lanes(in, tables);
+    for (size_t tile = 0; tile < TILES; tile++) {
+        const size_t start = tile_start(tile);
+        kr_s32v v[LANES];
+        join_tile(v, in + start * LANES, tables);
+        for (size_t i = 0; i < LANES; i++)
+            store_narrowed(out + start + i * DEGREE, v[i]);
+    }
+}
+
+/* Garner's form of the Chinese remainder theorem. The high digit is within a third of its prime. */
+void ntt_inverse_pair(int16_t out[NTT_LENGTH], int32_t in[2 * NTT_LENGTH],
+                      const struct ntt_tables *first, const struct ntt_tables *second)
+{
+    const struct modulus m = modulus_of(second);
+    join_within_lanes(in, first);
+    join_within_lanes(in + NTT_LENGTH, second);
+    for (size_t tile = 0; tile < TILES; tile++) {
+        const size_t start = tile_start(tile);
+        kr_s32v low[LANES], other[LANES];
+        join_tile(low, in + start * LANES, first);
+        join_tile(other, in + NTT_LENGTH + start * LANES, second);
+        for (size_t i = 0; i < LANES; i++) {
+            const kr_s32v high = multiply(other[i] - low[i], splat(second->cofactor_inverse), m);
+            store_narrowed(out + start + i * DEGREE,
+                           kr_mla_s32(low[i], high, kr_splat_s32(first->p)));
+        }
+    }
+}

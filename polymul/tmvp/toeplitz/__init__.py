@@ -1,0 +1,1 @@
+"""Generates the tables and NEON kernels of Toeplitz matrix-vector products."""

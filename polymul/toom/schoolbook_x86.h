@@ -1,0 +1,97 @@
+/* A batch of 16×16 schoolbook products on AVX2 and AVX-512, one to each lane of a row. */
+#ifndef KR_TOOM_SCHOOLBOOK_X86_H
+#define KR_TOOM_SCHOOLBOOK_X86_H
+
+#include "polymul/toom/rows_x86.h"
+#include "polymul/toom/toom.h"
+#include "polymul/wide_x86.h"
+
+/* A multiplication takes DEPTH consecutive coefficients of a, from i up, and as many of b, from j
+ * down. Its result belongs to coefficient i + j. */
+#if KR_LOG_Q
+
+/* Everything wraps modulo 2^16. */
+enum { DEPTH = 1 };
+typedef kr_s16v sum;
+
+KR_INLINE sum multiply_add(sum total, const kr_s16v a[DEPTH], const kr_s16v b[DEPTH])
+{
+    return kr_mla_s16(total, a[0], b[0]);
+}
+
+#else
+
+/* Sums are exact: toomgen bounds the operands so that they fit 32 bits. */
+enum { DEPTH = 2 };
+typedef struct {
+    kr_u32v first, second; /* four lanes each, of every eight */
+} sum;
+
+KR_INLINE sum multiply_add(sum total, const kr_s16v a[DEPTH], const kr_s16v b[DEPTH])
+{
+    total.first += multiply_pairs((kr_s16v)KR_X(unpacklo_epi16)((kr_xv)a[0], (kr_xv)a[1]),
+                                  (kr_s16v)KR_X(unpacklo_epi16)((kr_xv)b[0], (kr_xv)b[1]));
+    total.second += multiply_pairs((kr_s16v)KR_X(unpackhi_epi16)((kr_xv)a[0], (kr_xv)a[1]),
+                                   (kr_s16v)KR_X(unpackhi_epi16)((kr_xv)b[0], (kr_xv)b[1]));
+    return total;
+}
+
+KR_INLINE kr_s16v reduce(sum x)
+{
+    kr_xv low = KR_X(packus_epi32)((kr_xv)(x.first & 0xffffU), (kr_xv)(x.second & 0xffffU));
+    kr_xv high = KR_X(packus_epi32)((kr_xv)(x.first >> 16), (kr_xv)(x.second >> 16));
+    return montgomery((kr_s16v)low, (kr_s16v)high);
+}
+
+#endif
+
+/* This many coefficients of a stay in registers, while b slides past them. */
+enum { STRIP = 4, SUMS = 2 * TOOM_BASE / VECTOR_ROWS };
+
+KR_INLINE void add_strip(sum *restrict sums, const row *a, const row *b)
+{
+    kr_s16v strip[STRIP];
+    KR_UNROLL
+    for (int i = 0; i < STRIP; i++)
+        strip[i] = repeat_row(a + i);
+    KR_UNROLL
+    for (int k = 0; k < TOOM_BASE + STRIP - 1; k += VECTOR_ROWS, sums++) {
+        sum total = *sums;
+        KR_UNROLL
+        for (int i = 0; i < STRIP; i += DEPTH) {
+            int j = k - i;
+            if (j + VECTOR_ROWS <= 0 || j - DEPTH + 1 >= TOOM_BASE)
+                continue;
+            kr_s16v windows[DEPTH];
+            KR_UNROLL
+            for (int down = 0; down < DEPTH; down++)
+                windows[down] = load_window(b, TOOM_BASE, j - down);
+            total = multiply_add(total, strip + i, windows);
+        }
+        *sums = total;
+    }
+}
+
+/* c = a·b + ..., over `terms` pairs of 16 rows that lie `stride` apart. c has 32, and is aligned as
+ * a vector. Modulo an odd q it comes out divided by 2^16. */
+static KR_NOINLINE void schoolbook_16x16(row *c, const row *a, const row *b, size_t terms,
+                                         size_t stride)
+{
+#if KR_LOG_Q
+    sum *sums = (sum *)c;
+#else
+    sum sums[SUMS];
+#endif
+    KR_UNROLL
+    for (size_t k = 0; k < SUMS; k++)
+        sums[k] = (sum){0};
+    for (size_t at = 0; at < terms * stride; at += stride)
+        _Pragma("GCC unroll 1") for (size_t i = 0; i < TOOM_BASE; i += STRIP)
+            add_strip(sums + i / VECTOR_ROWS, a + at + i, b + at);
+#if !KR_LOG_Q
+    for (size_t k = 0; k < SUMS; k++)
+        kr_store_s16(c + k * VECTOR_ROWS, reduce(sums[k]));
+#endif
+}
+
+#endif

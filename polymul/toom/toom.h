@@ -1,0 +1,26 @@
+/* Toom-Cook and Karatsuba multiplication.
+ *
+ * toomgen/chains.py gives each ring a chain of splits. At build time toomgen turns it into a header
+ * for each target, and fails if the chain would lose more top bits than q leaves spare, or if a sum
+ * could overflow. Every such header defines:
+ *
+ *   TOOM_METHOD        the chain, for people
+ *   TOOM_LENGTH        the coefficients that it covers, at least KR_PADDED
+ *   TOOM_OUTER_SPLITS  how many splits run when an operand is prepared
+ *   TOOM_PRODUCTS      how many products those leave
+ *   TOOM_PART          the coefficients of each of their operands */
+#ifndef KR_TOOM_H
+#define KR_TOOM_H
+
+#include "polymul/ring.h"
+
+#define TOOM_BASE 16
+
+#define TOOM_STRING(text) #text
+// clang-format off
+#define TOOM_PATH(ring, target) TOOM_STRING(polymul/toom/ring##_##target.h)
+// clang-format on
+#define TOOM_HEADER_OF(ring, target) TOOM_PATH(ring, target)
+#define TOOM_HEADER(target) TOOM_HEADER_OF(KR_RING, target)
+
+#endif

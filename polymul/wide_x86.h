@@ -1,0 +1,24 @@
+/* Sums of products in 32-bit lanes, on AVX2 and AVX-512. */
+#ifndef KR_WIDE_X86_H
+#define KR_WIDE_X86_H
+
+#include "common/vector.h"
+#include "polymul/ring.h"
+
+/* Lane i is a[2i]·b[2i] + a[2i + 1]·b[2i + 1], wrapping. */
+KR_INLINE kr_u32v multiply_pairs(kr_s16v a, kr_s16v b)
+{
+    return (kr_u32v)KR_X(madd_epi16)((kr_xv)a, (kr_xv)b);
+}
+
+#if !KR_LOG_Q
+/* x / 2^16 modulo q, from the two halves of x. Out: within |x| / 2^16 + q/2. */
+KR_INLINE kr_s16v montgomery(kr_s16v low, kr_s16v high)
+{
+    enum { INVERSE = 2 - KR_Q };
+    _Static_assert((uint16_t)(INVERSE * KR_Q) == 1, "this inverse needs q = 1 modulo 256");
+    return high - kr_mulhi_s16(kr_mul_s16(low, kr_splat_s16(INVERSE)), kr_splat_s16(KR_Q));
+}
+#endif
+
+#endif
