@@ -1,0 +1,60 @@
+/* kemrank: Kyber, Kyber-90s, ML-KEM, Saber and NTRU behind one interface.
+ *
+ * The library allocates nothing, has no constructors and keeps no key material between calls.
+ * Every function is thread-safe. Buffers need no alignment and must not overlap. */
+#ifndef KEMRANK_H
+#define KEMRANK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* One implementation: a parameter set, a back end and a multiplier. */
+typedef struct kemrank_kem kemrank_kem;
+
+/* What the operations return. */
+#define KEMRANK_OK 0
+#define KEMRANK_INVALID_KEY 1   /* ML-KEM only: a FIPS 203 key check failed; outputs are zeroed */
+#define KEMRANK_NO_RANDOMNESS 2 /* the operating system's generator failed; nothing is written */
+
+/* The implementations that this CPU can run. kemrank_at gives NULL past the end. */
+size_t kemrank_count(void);
+const kemrank_kem *kemrank_at(size_t index);
+
+/* Looks up "SET/BACKEND/MULTIPLIER". A missing trailing part means the fastest choice that this
+ * CPU supports. NULL if there is no such implementation, or this CPU cannot run it. */
+const kemrank_kem *kemrank_find(const char *id);
+
+const char *kemrank_id(const kemrank_kem *kem);     /* all three parts */
+const char *kemrank_family(const kemrank_kem *kem); /* "kyber", "saber" or "ntru" */
+
+/* The claimed NIST level: 1, 3 or 5. NTRU's is that of its local model. */
+int kemrank_level(const kemrank_kem *kem);
+
+size_t kemrank_public_key_bytes(const kemrank_kem *kem);
+size_t kemrank_secret_key_bytes(const kemrank_kem *kem);
+size_t kemrank_ciphertext_bytes(const kemrank_kem *kem);
+size_t kemrank_shared_secret_bytes(const kemrank_kem *kem);
+size_t kemrank_keygen_coin_bytes(const kemrank_kem *kem);
+size_t kemrank_encaps_coin_bytes(const kemrank_kem *kem);
+
+/* These draw their coins from the operating system. */
+int kemrank_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk);
+int kemrank_encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk);
+
+/* Coins are the bytes of the submission's randombytes() calls, concatenated. */
+int kemrank_keygen_derand(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins);
+int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins);
+
+/* A wrong ciphertext is no error: the call succeeds and gives the implicit-rejection secret. */
+int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,96 @@
+/* The deterministic part of include/kemrank.h. */
+#include <string.h>
+
+#include "common/cpu.h"
+#include "schemes/kem.h"
+
+/* The first implementation from `kem` on that this CPU can run, or NULL. */
+static const kemrank_kem *runnable(const kemrank_kem *kem)
+{
+    const unsigned features = kr_cpu_features();
+    while (kem->id && (kem->cpu_features & ~features))
+        kem++;
+    return kem->id ? kem : NULL;
+}
+
+size_t kemrank_count(void)
+{
+    size_t count = 0;
+    for (const kemrank_kem *kem = runnable(kr_implementations); kem; kem = runnable(kem + 1))
+        count++;
+    return count;
+}
+
+const kemrank_kem *kemrank_at(size_t index)
+{
+    const kemrank_kem *kem = runnable(kr_implementations);
+    for (; kem && index; index--)
+        kem = runnable(kem + 1);
+    return kem;
+}
+
+const kemrank_kem *kemrank_find(const char *id)
+{
+    if (!id)
+        return NULL;
+    const size_t length = strlen(id);
+    for (const kemrank_kem *kem = runnable(kr_implementations); kem; kem = runnable(kem + 1))
+        if (strncmp(kem->id, id, length) == 0 && (!kem->id[length] || kem->id[length] == '/'))
+            return kem;
+    return NULL;
+}
+
+const char *kemrank_id(const kemrank_kem *kem)
+{
+    return kem->id;
+}
+const char *kemrank_family(const kemrank_kem *kem)
+{
+    return kem->family;
+}
+int kemrank_level(const kemrank_kem *kem)
+{
+    return kem->level;
+}
+size_t kemrank_public_key_bytes(const kemrank_kem *kem)
+{
+    return kem->scheme->pk_bytes;
+}
+size_t kemrank_secret_key_bytes(const kemrank_kem *kem)
+{
+    return kem->scheme->sk_bytes;
+}
+size_t kemrank_ciphertext_bytes(const kemrank_kem *kem)
+{
+    return kem->scheme->ct_bytes;
+}
+size_t kemrank_keygen_coin_bytes(const kemrank_kem *kem)
+{
+    return kem->scheme->keygen_coin_bytes;
+}
+size_t kemrank_encaps_coin_bytes(const kemrank_kem *kem)
+{
+    return kem->scheme->encaps_coin_bytes;
+}
+
+size_t kemrank_shared_secret_bytes(const kemrank_kem *kem)
+{
+    (void)kem;
+    return KR_SHARED_SECRET_BYTES;
+}
+
+int kemrank_keygen_derand(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
+{
+    return kem->scheme->keygen(kem, pk, sk, coins);
+}
+
+int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins)
+{
+    return kem->scheme->encaps(kem, ct, ss, pk, coins);
+}
+
+int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+{
+    return kem->scheme->decaps(kem, ss, ct, sk);
+}

@@ -1,0 +1,45 @@
+/* What stands behind the public kemrank_kem. */
+#ifndef KR_KEM_H
+#define KR_KEM_H
+
+#include <kemrank.h>
+
+#include "common/hash.h"
+#include "polymul/polymul.h"
+
+#define KR_SHARED_SECRET_BYTES 32
+#define KR_MAX_COIN_BYTES 6144
+
+/* One set in one back end. Each defines `const struct kr_scheme KR_SET_NAME(scheme)`. */
+struct kr_scheme {
+    size_t pk_bytes, sk_bytes, ct_bytes, keygen_coin_bytes, encaps_coin_bytes;
+    unsigned rank; /* the side of its matrix; 1 if it has none */
+    int (*keygen)(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins);
+    int (*encaps)(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                  const uint8_t *coins);
+    int (*decaps)(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+};
+
+/* A scheme hashes only through `hash`, and multiplies modulo q only through `multiplier`. */
+struct kemrank_kem {
+    const char *id;
+    const char *family;
+    const char *submitted_multiplier; /* the strategy of the submission's reference code */
+    int level;
+    unsigned cpu_features;
+    const struct kr_scheme *scheme;
+    const struct kr_multiplier *multiplier;
+    kr_hash_runner *hash;
+};
+
+/* Every implementation in this build, whether or not this CPU can run it, ended by one whose id is
+ * NULL. Within a set, faster back ends and then faster multipliers come first. */
+extern const struct kemrank_kem kr_implementations[];
+
+/* Pairs of a set and a multiplier that cannot work, ended by one whose set is NULL. */
+struct kr_absence {
+    const char *set, *multiplier, *reason;
+};
+extern const struct kr_absence kr_absences[];
+
+#endif

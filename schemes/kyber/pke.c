@@ -1,0 +1,173 @@
+/* Algorithms 13 to 15 of FIPS 203, which round 3 shares. */
+#include "schemes/kyber/pke.h"
+
+#include "common/ct.h"
+#include "polymul/kyber_domain/domain.h"
+
+#define K KYBER_K
+#define POLY(vector, i) ((vector) + (i) * KR_N)
+
+/* Three chunks complete an entry of the matrix with probability 99.17%. */
+#define FIRST_CHUNKS 3
+#define FIRST_BYTES (FIRST_CHUNKS * KYBER_CHUNK_BYTES)
+
+_Static_assert(FIRST_BYTES + KYBER_CHUNK_SLACK <= KR_N * sizeof(int16_t),
+               "an entry's stream must fit the room of a polynomial");
+_Static_assert(KR_COUNT(((struct kyber_jobs *)0)->job) <= KR_MAX_HASH_JOBS, "too many jobs");
+_Static_assert(K <= KR_MAX_TERMS && KYBER_ETA1 <= KR_MAX_SMALL && K * KYBER_ETA1 <= KR_MAX_WEIGHT,
+               "the noise must be a small operand");
+
+/* The bytes that follow a seed. Jobs point into these. */
+#define INDEX_ROW(a) {{a, 0}, {a, 1}, {a, 2}, {a, 3}}
+static const uint8_t xof_indices[4][4][2] = {INDEX_ROW(0), INDEX_ROW(1), INDEX_ROW(2),
+                                             INDEX_ROW(3)};
+static const uint8_t prf_nonces[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
+
+/* An entry's stream waits in the room of the next entry, so a matrix needs one polynomial more. */
+KR_INLINE uint8_t *stream_of(int16_t *matrix, size_t entry)
+{
+    return (uint8_t *)POLY(matrix, entry + 1);
+}
+
+/* Lists the streams of A_hat or its transpose, and returns the first of their jobs. */
+KR_INLINE const struct kr_hash_job *list_matrix(struct kyber_jobs *jobs, int16_t *matrix,
+                                                const uint8_t *rho, bool transposed, uint32_t after)
+{
+    const struct kr_hash_job *first = &jobs->job[jobs->count];
+    for (size_t i = 0; i < K; i++)
+        for (size_t j = 0; j < K; j++)
+            kyber_add_job(jobs, KYBER_XOF, stream_of(matrix, i * K + j), FIRST_BYTES, rho,
+                          KYBER_SEED_BYTES, transposed ? xof_indices[i][j] : xof_indices[j][i], 2,
+                          after);
+    return first;
+}
+
+/* Lists the stream of Noise_eta(seed, nonce). */
+KR_INLINE void list_noise(struct kyber_jobs *jobs, uint8_t *stream, const uint8_t *seed,
+                          size_t nonce, unsigned eta, uint32_t after)
+{
+    kyber_add_job(jobs, KYBER_PRF, stream, KYBER_NOISE_BYTES(eta), seed, KYBER_SEED_BYTES,
+                  &prf_nonces[nonce], 1, after);
+}
+
+/* Continues the stream of `job`, a chunk at a time, until an entry with `count` values is full.
+ * `skip_bytes` could overflow only after 43,000 candidates, with a probability below 2^-100000. */
+KR_NOINLINE static void complete_entry(const kemrank_kem *kem, int16_t *entry, size_t count,
+                                       struct kr_hash_job job)
+{
+    _Static_assert(KYBER_XOF_BLOCK == KYBER_CHUNK_BYTES ||
+                       (KYBER_XOF_BLOCK & (KYBER_XOF_BLOCK - 1)) == 0,
+                   "a chunk's place in its block must follow without a division");
+    uint8_t stream[KYBER_XOF_BLOCK + KYBER_CHUNK_BYTES + KYBER_CHUNK_SLACK];
+    KR_ALIGNED int16_t values[KYBER_CHUNK_CANDIDATES];
+
+    job.out = stream;
+    for (size_t used = FIRST_BYTES; count < KR_N; used += KYBER_CHUNK_BYTES) {
+        const size_t lead = KYBER_XOF_BLOCK == KYBER_CHUNK_BYTES ? 0 : used & (KYBER_XOF_BLOCK - 1);
+        job.after = 0;
+        job.skip_bytes = (uint16_t)(used - lead);
+        job.out_bytes = (uint16_t)(lead + KYBER_CHUNK_BYTES);
+        kem->hash(&job, 1);
+
+        const size_t found = kyber_sample_uniform(values, stream + lead, 1);
+        const size_t taken = found < KR_N - count ? found : KR_N - count;
+        memcpy(entry + count, values, taken * sizeof *values);
+        count += taken;
+    }
+}
+
+/* Turns the streams of list_matrix into the matrix. They derive from rho alone, which is public. */
+static void sample_matrix(const kemrank_kem *kem, int16_t *matrix,
+                          const struct kr_hash_job *streams)
+{
+    for (size_t i = 0; i < K * K; i++) {
+        const size_t count = kyber_sample_uniform(POLY(matrix, i), streams[i].out, FIRST_CHUNKS);
+        if (count < KR_N)
+            complete_entry(kem, POLY(matrix, i), count, streams[i]);
+    }
+}
+
+void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
+                      struct kyber_jobs *jobs, uint32_t seeded)
+{
+    const uint8_t *rho = seeds, *sigma = seeds + KYBER_SEED_BYTES;
+    KR_ALIGNED int16_t matrix[(K * K + 1) * KR_N], noise[2 * K * KR_N];
+    KR_ALIGNED uint8_t noise_streams[2 * K][KYBER_NOISE_BYTES(KYBER_ETA1)];
+
+    const struct kr_hash_job *matrix_jobs = list_matrix(jobs, matrix, rho, false, seeded);
+    for (size_t i = 0; i < 2 * K; i++)
+        list_noise(jobs, noise_streams[i], sigma, i, KYBER_ETA1, seeded);
+    kyber_run_jobs(kem, jobs);
+
+    sample_matrix(kem, matrix, matrix_jobs);
+    for (size_t i = 0; i < 2 * K; i++)
+        kyber_sample_noise(POLY(noise, i), noise_streams[i], KYBER_ETA1);
+
+    /* s becomes s_hat, and e becomes t_hat. */
+    int16_t *s = noise, *e = POLY(noise, K);
+    kyber_domain_of(kem->multiplier)->key_product(kem->multiplier, s, e, matrix, K);
+
+    for (size_t i = 0; i < K; i++) {
+        kyber_encode(sk + i * KYBER_PACKED_BYTES(12), POLY(s, i));
+        kyber_encode(pk + i * KYBER_PACKED_BYTES(12), POLY(e, i));
+    }
+    memcpy(pk + KYBER_VECTOR_BYTES, rho, KYBER_SEED_BYTES);
+    kr_wipe(noise_streams, sizeof noise_streams);
+    kr_wipe(s, K * KR_N * sizeof *s);
+}
+
+bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, uint8_t *m,
+                       uint8_t *r, struct kyber_jobs *jobs, uint32_t seeded)
+{
+    /* The transpose of A_hat, with t_hat as one more row. */
+    KR_ALIGNED int16_t matrix[(K + 1) * K * KR_N];
+    KR_ALIGNED struct {
+        int16_t y[(K + 1) * KR_N], e[KR_N];
+        uint8_t y_streams[K][KYBER_NOISE_BYTES(KYBER_ETA1)];
+        uint8_t e_streams[K + 1][KYBER_NOISE_BYTES(KYBER_ETA2)];
+    } secret;
+    int16_t *y = secret.y, *e = secret.e;
+
+    const struct kr_hash_job *matrix_jobs =
+        list_matrix(jobs, matrix, pk + KYBER_VECTOR_BYTES, true, 0);
+    for (size_t i = 0; i < K; i++)
+        list_noise(jobs, secret.y_streams[i], r, i, KYBER_ETA1, seeded);
+    for (size_t i = 0; i <= K; i++)
+        list_noise(jobs, secret.e_streams[i], r, K + i, KYBER_ETA2, seeded);
+    kyber_run_jobs(kem, jobs);
+
+    sample_matrix(kem, matrix, matrix_jobs);
+    bool reduced = true;
+    for (size_t i = 0; i < K; i++) {
+        reduced &= kyber_decode(POLY(matrix, K * K + i), pk + i * KYBER_PACKED_BYTES(12));
+        kyber_sample_noise(POLY(y, i), secret.y_streams[i], KYBER_ETA1);
+    }
+
+    /* y becomes u and then v, both still without their noise. */
+    kyber_domain_of(kem->multiplier)->noise_product(kem->multiplier, y, matrix, K);
+    kyber_add_message(POLY(y, K), m);
+
+    for (size_t i = 0; i <= K; i++) {
+        kyber_sample_noise(e, secret.e_streams[i], KYBER_ETA2);
+        kyber_compress(ct + i * KYBER_PACKED_BYTES(KYBER_DU), POLY(y, i), e,
+                       i < K ? KYBER_DU : KYBER_DV);
+    }
+    kr_wipe(&secret, sizeof secret);
+    return reduced;
+}
+
+void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct)
+{
+    KR_ALIGNED int16_t s_hat[K * KR_N], u[K * KR_N], v[KR_N];
+
+    for (size_t i = 0; i < K; i++) {
+        kyber_decode(POLY(s_hat, i), sk + i * KYBER_PACKED_BYTES(12));
+        kyber_decompress(POLY(u, i), ct + i * KYBER_PACKED_BYTES(KYBER_DU), KYBER_DU);
+    }
+    kyber_decompress(v, ct + K * KYBER_PACKED_BYTES(KYBER_DU), KYBER_DV);
+
+    kyber_domain_of(kem->multiplier)->full_product(kem->multiplier, u, s_hat, K);
+    kyber_extract_message(m, v, u);
+    kr_wipe(s_hat, sizeof s_hat);
+    kr_wipe(u, KR_N * sizeof *u);
+}

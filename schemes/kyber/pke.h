@@ -1,0 +1,59 @@
+/* K-PKE, the encryption scheme inside the KEM.
+ *
+ * Its hashes fill the lanes that the KEM's own hashes leave idle. So the KEM starts a list of jobs
+ * and hands it over unrun, with the bit of the job that makes K-PKE's seed. */
+#ifndef KR_KYBER_PKE_H
+#define KR_KYBER_PKE_H
+
+#include "schemes/kem.h"
+#include "schemes/kyber/params.h"
+
+#define KYBER_MAX_KEM_JOBS 3
+
+struct kyber_jobs {
+    size_t count;
+    struct kr_hash_job job[KYBER_MAX_KEM_JOBS + KYBER_K * KYBER_K + 2 * KYBER_K + 1];
+};
+
+/* Lists out = function(head || tail), and returns the new job's bit. */
+KR_INLINE uint32_t kyber_add_job(struct kyber_jobs *jobs, enum kr_hash_function function,
+                                 uint8_t *out, uint16_t out_bytes, const uint8_t *head,
+                                 uint16_t head_bytes, const uint8_t *tail, uint16_t tail_bytes,
+                                 uint32_t after)
+{
+    jobs->job[jobs->count] = (struct kr_hash_job){
+        .function = function,
+        .after = after,
+        .head = head,
+        .head_bytes = head_bytes,
+        .tail = tail,
+        .tail_bytes = tail_bytes,
+        .out = out,
+        .out_bytes = out_bytes,
+    };
+    return KR_AFTER(jobs->count++);
+}
+
+/* Runs the list, and empties it. */
+KR_INLINE void kyber_run_jobs(const kemrank_kem *kem, struct kyber_jobs *jobs)
+{
+    kem->hash(jobs->job, jobs->count);
+    jobs->count = 0;
+}
+
+#define kyber_pke_keygen KR_SET_NAME(pke_keygen)
+#define kyber_pke_encrypt KR_SET_NAME(pke_encrypt)
+#define kyber_pke_decrypt KR_SET_NAME(pke_decrypt)
+
+/* Runs `jobs`, of which `seeded` writes rho || sigma to `seeds`. Writes s_hat to `sk`. */
+void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
+                      struct kyber_jobs *jobs, uint32_t seeded);
+
+/* Runs `jobs`, of which `seeded` writes r; another may write m. Returns whether all the key's
+ * coefficients are below q, and encrypts either way. */
+bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, uint8_t *m,
+                       uint8_t *r, struct kyber_jobs *jobs, uint32_t seeded);
+
+void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct);
+
+#endif

@@ -1,0 +1,20 @@
+/* NTRU's cyclic products of low precision, in vectors. They run in constant time.
+ *
+ * Polynomials are arrays of KR_PADDED bytes whose entries from n on are zero, in operands and in
+ * results. A result may be one of the operands. */
+#ifndef KR_NTRU_BYTES_PRODUCT_H
+#define KR_NTRU_BYTES_PRODUCT_H
+
+#include "polymul/ring.h"
+
+#define ntru_multiply_bytes KR_RING_NAME(multiply_bytes)
+#define ntru_multiply_trits KR_RING_NAME(multiply_trits)
+
+/* out = a * b modulo (2^bits, x^n - 1), for a public 1 <= bits <= 7. Higher bits are ignored in the
+ * operands and arbitrary in the result. Fewer bits may cost less. */
+void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits);
+
+/* out = a * b modulo (3, x^n - 1), not reduced modulo Phi. All values are -1, 0 or 1. */
+void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b);
+
+#endif

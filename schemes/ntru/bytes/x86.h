@@ -1,0 +1,42 @@
+/* What the x86 products of low precision share: a Toeplitz product of bytes, in 16-bit lanes.
+ *
+ * x86 cannot multiply within byte lanes, and vpmaddubsw is exact in only seven bits, which would
+ * leave Toom-Cook none to lose. Words leave it many. Include a generated header first. */
+#ifndef KR_NTRU_BYTES_X86_H
+#define KR_NTRU_BYTES_X86_H
+
+#include "common/vector.h"
+
+typedef int8_t coefficient;
+
+KR_INLINE kr_u16v load_lanes(const int8_t *a)
+{
+#if KR_X86 == 256
+    return (kr_u16v)_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)a));
+#else
+    return (kr_u16v)_mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)a));
+#endif
+}
+
+#include "polymul/tmvp/x86.h"
+
+/* Out: KR_PADDED words, each right in its low 16 - LOST_BITS bits. */
+KR_INLINE void product(int16_t *c, const int8_t *a, const int8_t *b)
+{
+    struct vector vector, sums;
+    struct matrix matrix;
+
+    split_matrix(&matrix, b);
+    split_vector(&vector, a);
+    multiply(&sums, &matrix, &vector, 1);
+    join(c, &sums);
+}
+
+/* Keeps the low byte of each of KR_PADDED words. Compilers vectorise this. */
+KR_INLINE void narrow(uint8_t *restrict out, const int16_t *restrict c)
+{
+    for (size_t i = 0; i < KR_PADDED; i++)
+        out[i] = (uint8_t)c[i];
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* Products modulo a small power of two on x86. One chain of splits serves every precision. */
+#include "common/vector.h"
+#include "polymul/tmvp/header.h"
+#include "schemes/ntru/bytes/product.h"
+
+#include TMVP_HEADER(x86_bytes)
+
+#include "schemes/ntru/bytes/x86.h"
+
+void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
+{
+    KR_ALIGNED int16_t c[KR_PADDED];
+
+    (void)bits;
+    product(c, (const int8_t *)a, (const int8_t *)b);
+    narrow(out, c);
+}

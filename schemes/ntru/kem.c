@@ -1,0 +1,180 @@
+/* NTRU-HPS and NTRU-HRSS, round 3: key generation, encapsulation and decapsulation. */
+#include "schemes/kem.h"
+#include "common/ct.h"
+#include "schemes/ntru/poly.h"
+
+#define PLAINTEXT_BYTES (2 * NTRU_TRIT_BYTES)
+
+_Static_assert(NTRU_SAMPLE_BYTES + NTRU_Z_BYTES <= KR_MAX_COIN_BYTES, "too many coins");
+
+/* out = a * b^power modulo q, for power >= 1. `out` may be either operand. The multiplier's scratch
+ * lives in this frame alone, so that it shares stack with the inversions. */
+static KR_NOINLINE void multiply(const struct kr_product *product, struct ntru_poly *out,
+                                 const struct ntru_poly *a, const struct ntru_poly *b,
+                                 unsigned power)
+{
+    KR_SCRATCH(lhs, product->lhs_bytes, 1);
+    KR_SCRATCH(rhs, product->rhs_bytes, 1);
+    KR_SCRATCH(acc, product->acc_bytes, 1);
+
+    product->prepare_rhs(rhs, b->c);
+    for (; power > 0; power--, a = out) {
+        product->prepare_lhs(lhs, a->c);
+        product->dot(acc, lhs, rhs, 1);
+        product->finish(out->c, acc);
+    }
+}
+
+/* As above, for a ternary b. `out` is not `a`. */
+static void multiply_ternary(const kemrank_kem *kem, struct ntru_poly *out,
+                             const struct ntru_poly *a, const struct ntru_ternary *b,
+                             unsigned power)
+{
+    ntru_widen(out, b);
+    multiply(kem->multiplier->small, out, a, out, power);
+}
+
+static void pack_plaintext(uint8_t bytes[PLAINTEXT_BYTES], const struct ntru_ternary *r,
+                           const struct ntru_ternary *m)
+{
+    ntru_pack_trits(bytes, r);
+    ntru_pack_trits(bytes + NTRU_TRIT_BYTES, m);
+}
+
+/* Samples r and m, or f and g before HRSS correlates them. */
+static void sample_pair(struct ntru_ternary *first, struct ntru_ternary *second,
+                        const uint8_t bytes[NTRU_SAMPLE_BYTES])
+{
+    ntru_sample_iid(first, bytes);
+#if NTRU_HRSS
+    ntru_sample_iid(second, bytes + NTRU_IID_BYTES);
+#else
+    ntru_sample_fixed_type(second, bytes + NTRU_IID_BYTES);
+#endif
+}
+
+static struct kr_hash_job secret_job(uint8_t *secret, const uint8_t *head, uint16_t head_bytes,
+                                     const uint8_t *tail, uint16_t tail_bytes)
+{
+    return (struct kr_hash_job){.function = KR_SHA3_256,
+                                .head = head,
+                                .head_bytes = head_bytes,
+                                .tail = tail,
+                                .tail_bytes = tail_bytes,
+                                .out = secret,
+                                .out_bytes = KR_SHARED_SECRET_BYTES};
+}
+
+/* One inversion serves both keys: with v = 1/(G*f), h = v*G*G and h_q = v*f*f. */
+static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
+{
+    struct {
+        struct ntru_ternary f, g, f_3;
+        struct ntru_poly v, t;
+    } s;
+
+    sample_pair(&s.f, &s.g, coins);
+#if NTRU_HRSS
+    ntru_correlate(&s.f);
+    ntru_correlate(&s.g);
+#endif
+    ntru_invert_mod_3(&s.f_3, &s.f);
+    ntru_pack_trits(sk + NTRU_SK_F, &s.f);
+    ntru_pack_trits(sk + NTRU_SK_F_3, &s.f_3);
+
+    ntru_widen(&s.v, &s.g);
+    ntru_times_g_factor(&s.v);
+    multiply_ternary(kem, &s.t, &s.v, &s.f, 1);
+    ntru_start_inverse(&s.v, &s.t);
+    multiply(kem->multiplier->full, &s.t, &s.t, &s.v, 1);
+    ntru_finish_inverse(&s.v, &s.t);
+
+    multiply_ternary(kem, &s.t, &s.v, &s.g, 2);
+    ntru_times_g_factor(&s.t);
+    ntru_times_g_factor(&s.t);
+    ntru_pack(pk, &s.t);
+
+    multiply_ternary(kem, &s.t, &s.v, &s.f, 2);
+    ntru_reduce_mod_phi(&s.t);
+    ntru_pack(sk + NTRU_SK_H_Q, &s.t);
+    memcpy(sk + NTRU_SK_Z, coins + NTRU_SAMPLE_BYTES, NTRU_Z_BYTES);
+
+    kr_wipe(&s, sizeof s);
+    return KEMRANK_OK;
+}
+
+static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                  const uint8_t *coins)
+{
+    struct ntru_poly h, c;
+    struct {
+        struct ntru_ternary r, m;
+        uint8_t plaintext[PLAINTEXT_BYTES];
+    } s;
+
+    sample_pair(&s.r, &s.m, coins);
+    pack_plaintext(s.plaintext, &s.r, &s.m);
+    const struct kr_hash_job job = secret_job(ss, s.plaintext, PLAINTEXT_BYTES, NULL, 0);
+    kem->hash(&job, 1);
+
+    ntru_unpack_sum_zero(&h, pk);
+    multiply_ternary(kem, &c, &h, &s.r, 1);
+    ntru_add_lift(&c, &s.m, 1);
+    ntru_pack(ct, &c);
+
+    kr_wipe(&s, sizeof s);
+    return KEMRANK_OK;
+}
+
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+{
+    struct ntru_poly c, t;
+    struct {
+        struct ntru_ternary key, r, m;
+        uint8_t plaintext[PLAINTEXT_BYTES], rejection[KR_SHARED_SECRET_BYTES];
+    } s;
+
+    /* m = S3(S3(c * f) * f_3) */
+    ntru_unpack_sum_zero(&c, ct);
+    ntru_unpack_trits(&s.key, sk + NTRU_SK_F);
+    multiply_ternary(kem, &t, &c, &s.key, 1);
+    ntru_reduce_mod_3(&s.r, &t);
+    ntru_unpack_trits(&s.key, sk + NTRU_SK_F_3);
+    ntru_multiply_mod_3(&s.m, &s.r, &s.key);
+
+    /* r = (c - Lift(m)) * h_q */
+    ntru_add_lift(&c, &s.m, -1);
+    ntru_unpack_reduced(&t, sk + NTRU_SK_H_Q);
+    multiply(kem->multiplier->full, &t, &c, &t, 1);
+    ntru_reduce_mod_phi(&t);
+
+    uint32_t invalid = kr_mask_nonzero(ct[NTRU_POLY_BYTES - 1] >> (8 - NTRU_UNUSED_BITS));
+    invalid |= ntru_narrow(&s.r, &t);
+#if !NTRU_HRSS
+    invalid |= ntru_not_fixed_type(&s.m);
+#endif
+
+    pack_plaintext(s.plaintext, &s.r, &s.m);
+    const struct kr_hash_job jobs[] = {
+        secret_job(s.rejection, sk + NTRU_SK_Z, NTRU_Z_BYTES, ct, NTRU_POLY_BYTES),
+        secret_job(ss, s.plaintext, PLAINTEXT_BYTES, NULL, 0),
+    };
+    kem->hash(jobs, KR_COUNT(jobs));
+    kr_copy_if(ss, s.rejection, KR_SHARED_SECRET_BYTES, invalid);
+
+    kr_wipe(&s, sizeof s);
+    kr_wipe(&t, sizeof t);
+    return KEMRANK_OK;
+}
+
+const struct kr_scheme KR_SET_NAME(scheme) = {
+    .pk_bytes = NTRU_POLY_BYTES,
+    .sk_bytes = NTRU_SK_BYTES,
+    .ct_bytes = NTRU_POLY_BYTES,
+    .keygen_coin_bytes = NTRU_SAMPLE_BYTES + NTRU_Z_BYTES,
+    .encaps_coin_bytes = NTRU_SAMPLE_BYTES,
+    .rank = 1,
+    .keygen = keygen,
+    .encaps = encaps,
+    .decaps = decaps,
+};

@@ -1,0 +1,143 @@
+/* Bernstein and Yang's division steps modulo 3, bitsliced.
+ *
+ * A step turns (f, g) into (f or g, (g - c*f) / x), with the c that clears the constant term. The
+ * cofactors (v, w) take the same step, so they ride in the upper 64-bit lane of the same vectors.
+ * Division by x is a rotation: g loses nothing by it, and v spans fewer places than the cycle has.
+ *
+ * Coefficient i is in row i mod ROWS, at bit i / ROWS from the top. So division by x renames the
+ * rows, and moves bits in only one of them. */
+#include "schemes/ntru/vector/divsteps.h"
+#include "common/vector.h"
+
+#define ROWS NTRU_DIVSTEP_ROWS
+#define STEPS (2 * NTRU_HALF_DEGREE - 1)
+/* Where w = 1 starts, so that the rotations leave v at coefficient 0. */
+#define W_START ((STEPS - 1) % (64 * ROWS))
+
+_Static_assert(ROWS <= KR_LANES8, "slicing takes a byte lane for each row");
+
+/* The sign of a zero is arbitrary. */
+struct trits {
+    kr_u64v nonzero, negative;
+};
+
+/* One word a row for each of the two bits of a coefficient. */
+struct planes {
+    uint64_t nonzero[ROWS], negative[ROWS];
+};
+
+/* Gathers one byte of every row's words at a time, from the top byte down. */
+static void slice(struct planes *out, const struct ntru_reversed *a)
+{
+    for (size_t byte = 0; byte < 8; byte++) {
+        kr_u8v nonzero = kr_splat_u8(0), negative = nonzero;
+        KR_UNROLL
+        for (size_t bit = 0; bit < 8; bit++) {
+            const kr_s8v x = kr_load_s8(&a->c[ROWS * (8 * byte + bit)]);
+            nonzero = nonzero + nonzero - vtstq_s8(x, x);
+            negative = negative + negative - vcltzq_s8(x);
+        }
+        KR_UNROLL
+        for (size_t row = 0; row < ROWS; row++) {
+            ((uint8_t *)&out->nonzero[row])[7 - byte] = nonzero[row];
+            ((uint8_t *)&out->negative[row])[7 - byte] = negative[row];
+        }
+    }
+}
+
+/* Each store overwrites the unused lanes of the one before. */
+static void unslice(struct ntru_reversed *out, const struct planes *a)
+{
+    for (size_t byte = 0; byte < 8; byte++) {
+        kr_u8v nonzero = kr_splat_u8(0), negative = nonzero;
+        KR_UNROLL
+        for (size_t row = 0; row < ROWS; row++) {
+            nonzero[row] = ((const uint8_t *)&a->nonzero[row])[7 - byte];
+            negative[row] = ((const uint8_t *)&a->negative[row])[7 - byte];
+        }
+        KR_UNROLL
+        for (size_t bit = 0; bit < 8; bit++) {
+            const kr_u8v mask = kr_splat_u8(0x80 >> bit);
+            kr_store_u8(&out->c[ROWS * (8 * byte + bit)],
+                        vtstq_u8(nonzero, mask) & (vtstq_u8(negative, mask) | 1));
+        }
+    }
+}
+
+/* The bit of coefficient 0, spread over both lanes. */
+KR_INLINE kr_u64v first_bit(kr_u64v row)
+{
+    return vcltzq_s64((int64x2_t)vdupq_laneq_u64(row, 0));
+}
+
+/* The ratio of the constant terms, in every bit. */
+KR_INLINE struct trits quotient(struct trits f, struct trits g)
+{
+    return (struct trits){first_bit(g.nonzero), first_bit(f.negative ^ g.negative)};
+}
+
+KR_INLINE kr_u64v rotate(kr_u64v row)
+{
+    return vsraq_n_u64(row + row, row, 63);
+}
+
+/* Returns g - c*f, and replaces f by g where `swap` is set. Where the term is nonzero, the result
+ * is the term if g is zero, -g if their signs agree, and otherwise zero. */
+KR_INLINE struct trits eliminate(struct trits *f, struct trits g, struct trits c, kr_u64v swap)
+{
+    const kr_u64v term = f->nonzero & c.nonzero;
+#ifdef __ARM_FEATURE_SHA3
+    const kr_u64v agree = veor3q_u64(f->negative, g.negative, c.negative);
+    const struct trits result = {vbcaxq_u64(g.nonzero, term, agree & g.nonzero),
+                                 vbcaxq_u64(g.negative, term, agree ^ g.nonzero)};
+#else
+    const kr_u64v flip = term & ~(f->negative ^ g.negative ^ g.nonzero ^ c.negative);
+    const struct trits result = {(g.nonzero ^ term) | flip, g.negative ^ flip};
+#endif
+    f->nonzero = vbslq_u64(swap, g.nonzero, f->nonzero);
+    f->negative = vbslq_u64(swap, g.negative, f->negative);
+    return result;
+}
+
+void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f)
+{
+    struct planes f_planes, g_planes;
+    slice(&f_planes, f);
+    slice(&g_planes, g);
+
+    struct trits fv[ROWS], gw[ROWS];
+    KR_UNROLL
+    for (size_t row = 0; row < ROWS; row++) {
+        const uint64_t w = (uint64_t)(row == W_START % ROWS) << (63 - W_START / ROWS);
+        fv[row] = (struct trits){{f_planes.nonzero[row], 0}, {f_planes.negative[row], 0}};
+        gw[row] = (struct trits){{g_planes.nonzero[row], w}, {g_planes.negative[row], 0}};
+    }
+
+    /* The degree of g less that of f. A swap negates it, and each step then subtracts 1. */
+    int64x2_t excess = vdupq_n_s64(-1);
+    struct trits next = quotient(fv[0], gw[0]);
+    for (size_t step = 0; step < STEPS; step++) {
+        const struct trits c = next;
+        const kr_u64v swap = c.nonzero & vcltzq_s64(excess);
+        excess = (excess ^ (int64x2_t)swap) + (int64x2_t)~swap;
+
+        const struct trits first = eliminate(&fv[0], gw[0], c, swap);
+        KR_UNROLL
+        for (size_t row = 1; row < ROWS; row++) {
+            gw[row - 1] = eliminate(&fv[row], gw[row], c, swap);
+            /* The next step waits for this, so it goes before the other rows. */
+            if (row == 1)
+                next = quotient(fv[0], gw[0]);
+        }
+        gw[ROWS - 1] = (struct trits){rotate(first.nonzero), rotate(first.negative)};
+    }
+
+    /* f has become 1 or -1, and the inverse is v / f. */
+    const kr_u64v negate = first_bit(fv[0].negative);
+    KR_UNROLL
+    for (size_t row = 0; row < ROWS; row++) {
+        g_planes.nonzero[row] = fv[row].nonzero[1];
+        g_planes.negative[row] = (fv[row].negative ^ negate)[1];
+    }
+    unslice(g, &g_planes);
+}

@@ -1,0 +1,85 @@
+/* The sampler FixedType. */
+#include "schemes/ntru/sort.h"
+#include "schemes/ntru/vector/lanes.h"
+
+#if !NTRU_HRSS
+
+/* A group is four keys in 15 bytes, and makes one vector of words. */
+#define GROUP_BYTES (KR_LANES32 * NTRU_SORT_KEY_BITS / 8)
+#define GROUPS (NTRU_DEGREE / KR_LANES32)
+_Static_assert(NTRU_DEGREE % KR_LANES32 == 0, "keys come in whole groups");
+
+KR_INLINE kr_u32v digits_of_group(size_t group)
+{
+    const kr_u32v index = (kr_u32v){0, 1, 2, 3} + (uint32_t)(KR_LANES32 * group);
+    return ((kr_u32v)(index < 2 * NTRU_HALF_WEIGHT) & 2) + (kr_u32v)(index < NTRU_HALF_WEIGHT);
+}
+
+/* Key k starts 2k bits before lane k. Bits of other keys end below bit 2 or beyond bit 31. */
+KR_INLINE kr_u32v words_of_group(kr_u8v bytes, kr_u32v digits)
+{
+    const kr_u32v own = (kr_u32v)bytes, previous = vextq_u32(own, own, 3);
+    const kr_u32v borrowed = vshlq_u32(previous, (kr_s32v){-30, -28, -26, -24});
+    return vmlaq_u32((borrowed & ~3U) | digits, own, (kr_u32v){1 << 2, 1 << 4, 1 << 6, 1 << 8});
+}
+
+/* In: groups that have the same digits, and a readable byte after them. */
+KR_INLINE void make_words(int32_t *words, const uint8_t *bytes, size_t first, size_t end)
+{
+    const kr_u32v digits = digits_of_group(first);
+    _Pragma("GCC unroll 4") for (size_t i = first; i < end; i++) kr_store_u32(
+        &words[KR_LANES32 * i], words_of_group(kr_load_u8(&bytes[GROUP_BYTES * i]), digits));
+}
+
+/* The low bytes of four rows of sorted words, row by row. */
+KR_INLINE kr_u8v narrow_rows(const int32_t *words)
+{
+    return low_bytes(vuzp1q_u16(kr_load_u16(words), kr_load_u16(words + 4)),
+                     vuzp1q_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
+}
+
+/* Turns 16 rows of sorted words into 16 coefficients of each column. The padding's digit is 3,
+ * which gives 0. */
+KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words, size_t row)
+{
+    kr_u8v x[4];
+    KR_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        x[i] = narrow_rows(&words[KR_LANES32 * (row + 4 * i)]);
+
+    const uint8x16x2_t top = vuzpq_u8(x[0], x[1]), bottom = vuzpq_u8(x[2], x[3]);
+    KR_UNROLL
+    for (size_t column = 0; column < 4; column++) {
+        const kr_u8v digits =
+            vuzpq_u8(top.val[column & 1], bottom.val[column & 1]).val[column >> 1];
+        const size_t rank = column * NTRU_SORT_ROWS + row;
+        if (rank < KR_PADDED)
+            kr_store_u8(&out->c[rank], (digits & 1) + vtstq_u8(digits, kr_splat_u8(2)));
+    }
+}
+
+void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
+                            const uint8_t bytes[restrict NTRU_FIXED_TYPE_BYTES])
+{
+    KR_ALIGNED int32_t words[NTRU_SORT_WORDS];
+
+    /* The digits change within these two groups. */
+    const size_t twos = NTRU_HALF_WEIGHT / KR_LANES32, zeros = 2 * NTRU_HALF_WEIGHT / KR_LANES32;
+    make_words(words, bytes, 0, twos);
+    make_words(words, bytes, twos, twos + 1);
+    make_words(words, bytes, twos + 1, zeros);
+    make_words(words, bytes, zeros, zeros + 1);
+    make_words(words, bytes, zeros + 1, GROUPS - 1);
+
+    const kr_u8v end = kr_load_u8(&bytes[NTRU_FIXED_TYPE_BYTES - KR_LANES8]);
+    kr_store_u32(&words[NTRU_DEGREE - KR_LANES32],
+                 words_of_group(vextq_u8(end, end, 1), digits_of_group(GROUPS - 1)));
+    for (size_t i = NTRU_DEGREE; i < NTRU_SORT_WORDS; i += KR_LANES32)
+        kr_store_s32(&words[i], kr_splat_s32(INT32_MAX));
+
+    ntru_sort(words);
+    for (size_t row = 0; row < NTRU_SORT_ROWS; row += KR_LANES8)
+        read_digits(out, words, row);
+}
+
+#endif

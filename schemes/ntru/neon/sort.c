@@ -1,0 +1,100 @@
+/* A bitonic sorting network on vector minima and maxima.
+ *
+ * The words form a matrix whose rows are vectors. Each of the four columns is sorted by comparing
+ * whole rows, and only the last two merges compare across lanes. A column is 16 blocks, so a merge
+ * takes two passes over memory: one holds the same row of up to 16 blocks in registers, and the
+ * other holds one block. A block's length need not be a power of two, which keeps padding short.
+ *
+ * A bitonic merge needs one run rising and one falling. Within a column, the second run is read
+ * backwards. Across columns, one holds complemented words, so that it falls as they rise. */
+#include "schemes/ntru/sort.h"
+#include "schemes/ntru/vector/network.h"
+
+#if !NTRU_HRSS
+
+#define BLOCKS 16
+#include "schemes/ntru/vector/merges.h"
+
+/* The blocks that the first pass sorts: two if they fit the registers. */
+#define FIRST_BLOCKS (BLOCK_ROWS <= 12 ? 2 : 1)
+#define FIRST_ROWS (FIRST_BLOCKS * BLOCK_ROWS)
+
+/* Keeps the compiler from moving instructions across. It would leave all of a merge's stores to
+ * the end, where the Cortex-A72 cannot overlap them with comparisons. */
+#define KEEP_ORDER() __asm__ volatile("")
+
+/* In each row, orders lane 0 with the complement of lane 1, and 2 with that of 3. */
+KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y)
+{
+    kr_s32v even = vtrn1q_s32(*x, *y), odd = ~vtrn2q_s32(*x, *y);
+    compare_exchange(&even, &odd);
+    *x = vtrn1q_s32(even, odd);
+    *y = vtrn2q_s32(even, odd);
+}
+
+/* In each row, orders lanes 0 and 1 with the complements of 2 and 3; then 0 with 1, 2 with 3. */
+KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y)
+{
+    kr_s32v low = (kr_s32v)vzip1q_u64((kr_u64v)*x, (kr_u64v)*y);
+    kr_s32v high = ~(kr_s32v)vzip2q_u64((kr_u64v)*x, (kr_u64v)*y);
+    compare_exchange(&low, &high);
+    kr_s32v even = vtrn1q_s32(low, high), odd = vtrn2q_s32(low, high);
+    compare_exchange(&even, &odd);
+    *x = vzip1q_s32(even, odd);
+    *y = vzip2q_s32(even, odd);
+}
+
+static KR_NOINLINE void sort_first_blocks(int32_t *words)
+{
+    const kr_s32v falling = {0, -1, -1, 0};
+    for (int32_t *p = words; p < words + NTRU_SORT_WORDS; p += FIRST_BLOCKS * BLOCK_WORDS) {
+        kr_s32v x[FIRST_ROWS];
+        KR_UNROLL
+        for (size_t i = 0; i < FIRST_ROWS; i++)
+            x[i] = kr_load_s32(&p[KR_LANES32 * i]) ^ falling;
+        sort_rows(x, FIRST_ROWS);
+        KR_UNROLL
+        for (size_t i = 0; i < FIRST_ROWS; i++)
+            kr_store_s32(&p[KR_LANES32 * i], x[i]);
+    }
+}
+
+/* Merges two runs, each of `count` rows that lie `step` words apart, across 1, 2 or 4 columns. */
+KR_INLINE void merge(int32_t *low, int32_t *high, int count, ptrdiff_t step, bool backwards,
+                     int columns)
+{
+    kr_s32v x[2][BLOCKS];
+    KR_UNROLL
+    for (int i = 0; i < count; i++) {
+        x[0][i] = kr_load_s32(&low[step * i]);
+        x[1][i] = kr_load_s32(&high[step * (backwards ? count - 1 - i : i)]);
+        if (columns == 2)
+            cross_two_columns(&x[0][i], &x[1][i]);
+        if (columns == 4)
+            cross_four_columns(&x[0][i], &x[1][i]);
+        compare_exchange(&x[0][i], &x[1][i]);
+    }
+    KR_UNROLL
+    for (int half = 0; half < 2; half++) {
+        if (half)
+            KEEP_ORDER();
+        merge_rows(x[half], count);
+        KR_UNROLL
+        for (int i = 0; i < count; i++)
+            kr_store_s32(&(half ? high : low)[step * i], x[half][i]);
+    }
+}
+
+void ntru_sort(int32_t words[NTRU_SORT_WORDS])
+{
+    sort_first_blocks(words);
+    if (FIRST_BLOCKS == 1)
+        merge_runs(words, 1);
+    merge_runs(words, 2);
+    merge_runs(words, 4);
+    merge_runs(words, 8);
+    merge_columns(words, 2);
+    merge_columns(words, 4);
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Small reductions that the portable kernels share. None divides. */
+#ifndef KR_NTRU_REF_ARITHMETIC_H
+#define KR_NTRU_REF_ARITHMETIC_H
+
+#include <string.h>
+
+#include "schemes/ntru/poly.h"
+
+/* floor(x / 3). The factor is (2^17 + 1) / 3, so the error is below 1/6. */
+static inline uint16_t third(uint16_t x)
+{
+    return (uint16_t)((uint32_t)x * ((0x20000 + 1) / 3) >> 17);
+}
+
+/* In: |x| <= 2^14. Out: -1, 0 or 1. */
+static inline int8_t centre_mod_3(int x)
+{
+    const uint16_t shifted = (uint16_t)(x + 3 * 0x2000 + 1);
+    return (int8_t)(shifted - 3 * third(shifted) - 1);
+}
+
+/* Out: -q/2 <= x < q/2. */
+static inline int centre_mod_q(int x)
+{
+    return (int)((unsigned)(x + KR_Q / 2) & (KR_Q - 1)) - KR_Q / 2;
+}
+
+/* The specification's S3. In: |a[i]| <= 2^13. */
+static inline void to_s3(struct ntru_ternary *out, const int16_t a[KR_N])
+{
+    memset(out, 0, sizeof *out);
+    for (size_t i = 0; i < NTRU_DEGREE; i++)
+        out->c[i] = centre_mod_3(a[i] - a[KR_N - 1]);
+}
+
+#endif

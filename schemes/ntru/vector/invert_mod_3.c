@@ -1,0 +1,130 @@
+/* Inversion modulo (3, Phi), through the subfield of half the degree.
+ *
+ * With a' = a(1/x), 1/a = a' / (a*a'). The norm a*a' is symmetric: a sum of 1 and the terms
+ * D_i = x^i + x^-i. So it is a polynomial in y = x + 1/x, and so is Phi, with degree (n - 1)/2.
+ * Inverting there takes a quarter of the work, at the price of two products.
+ *
+ * Modulo 3, y^t = D_t whenever t is a power of 3, so changing basis takes one linear pass for each
+ * such t. A pass splits 3t terms into p0 + p1*D_t + p2*D_t^2, each p of t terms, by
+ *     D_t * D_j   = D_(t+j) + D_(t-j)
+ *     D_t^2 * D_j = D_(2t+j) + D_(2t-j) - D_j
+ * For j = 0 the basis has 1 in place of D_0, and the reflected terms D_(t-j), D_(2t-j) drop out. */
+#include "schemes/ntru/vector/divsteps.h"
+#include "schemes/ntru/vector/lanes.h"
+
+#define HALF NTRU_HALF_DEGREE
+#define TERMS 729
+
+static const size_t passes[] = {1, 3, 9, 27, 81, TERMS / 3};
+
+_Static_assert(HALF < TERMS, "too few passes");
+
+/* A pass at most quadruples the values, so from within 2 they stay within 2^13. */
+struct symmetric {
+    KR_ALIGNED int16_t c[KR_ROUND_UP(TERMS, KR_LANES8)];
+};
+
+/* p[j] += x*same[j] + y*mirror[t - j], for 0 < j < t. */
+KR_INLINE void add_terms(int16_t *p, int16_t x, const int16_t *same, int16_t y,
+                         const int16_t *mirror, size_t t)
+{
+    const size_t rest = t - ((t - 1) & (KR_LANES16 - 1));
+    for (size_t j = 1; j < rest; j += KR_LANES16) {
+        const kr_s16v m = reverse_s16(kr_load_s16(&mirror[t - j - (KR_LANES16 - 1)]));
+        kr_store_s16(&p[j], kr_load_s16(&p[j]) + x * kr_load_s16(&same[j]) + y * m);
+    }
+    for (size_t j = rest; j < t; j++)
+        p[j] = (int16_t)(p[j] + x * same[j] + y * mirror[t - j]);
+}
+
+KR_INLINE void split(int16_t *c, size_t t)
+{
+    for (int16_t *p0 = c; p0 + t <= c + HALF; p0 += 3 * t) {
+        int16_t *p1 = p0 + t, *p2 = p1 + t;
+        add_terms(p1, 0, p2, -1, p2, t);
+        p0[0] = (int16_t)(p0[0] + p2[0]);
+        add_terms(p0, 1, p2, -1, p1, t);
+    }
+}
+
+KR_INLINE void join(int16_t *c, size_t t)
+{
+    for (int16_t *p0 = c; p0 + t <= c + HALF; p0 += 3 * t) {
+        int16_t *p1 = p0 + t, *p2 = p1 + t;
+        add_terms(p0, -1, p2, 1, p1, t);
+        p0[0] = (int16_t)(p0[0] - p2[0]);
+        add_terms(p1, 0, p2, 1, p2, t);
+    }
+}
+
+/* out[i] = in[count - 1 - i] */
+KR_INLINE void reverse(int8_t *restrict out, const int8_t *restrict in, size_t count)
+{
+    for (size_t next = 0; next < count; next += KR_LANES8) {
+        const size_t i = next < count - KR_LANES8 ? next : count - KR_LANES8;
+        kr_store_s8(&out[i], reverse_s8(kr_load_s8(&in[count - KR_LANES8 - i])));
+    }
+}
+
+/* Writes the first `count` terms, modulo 3, as bytes. */
+KR_INLINE void reduce(int8_t *out, const struct symmetric *s, size_t count)
+{
+    for (size_t i = 0; i < count; i += KR_LANES8)
+        kr_store_s8(&out[i],
+                    narrow_mod_3(kr_load_s16(&s->c[i]), kr_load_s16(&s->c[i + KR_LANES16])));
+}
+
+/* From the basis of the D_i to `count` powers of y. Destroys `s`. */
+static void to_powers(struct ntru_reversed *out, struct symmetric *s, size_t count)
+{
+    KR_UNROLL
+    for (size_t i = 1; i <= KR_COUNT(passes); i++)
+        split(s->c, passes[KR_COUNT(passes) - i]);
+
+    int8_t reduced[KR_ROUND_UP(HALF + 1, KR_LANES8)];
+    reduce(reduced, s, count);
+    memset(out, 0, sizeof *out);
+    reverse(out->c, reduced, count);
+}
+
+/* From HALF powers of y to all n coefficients. */
+static void from_powers(struct ntru_ternary *out, const struct ntru_reversed *a)
+{
+    int8_t powers[HALF];
+    struct symmetric s = {0};
+    reverse(powers, a->c, HALF);
+    for (size_t i = 0; i < HALF; i++)
+        s.c[i] = (int16_t)powers[i];
+
+    KR_UNROLL
+    for (size_t i = 0; i < KR_COUNT(passes); i++)
+        join(s.c, passes[i]);
+
+    reduce(out->c, &s, HALF + 1);
+    reverse(&out->c[HALF + 1], &out->c[1], HALF);
+    ZERO_FROM(out->c, KR_N);
+}
+
+void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
+{
+    struct ntru_ternary conjugate, norm;
+    conjugate.c[0] = a->c[0];
+    reverse(&conjugate.c[1], &a->c[1], NTRU_DEGREE);
+    ZERO_FROM(conjugate.c, KR_N);
+    ntru_multiply_mod_3(&norm, a, &conjugate);
+
+    /* Phi is 1 + D_1 + ... + D_HALF, and subtracting a multiple of it clears the norm's top term.
+     */
+    struct symmetric phi = {0}, reduced = {0};
+    for (size_t i = 0; i <= HALF; i++) {
+        phi.c[i] = 1;
+        reduced.c[i] = (int16_t)(norm.c[i] - norm.c[HALF]);
+    }
+
+    struct ntru_reversed f, g;
+    to_powers(&f, &phi, HALF + 1);
+    to_powers(&g, &reduced, HALF);
+    ntru_divsteps(&g, &f);
+    from_powers(&norm, &g);
+    ntru_multiply_mod_3(out, &norm, &conjugate);
+}

@@ -1,0 +1,52 @@
+/* Sorting networks on rows of words in registers. Each lane is a column of its own. */
+#ifndef KR_NTRU_NETWORK_H
+#define KR_NTRU_NETWORK_H
+
+#include "common/vector.h"
+
+KR_INLINE void compare_exchange(kr_s32v *low, kr_s32v *high)
+{
+    const kr_s32v least = kr_min_s32(*low, *high);
+    *high = kr_max_s32(*low, *high);
+    *low = least;
+}
+
+/* Sorts any `count` rows by Batcher's odd-even merges. */
+KR_INLINE void sort_rows(kr_s32v *x, int count)
+{
+    const int levels = count > 1 ? 32 - __builtin_clz(count - 1) : 0;
+    KR_UNROLL
+    for (int level = 0; level < levels; level++) {
+        KR_UNROLL
+        for (int layer = 0; layer < levels; layer++) {
+            KR_UNROLL
+            for (int i = 0; i < count; i++) {
+                const int distance = 1 << level >> layer, j = i + distance;
+                const bool same_merge = i >> (level + 1) == j >> (level + 1);
+                if (distance > 0 && j < count && same_merge && !(i & distance) == !layer)
+                    compare_exchange(&x[i], &x[j]);
+            }
+        }
+    }
+}
+
+/* Sorts `count` rows whose columns are bitonic: halves them while their number is even. */
+KR_INLINE void merge_rows(kr_s32v *x, int count)
+{
+    const int layers = __builtin_ctz(count), odd = count >> layers;
+    KR_UNROLL
+    for (int layer = 0; layer < layers; layer++) {
+        const int distance = count >> (layer + 1);
+        KR_UNROLL
+        for (int first = 0; first < count; first += 2 * distance) {
+            KR_UNROLL
+            for (int i = first; i < first + distance; i++)
+                compare_exchange(&x[i], &x[i + distance]);
+        }
+    }
+    KR_UNROLL
+    for (int part = 0; part < 1 << layers; part++)
+        sort_rows(&x[part * odd], odd);
+}
+
+#endif

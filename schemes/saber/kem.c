@@ -1,0 +1,240 @@
+/* The Saber KEM, round 3, for every set and back end. */
+#include "schemes/kem.h"
+#include "common/ct.h"
+#include "schemes/saber/poly.h"
+
+/* The byte layouts. They hold only bytes, so they need no alignment and have no padding. */
+struct public_key {
+    uint8_t b[SABER_L][SABER_P_BYTES];
+    uint8_t matrix_seed[SABER_SEED_BYTES];
+};
+
+struct secret_key {
+    uint8_t s[SABER_L][SABER_Q_BYTES];
+    struct public_key pk;
+    uint8_t pk_digest[SABER_SEED_BYTES];
+    uint8_t z[SABER_SEED_BYTES];
+};
+
+struct ciphertext {
+    uint8_t b[SABER_L][SABER_P_BYTES];
+    uint8_t c[SABER_T_BYTES];
+};
+
+struct keygen_coins {
+    uint8_t raw_seed[SABER_SEED_BYTES], noise_seed[SABER_SEED_BYTES], z[SABER_SEED_BYTES];
+};
+
+/* The output of SHAKE128 behind the matrix and a secret vector. */
+struct streams {
+    uint8_t matrix[SABER_L][SABER_L][SABER_Q_BYTES];
+    uint8_t noise[SABER_L][SABER_NOISE_BYTES];
+};
+
+/* The message, and G(m || H(pk)) = key || noise_seed. */
+struct session {
+    uint8_t m[SABER_SEED_BYTES];
+    uint8_t g[2 * SABER_SEED_BYTES];
+};
+
+#define POLYNOMIAL(name) KR_ALIGNED int16_t name[KR_PADDED]
+
+KR_INLINE struct kr_hash_job shake_job(void *out, uint16_t bytes, const uint8_t *seed,
+                                       uint32_t after)
+{
+    return (struct kr_hash_job){KR_SHAKE128,  after,
+                                .head = seed, .head_bytes = SABER_SEED_BYTES,
+                                .out = out,   .out_bytes = bytes};
+}
+
+/* out = H(in). */
+KR_INLINE struct kr_hash_job digest_job(uint8_t *out, const void *in, uint16_t bytes)
+{
+    return (struct kr_hash_job){KR_SHA3_256, .head = in, .head_bytes = bytes, .out = out,
+                                .out_bytes = SABER_SEED_BYTES};
+}
+
+/* out = H(left || right) or G(left || right). */
+KR_INLINE struct kr_hash_job pair_job(enum kr_hash_function function, uint8_t *out,
+                                      const uint8_t *left, const uint8_t *right, uint32_t after)
+{
+    return (struct kr_hash_job){
+        .function = function,
+        .after = after,
+        .head = left,
+        .head_bytes = SABER_SEED_BYTES,
+        .tail = right,
+        .tail_bytes = SABER_SEED_BYTES,
+        .out = out,
+        .out_bytes = function == KR_SHA3_512 ? 2 * SABER_SEED_BYTES : SABER_SEED_BYTES,
+    };
+}
+
+/* out = the dot product of a prepared secret with packed polynomials, `stride` bytes apart. */
+static void inner_product(const struct kr_product *product, int16_t *out, const void *secret,
+                          void (*unpack)(int16_t *, const uint8_t *), const uint8_t *packed,
+                          size_t stride)
+{
+    KR_SCRATCH(lhs, product->lhs_bytes, SABER_L);
+    KR_SCRATCH(acc, product->acc_bytes, 1);
+    for (size_t j = 0; j < SABER_L; j++) {
+        unpack(out, packed + j * stride);
+        product->prepare_lhs(lhs + j * product->lhs_bytes, out);
+    }
+    product->dot(acc, lhs, secret, SABER_L);
+    product->finish(out, acc);
+}
+
+/* b = the rounded product of the matrix, or of its transpose, with a prepared secret. */
+static void rounded_matrix_product(const struct kr_product *product,
+                                   uint8_t b[SABER_L][SABER_P_BYTES], const struct streams *streams,
+                                   bool transposed, const void *secret)
+{
+    const uint8_t *matrix = (const uint8_t *)&streams->matrix;
+    const size_t down = sizeof streams->matrix[0], across = sizeof streams->matrix[0][0];
+    POLYNOMIAL(row);
+    for (size_t i = 0; i < SABER_L; i++) {
+        inner_product(product, row, secret, saber_unpack_q,
+                      matrix + i * (transposed ? across : down), transposed ? down : across);
+        saber_round_pack(b[i], row);
+    }
+}
+
+static void encrypt(const struct kr_product *product, struct ciphertext *ct,
+                    const struct public_key *pk, const uint8_t *m, const struct streams *streams)
+{
+    KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
+    POLYNOMIAL(v);
+    for (size_t j = 0; j < SABER_L; j++) {
+        saber_sample(v, streams->noise[j]);
+        product->prepare_rhs(secret + j * product->rhs_bytes, v);
+    }
+    rounded_matrix_product(product, ct->b, streams, false, secret);
+    inner_product(product, v, secret, saber_unpack_p, (const uint8_t *)&pk->b, SABER_P_BYTES);
+    saber_hide_message(ct->c, v, m);
+}
+
+static void decrypt(const struct kr_product *product, uint8_t *m, const struct ciphertext *ct,
+                    const struct secret_key *sk)
+{
+    KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
+    POLYNOMIAL(v);
+    for (size_t j = 0; j < SABER_L; j++) {
+        saber_unpack_secret(v, sk->s[j]);
+        product->prepare_rhs(secret + j * product->rhs_bytes, v);
+    }
+    inner_product(product, v, secret, saber_unpack_p, (const uint8_t *)&ct->b, SABER_P_BYTES);
+    saber_recover_message(m, v, ct->c);
+}
+
+static int keygen(const kemrank_kem *kem, uint8_t *pk_bytes, uint8_t *sk_bytes,
+                  const uint8_t *coin_bytes)
+{
+    struct public_key *pk = (struct public_key *)pk_bytes;
+    struct secret_key *sk = (struct secret_key *)sk_bytes;
+    const struct keygen_coins *coins = (const struct keygen_coins *)coin_bytes;
+    const struct kr_product *product = kem->multiplier->small;
+    KR_ALIGNED struct streams streams;
+
+    enum { SEED, MATRIX, NOISE };
+    const struct kr_hash_job jobs[] = {
+        [SEED] = shake_job(pk->matrix_seed, SABER_SEED_BYTES, coins->raw_seed, 0),
+        [MATRIX] =
+            shake_job(streams.matrix, sizeof streams.matrix, pk->matrix_seed, KR_AFTER(SEED)),
+        [NOISE] = shake_job(streams.noise, sizeof streams.noise, coins->noise_seed, 0),
+    };
+    kem->hash(jobs, KR_COUNT(jobs));
+
+    KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
+    POLYNOMIAL(s);
+    for (size_t j = 0; j < SABER_L; j++) {
+        saber_sample(s, streams.noise[j]);
+        saber_pack_secret(sk->s[j], s);
+        product->prepare_rhs(secret + j * product->rhs_bytes, s);
+    }
+    rounded_matrix_product(product, pk->b, &streams, true, secret);
+
+    const struct kr_hash_job digest = digest_job(sk->pk_digest, pk, sizeof *pk);
+    kem->hash(&digest, 1);
+    memcpy(&sk->pk, pk, sizeof *pk);
+    memcpy(sk->z, coins->z, sizeof sk->z);
+    kr_wipe(streams.noise, sizeof streams.noise);
+    return 0;
+}
+
+static int encaps(const kemrank_kem *kem, uint8_t *ct_bytes, uint8_t *ss, const uint8_t *pk_bytes,
+                  const uint8_t *coins)
+{
+    struct ciphertext *ct = (struct ciphertext *)ct_bytes;
+    const struct public_key *pk = (const struct public_key *)pk_bytes;
+    KR_ALIGNED struct streams streams;
+    struct session session;
+    uint8_t pk_digest[SABER_SEED_BYTES], ct_digest[SABER_SEED_BYTES];
+
+    /* The matrix is one long stream, and the chain that ends in the noise runs beside it. */
+    enum { MATRIX, PK_DIGEST, MESSAGE, G, NOISE };
+    const struct kr_hash_job jobs[] = {
+        [MATRIX] = shake_job(streams.matrix, sizeof streams.matrix, pk->matrix_seed, 0),
+        [PK_DIGEST] = digest_job(pk_digest, pk, sizeof *pk),
+        [MESSAGE] = digest_job(session.m, coins, SABER_SEED_BYTES),
+        [G] = pair_job(KR_SHA3_512, session.g, session.m, pk_digest,
+                       KR_AFTER(PK_DIGEST) | KR_AFTER(MESSAGE)),
+        [NOISE] = shake_job(streams.noise, sizeof streams.noise, session.g + SABER_SEED_BYTES,
+                            KR_AFTER(G)),
+    };
+    kem->hash(jobs, KR_COUNT(jobs));
+    encrypt(kem->multiplier->small, ct, pk, session.m, &streams);
+
+    const struct kr_hash_job closing[] = {
+        digest_job(ct_digest, ct, sizeof *ct),
+        pair_job(KR_SHA3_256, ss, session.g, ct_digest, KR_AFTER(0)),
+    };
+    kem->hash(closing, KR_COUNT(closing));
+    kr_wipe(&session, sizeof session);
+    kr_wipe(streams.noise, sizeof streams.noise);
+    return 0;
+}
+
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct_bytes,
+                  const uint8_t *sk_bytes)
+{
+    const struct ciphertext *ct = (const struct ciphertext *)ct_bytes;
+    const struct secret_key *sk = (const struct secret_key *)sk_bytes;
+    KR_ALIGNED struct streams streams;
+    KR_ALIGNED struct ciphertext expected;
+    struct session session;
+    uint8_t ct_digest[SABER_SEED_BYTES];
+
+    decrypt(kem->multiplier->small, session.m, ct, sk);
+
+    enum { MATRIX, CT_DIGEST, G, NOISE };
+    const struct kr_hash_job jobs[] = {
+        [MATRIX] = shake_job(streams.matrix, sizeof streams.matrix, sk->pk.matrix_seed, 0),
+        [CT_DIGEST] = digest_job(ct_digest, ct, sizeof *ct),
+        [G] = pair_job(KR_SHA3_512, session.g, session.m, sk->pk_digest, 0),
+        [NOISE] = shake_job(streams.noise, sizeof streams.noise, session.g + SABER_SEED_BYTES,
+                            KR_AFTER(G)),
+    };
+    kem->hash(jobs, KR_COUNT(jobs));
+    encrypt(kem->multiplier->small, &expected, &sk->pk, session.m, &streams);
+
+    const uint32_t rejected = kr_mask_differ((const uint8_t *)&expected, ct_bytes, sizeof *ct);
+    kr_copy_if(session.g, sk->z, SABER_SEED_BYTES, rejected);
+    const struct kr_hash_job closing = pair_job(KR_SHA3_256, ss, session.g, ct_digest, 0);
+    kem->hash(&closing, 1);
+    kr_wipe(&session, sizeof session);
+    kr_wipe(streams.noise, sizeof streams.noise);
+    return 0;
+}
+
+const struct kr_scheme KR_SET_NAME(scheme) = {
+    .pk_bytes = sizeof(struct public_key),
+    .sk_bytes = sizeof(struct secret_key),
+    .ct_bytes = sizeof(struct ciphertext),
+    .keygen_coin_bytes = sizeof(struct keygen_coins),
+    .encaps_coin_bytes = SABER_SEED_BYTES,
+    .rank = SABER_L,
+    .keygen = keygen,
+    .encaps = encaps,
+    .decaps = decaps,
+};
