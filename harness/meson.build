@@ -1,0 +1,116 @@
+# The probe, which checks, and the harness, which checks and then times.
+
+# The rows of backend.c. A back end without a Keccak runner takes that of the next simpler one.
+backend_rows = []
+waiting = []
+foreach name, flags : backend_args
+  waiting += name
+  if 'keccak' in hash_runners.get(name, [])
+    foreach backend : waiting
+      backend_rows += 'KR_SHAKE("@0@", kr_common_@1@_keccak)'.format(backend, name.underscorify())
+    endforeach
+    waiting = []
+  endif
+  if 'kyber-' + name.underscorify() in ring_units
+    backend_rows += 'KR_ADAPTER("@0@", kr_kyber_@1@_adapter)'.format(name, name.underscorify())
+  endif
+endforeach
+configure_file(
+  input: '../schemes/rows.inc.in',
+  output: 'backends.inc',
+  configuration: {'ROWS': '\n'.join(backend_rows)},
+)
+
+libprobe = static_library(
+  'kemrank_probe',
+  files(
+    'answer.c',
+    'backend.c',
+    'compare.c',
+    'kem_workload.c',
+    'list.c',
+    'probe.c',
+    'product_workload.c',
+    'task.c',
+    'workload.c',
+  ),
+  include_directories: includes,
+  build_by_default: false,
+)
+
+executable(
+  'kemrank-probe',
+  'probe_main.c',
+  link_with: libprobe,
+  dependencies: kemrank_internal,
+  link_args: program_link_args,
+  build_by_default: false,
+)
+
+wanted = get_option('harness')
+harness_found = false
+if wanted.allowed() and add_languages('cpp', native: false, required: wanted)
+  if get_option('benchmark_source') == ''
+    google_benchmark = dependency('benchmark', version: '>=1.7.1', required: wanted)
+  else
+    subdir('benchmark')
+  endif
+  harness_found = google_benchmark.found()
+endif
+if not harness_found
+  subdir_done()
+endif
+
+# pkg-config comes first, so that PKG_CONFIG_PATH can offer a newer PAPI than the system's.
+papi_wanted = get_option('papi').disable_auto_if(host_machine.system() != 'linux')
+papi = dependency('', required: false)
+if papi_wanted.allowed()
+  papi = dependency('papi', method: 'pkg-config', required: false)
+  if not papi.found()
+    papi = cc.find_library('papi', has_headers: 'papi.h', required: papi_wanted)
+  endif
+endif
+
+timing_needs = [google_benchmark, papi, dependency('threads'), dependency('dl')]
+timing_args = [
+  '-DKR_HAVE_PAPI=@0@'.format(papi.found().to_int()),
+  '-DKR_STATIC=@0@'.format(('-static' in program_link_args).to_int()),
+]
+# All of the harness but system.cpp, which the tests replace.
+libtiming = static_library(
+  'kemrank_timing',
+  files(
+    'control.cpp',
+    'counter.cpp',
+    'counters/clock.cpp',
+    'counters/kperf.cpp',
+    'counters/papi.cpp',
+    'counters/perf.cpp',
+    'counters/selfcounts.cpp',
+    'harness_main.cpp',
+    'peers.c',
+    'placement.cpp',
+    'sampler.cpp',
+    'shares.c',
+    'stack.c',
+    'watchdog.c',
+  ),
+  c_args: timing_args,
+  cpp_args: timing_args,
+  dependencies: timing_needs,
+  include_directories: includes,
+  build_by_default: false,
+)
+timing = declare_dependency(
+  link_whole: libtiming,
+  link_with: libprobe,
+  compile_args: timing_args,
+  dependencies: timing_needs,
+)
+
+executable(
+  'kemrank-harness',
+  'system.cpp',
+  dependencies: [timing, kemrank_internal],
+  link_args: program_link_args,
+)

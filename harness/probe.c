@@ -1,0 +1,90 @@
+#include "harness/probe.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/workload.h"
+
+#define CANARY 0xa5
+#define CANARY_BYTES 256
+
+void kr_print_whole_lines(void)
+{
+    static char buffer[1 << 16];
+    setvbuf(stdout, buffer, _IOLBF, sizeof buffer);
+}
+
+int kr_probe_main(int argc, char **argv, const char *more_usage)
+{
+    if (argc == 2 && strcmp(argv[1], "list") == 0)
+        return kr_probe_list();
+    if (argc == 3 && strcmp(argv[1], "answer") == 0)
+        return kr_probe_answer(argv[2]);
+    if (argc == 3 && strcmp(argv[1], "compare") == 0)
+        return kr_probe_compare(kr_number(argv[2], "CASES", 2, KR_MAX_POOL));
+    kr_refuse("usage: %s list | answer ID | compare CASES%s", argv[0], more_usage);
+}
+
+void kr_refuse(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fputc('\n', stderr);
+    exit(KR_EXIT_USAGE);
+}
+
+unsigned kr_number(const char *text, const char *what, unsigned low, unsigned high)
+{
+    char *end;
+    const long long value = strtoll(text, &end, 10);
+    if (end == text || *end || value < low || value > high)
+        kr_refuse("%s must be a number from %u to %u, not '%s'", what, low, high, text);
+    return (unsigned)value;
+}
+
+char *kr_read_line(void)
+{
+    static char *line;
+    static size_t capacity;
+    if (getline(&line, &capacity, stdin) < 0)
+        return NULL;
+    char *rest = line;
+    return strsep(&rest, "\r\n");
+}
+
+void kr_print_string(const char *text)
+{
+    putchar('"');
+    for (; *text; text++) {
+        const unsigned char c = (unsigned char)*text;
+        if (c < ' ' || c == '"' || c == '\\')
+            printf("\\u%04x", c);
+        else
+            putchar(c);
+    }
+    putchar('"');
+}
+
+struct kr_guarded kr_guarded_new(size_t bytes, size_t offset)
+{
+    const size_t total = KR_ROUND_UP(offset + bytes + 2 * CANARY_BYTES, KR_ALIGNMENT);
+    uint8_t *block = aligned_alloc(KR_ALIGNMENT, total);
+    if (!block)
+        kr_refuse("out of memory");
+    memset(block, CANARY, total);
+    return (struct kr_guarded){block + CANARY_BYTES + offset, block, bytes};
+}
+
+bool kr_guarded_free(struct kr_guarded *buffer)
+{
+    const uint8_t *before = buffer->data - CANARY_BYTES, *after = buffer->data + buffer->bytes;
+    bool intact = true;
+    for (size_t i = 0; i < CANARY_BYTES; i++)
+        intact &= before[i] == CANARY && after[i] == CANARY;
+    free(buffer->block);
+    return intact;
+}

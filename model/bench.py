@@ -1,0 +1,57 @@
+"""Models the probe's workloads, the same ones that the harness times."""
+
+from pathlib import Path
+
+from kemrank.model.cores import Model
+from kemrank.model.emulator import HEAP, HEAP_BYTES, Cpu, Memory
+from kemrank.model.image import Image, ModelError
+from kemrank.model.pipeline import TimedCpu, Trace
+
+WARM_UP, ROUNDS = 2, 3
+LONG = 250_000
+"""A call of more instructions gets one warm-up and one measured round: its inputs and the
+predictors' state hardly change its figure."""
+
+NAME_BYTES = 256
+WORKLOAD = HEAP + NAME_BYTES
+
+
+class Bench:
+    """One emulated core. It serves one thread."""
+
+    def __init__(self, image: Image, model: Model, pipeline: Path) -> None:
+        self.memory = Memory(image, model.hwcap)
+        self.untimed = Cpu(self.memory)
+        self.untimed.link()
+        self.timed = TimedCpu(self.memory, model, pipeline)
+
+    def _bytes(self, task: str, pool: int) -> int:
+        self.memory.write(HEAP, task.encode()[: NAME_BYTES - 1] + b"\0")
+        return self.untimed.call("kr_workload_bytes", HEAP, pool)
+
+    def can_run(self, task: str) -> bool:
+        """Whether the library offers the task on a CPU with this core's features."""
+        return self._bytes(task, 1) > 0
+
+    def open(self, task: str, pool: int, shake_coins: bool = False) -> None:
+        if not 0 < self._bytes(task, pool) <= HEAP_BYTES - NAME_BYTES:
+            raise ModelError(f"this core cannot run {task}")
+        if self.untimed.call("kr_workload_open", WORKLOAD, HEAP, pool, shake_coins) & 0xFFFFFFFF:
+            raise ModelError(f"the inputs of {task} could not be made")
+        self.timed.reset()
+
+    def round(self) -> Trace:
+        """One call of the open task, on its next input."""
+        self.untimed.call("kr_workload_next", WORKLOAD)
+        trace = self.timed.call("kr_workload_run", WORKLOAD)
+        if trace.result & 0xFFFFFFFF:
+            raise ModelError("the operation reported an error")
+        return trace
+
+    def measure(self, task: str, shake_coins: bool = False) -> list[Trace]:
+        """The measured rounds. They do not depend on what the bench ran before."""
+        # As in the harness, a kernel or product meets inputs that the warm-up has cached.
+        self.open(task, WARM_UP + ROUNDS if task.startswith("kem:") else WARM_UP, shake_coins)
+        if self.round().instructions > LONG:
+            return [self.round()]
+        return [self.round() for _ in range(WARM_UP - 1 + ROUNDS)][-ROUNDS:]

@@ -1,0 +1,47 @@
+/* An out-of-order core that consumes an instruction trace as the emulator produces it.
+ * Python reaches this file through ctypes; pipeline.py mirrors the structures. */
+#ifndef KR_MODEL_PIPELINE_H
+#define KR_MODEL_PIPELINE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+enum op_kind { OP_PLAIN, OP_LOAD, OP_STORE, OP_JUMP, OP_BRANCH };
+
+/* One decoded instruction. Register 0 means none, and ends a list. */
+struct op {
+    uint8_t decoded, kind, latency, slots, accumulator, accumulator_latency, writeback, unused;
+    uint8_t sources[8], results[4];
+    uint16_t uops[2][2]; /* pipe mask, cycles for which the pipe is held */
+};
+
+struct core {
+    int32_t width, fetch, mispredict, window, vector_renames, queue, forward;
+    int32_t icache, dcache, imiss, dmiss, narrow_pipes;
+};
+
+/* The program. Each array has an entry per instruction from `base` on. */
+struct code {
+    uint64_t base, instructions;
+    struct op *ops;
+    uint64_t *executed, *cycles;    /* totals, which the pipeline adds to */
+    void (*decode)(uint64_t index); /* fills ops[index] */
+    uint64_t stack_base;            /* addresses from here up are stack */
+    uint64_t lowest_stack;          /* the lowest of them that was accessed */
+};
+
+struct pipeline;
+
+/* The caller provides the memory. A reset gives a core with cold caches and predictors. */
+size_t pipeline_bytes(void);
+void pipeline_reset(struct pipeline *p, const struct core *core, struct code *code);
+
+/* Unicorn's hooks. */
+void pipeline_on_instruction(void *uc, uint64_t pc, uint32_t size, struct pipeline *p);
+void pipeline_on_memory(void *uc, int type, uint64_t address, int size, int64_t value,
+                        struct pipeline *p);
+
+/* Ends a call: its last instruction has no successor to wait for. */
+void pipeline_drain(struct pipeline *p);
+
+#endif

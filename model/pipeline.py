@@ -1,0 +1,147 @@
+"""A CPU whose every instruction streams through the pipeline of pipeline.c."""
+
+import ctypes
+import struct
+import threading
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from capstone import CS_ARCH_ARM64, CS_MODE_ARM, Cs
+from numpy.typing import NDArray
+from unicorn import UC_HOOK_CODE, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE
+
+from kemrank.model.cores import Model
+from kemrank.model.decode import decode
+from kemrank.model.emulator import STACK_BASE, STACK_TOP, Cpu, Memory
+from kemrank.model.image import Image, ModelError
+
+OP = struct.Struct("=7Bx8s4s4H")  # struct op
+Decoder = ctypes.CFUNCTYPE(None, ctypes.c_uint64)
+DISASSEMBLER, DISASSEMBLER_LOCK = Cs(CS_ARCH_ARM64, CS_MODE_ARM), threading.Lock()
+
+
+class Code(ctypes.Structure):
+    _fields_ = (
+        ("base", ctypes.c_uint64),
+        ("instructions", ctypes.c_uint64),
+        ("ops", ctypes.c_void_p),
+        ("executed", ctypes.c_void_p),
+        ("cycles", ctypes.c_void_p),
+        ("decode", Decoder),
+        ("stack_base", ctypes.c_uint64),
+        ("lowest_stack", ctypes.c_uint64),
+    )
+
+
+def disassemble(word: bytes) -> tuple[str, str]:
+    """An instruction's mnemonic and operands."""
+    with DISASSEMBLER_LOCK:
+        for _, _, mnemonic, operands in DISASSEMBLER.disasm_lite(word, 0):
+            return mnemonic, operands
+    raise ModelError(f"the model does not know the instruction {word[::-1].hex()}")
+
+
+@cache
+def encode(word: bytes, model: Model) -> bytes:
+    mnemonic, operands = disassemble(word)
+    op = decode(mnemonic, operands)
+    if op.extension and not model.extensions:
+        raise ModelError(
+            f"'{mnemonic} {operands}' needs the {op.extension} extension, "
+            "which a Raspberry Pi 4 lacks"
+        )
+    cost = model.cost(op.cls, op.quads)
+    uops = [number for uop in cost.uops for number in uop]
+    return OP.pack(
+        True,
+        op.kind,
+        cost.latency,
+        cost.slots + bool(op.writeback),
+        op.accumulator,
+        cost.accumulator_latency or cost.latency,
+        op.writeback,
+        bytes(op.sources),
+        bytes(op.results),
+        *[*uops, 0, 0, 0, 0][:4],
+    )
+
+
+@dataclass(frozen=True)
+class Trace:
+    """What one call did. The arrays have an entry per distinct instruction that it ran."""
+
+    image: Image
+    result: int
+    stack_bytes: int
+    indices: NDArray[np.int64]
+    executed: NDArray[np.uint64]
+    spent: NDArray[np.uint64]
+    """Cycles by which each instruction delayed retirement."""
+
+    @property
+    def addresses(self) -> NDArray[np.int64]:
+        return self.image.code_base + 4 * self.indices
+
+    @property
+    def cycles(self) -> int:
+        return int(self.spent.sum())
+
+    @property
+    def instructions(self) -> int:
+        return int(self.executed.sum())
+
+
+class TimedCpu:
+    def __init__(self, memory: Memory, model: Model, library: Path) -> None:
+        self.image, self.model, self.cpu = memory.image, model, Cpu(memory)
+        self.error: Exception | None = None
+        count = len(self.image.code) // 4
+        self.ops = ctypes.create_string_buffer(count * OP.size)
+        self.executed, self.spent = np.zeros((2, count), np.uint64)
+        self.code = Code(
+            self.image.code_base,
+            count,
+            ctypes.addressof(self.ops),
+            self.executed.ctypes.data,
+            self.spent.ctypes.data,
+            Decoder(self._decode),
+            STACK_BASE,
+        )
+        self.library = ctypes.CDLL(str(library))
+        self.library.pipeline_bytes.restype = ctypes.c_size_t
+        self.state = ctypes.create_string_buffer(self.library.pipeline_bytes())
+        for events, hook in (
+            (UC_HOOK_CODE, self.library.pipeline_on_instruction),
+            (UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, self.library.pipeline_on_memory),
+        ):
+            address = ctypes.cast(hook, ctypes.c_void_p).value or 0
+            self.cpu.hook(events, address, ctypes.addressof(self.state))
+        self.reset()
+
+    def reset(self) -> None:
+        """Empties the caches and predictors."""
+        core = (ctypes.c_int32 * len(self.model.core))(*self.model.core)
+        self.library.pipeline_reset(self.state, core, ctypes.byref(self.code))
+
+    def _decode(self, index: int) -> None:
+        try:
+            op = encode(self.image.word(index), self.model)
+            ctypes.memmove(ctypes.addressof(self.ops) + index * OP.size, op, OP.size)
+        except Exception as error:  # ctypes would print and drop it, leaving a wrong figure
+            self.error = self.error or error
+            self.cpu.uc.emu_stop()
+
+    def call(self, function: str, *arguments: int) -> Trace:
+        self.error = None
+        self.executed.fill(0)
+        self.spent.fill(0)
+        self.code.lowest_stack = STACK_TOP
+        result = self.cpu.call(function, *arguments)
+        self.library.pipeline_drain(self.state)
+        if self.error:
+            raise self.error
+        ran = np.flatnonzero(self.executed)
+        stack_bytes = STACK_TOP - self.code.lowest_stack
+        return Trace(self.image, result, stack_bytes, ran, self.executed[ran], self.spent[ran])
