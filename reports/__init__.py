@@ -1,0 +1,1 @@
+"""Reads results files, ranks them and renders the tables."""

@@ -1,0 +1,331 @@
+"""The page's charts, as Plotly figures. The page's script adds the colours of its theme."""
+
+import math
+from collections.abc import Iterator, Sequence
+from html import escape
+from itertools import cycle
+from typing import Any, NamedTuple
+
+from kemrank.reports.ranking import EXCHANGE, Place, Standings, level_order
+from kemrank.reports.results import KEM_OPERATIONS, SetInfo
+from kemrank.reports.series import Entry, Series, group
+from kemrank.reports.table import count, short, three_digits
+from kemrank.reports.tables import parts, rankings, strategies
+
+Json = dict[str, Any]
+Views = dict[str, list[Json]]
+"""For each choice in a chart's menu, its panels."""
+
+ORDER = (EXCHANGE, *KEM_OPERATIONS)
+FAMILY_COLOURS = {"kyber": "#3d85d8", "saber": "#e08a1e", "ntru": "#1fa187"}
+OTHER_COLOUR = "#8d93a1"
+PART_COLOURS = ("#8a6fd1", "#d95f76", OTHER_COLOUR)
+HEAT = [[0, "#c4ecd4"], [0.35, "#fbeeb4"], [1, "#f0997f"]]
+LONGEST_BAR = 5
+"""As a multiple of the fastest, so that NTRU's keygen does not flatten the rest."""
+HOTTEST = 4
+LINE_HEIGHT = 13
+SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "x")
+
+
+class Chart(NamedTuple):
+    title: str
+    caption: str
+    views: Views
+    legend: dict[str, str]
+
+
+def charts(standings: Standings) -> list[Chart]:
+    series = standings.series
+    families = {
+        series.schemes[entry.set].family or "other": _colour(series, entry)
+        for entry in standings.kems
+    }
+    whiskers = " Whiskers are 95% intervals." if series.origin == "measured" else ""
+    found = [
+        Chart(
+            "Ranking",
+            f"Shorter is faster. Hatched bars stop at {LONGEST_BAR} times the fastest.{whiskers}",
+            _ranking_views(standings),
+            families,
+        ),
+        Chart(
+            "Multipliers",
+            "Time over that of the fastest multiplier in its line.",
+            _heat_views(standings),
+            {},
+        ),
+        Chart(
+            "Speed-up over ref",
+            f"Longer is better. Labels name the multipliers: tuned over ref.{whiskers}",
+            _speedup_views(standings),
+            families,
+        ),
+        Chart(
+            "Shares of time",
+            "Where each ranked implementation spends its time.",
+            _share_views(standings),
+            dict(zip(("hashing", "multiplying", "rest"), PART_COLOURS, strict=True)),
+        ),
+        Chart(
+            "Speed against bytes sent",
+            "Lower left is better. Time is on a logarithmic scale.",
+            _traffic_views(standings),
+            {},
+        ),
+        Chart(
+            "Stack and code size",
+            "Peak stack, and the size of the functions that ran.",
+            _memory_views(standings),
+            families,
+        ),
+    ]
+    return [chart for chart in found if chart.views]
+
+
+def _text(text: str) -> str:
+    """Plotly reads its labels as a subset of HTML."""
+    return escape(text, quote=False)
+
+
+def _colour(series: Series, entry: Entry) -> str:
+    return FAMILY_COLOURS.get(series.schemes[entry.set].family, OTHER_COLOUR)
+
+
+def _rows(title: str, traces: list[Json], labels: Sequence[Sequence[str]], x_axis: Json) -> Json:
+    """A panel with a label, of one line or more, for each bar or strip of cells."""
+    y_axis = _ticks(labels) | {"range": [len(labels) - 0.5, -0.5]}
+    height = 56 + sum(10 + LINE_HEIGHT * len(label) for label in labels)
+    layout = {"height": height, "xaxis": x_axis, "yaxis": y_axis}
+    return {"title": title, "data": traces, "layout": layout}
+
+
+def _ticks(labels: Sequence[Sequence[str]]) -> Json:
+    return {
+        "tickvals": list(range(len(labels))),
+        "ticktext": ["<br>".join(f"{_text(line)} " for line in label) for label in labels],
+        "ticks": "",
+        "showgrid": False,
+    }
+
+
+def _bars(
+    series: Series,
+    title: str,
+    rows: Sequence[tuple[Entry, str, Sequence[float | None], str]],
+    axis: str,
+    limit: float = math.inf,
+) -> Json:
+    """Each row is an entry, its label, its value with an interval or without, and a remark."""
+    values = [figure[0] or 0 for _, _, figure, _ in rows]
+    bounds = [[*figure[1:], None, None][:2] for _, _, figure, _ in rows]
+    highs = [high or value for value, (_, high) in zip(values, bounds, strict=True)]
+    trace = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": list(range(len(rows))),
+        "marker": {
+            "color": [_colour(series, row[0]) for row in rows],
+            "pattern": {
+                "shape": ["/" if value > limit else "" for value in values],
+                "solidity": 0.6,
+            },
+        },
+        "hovertext": [_text(f"{row[0].id}: {row[3]}") for row in rows],
+        "hoverinfo": "text",
+    }
+    if any(high for _, high in bounds):
+        trace["error_x"] = {
+            "array": [high - value for value, high in zip(values, highs, strict=True)],
+            "arrayminus": [v - (low or v) for v, (low, _) in zip(values, bounds, strict=True)],
+            "thickness": 1,
+        }
+    x_axis = {"title": {"text": axis}, "range": [0, min(limit, max(highs) * 1.03)], "nticks": 4}
+    return _rows(title, [trace], [(label, remark) for _, label, _, remark in rows], x_axis)
+
+
+def _ranking_views(standings: Standings) -> Views:
+    series = standings.series
+    views: Views = {}
+    for tier in standings.tiers:
+        for operation in ORDER:
+            for (each, level, op), places in standings.rankings.items():
+                if (each, op) == (tier, operation) and level:
+                    rows = [
+                        (p.entry, f"{p.rank}. {p.entry.set}", p.entry.figure, _remark(p))
+                        for p in places
+                    ]
+                    limit = LONGEST_BAR * places[0].entry.figure.value
+                    views.setdefault(f"{operation}, {rankings.TIER_TITLES[tier]}", []).append(
+                        _bars(series, f"Level {level}", rows, series.unit, limit)
+                    )
+    return views
+
+
+def _remark(place: Place) -> str:
+    relative = three_digits(place.ratio.value) if place.ratio else ""
+    return f"{short(place.entry.figure.value)}, {relative}×, {place.entry.multiplier}".rstrip(", ")
+
+
+def _heat_views(standings: Standings) -> Views:
+    series = standings.series
+    contests = strategies.contests(series, standings.kems + series.of_kind("multiplier"))
+    contested = [key for key, places in contests.items() if len(places) > 1]
+    contested.sort(key=lambda key: (key[1] == "ref", key[2] != EXCHANGE))
+    views = {}
+    for (backend, operation), keys in group(contested, lambda key: key[1:]).items():
+        by_family = group(keys, lambda key: _family(series, key[0]))
+        views[f"{operation}, {backend}"] = [
+            _heat(family, series, {key[0]: contests[key] for key in members})
+            for family, members in by_family.items()
+        ]
+    return views
+
+
+def _family(series: Series, name: str) -> str:
+    scheme = series.schemes.get(name)
+    return (scheme and scheme.family) or "other"
+
+
+def _heat(title: str, series: Series, contests: dict[str, list[Place]]) -> Json:
+    names = sorted({place.entry.multiplier for places in contests.values() for place in places})
+    cells = [
+        [next((p for p in places if p.entry.multiplier == name), None) for name in names]
+        for places in contests.values()
+    ]
+    ratios = [[p.ratio.value if p and p.ratio else None for p in row] for row in cells]
+    trace = {
+        "type": "heatmap",
+        "z": [[each and round(math.log2(each), 3) for each in row] for row in ratios],
+        "text": [[f"{three_digits(each)}×" if each else "" for each in row] for row in ratios],
+        "hovertext": [
+            [p and _text(f"{p.entry.id}: {short(p.entry.figure.value)} {series.unit}") for p in row]
+            for row in cells
+        ],
+        "hoverinfo": "text",
+        "hoverongaps": False,
+        "texttemplate": "%{text}",
+        "textfont": {"color": "#1b1f27", "size": 12},
+        "colorscale": HEAT,
+        "zmin": 0,
+        "zmax": math.log2(HOTTEST),
+        "showscale": False,
+        "xgap": 2,
+        "ygap": 2,
+    }
+    x_axis = _ticks([[name] for name in names]) | {"side": "top", "tickangle": 0}
+    return _rows(title, [trace], [[name] for name in contests], x_axis)
+
+
+def _speedup_views(standings: Standings) -> Views:
+    pairs = strategies.speedups(standings)
+    views: Views = {}
+    for backend, members in group(pairs, lambda pair: pair.bottom.backend).items():
+        for operation, line in group(members, lambda pair: pair.top.operation).items():
+            rows = [
+                (
+                    tuned,
+                    tuned.set,
+                    ratio,
+                    f"{three_digits(ratio.value)}× {tuned.multiplier}/{ref.multiplier}".strip(" /"),
+                )
+                for ref, tuned, ratio in line
+            ]
+            panel = _bars(standings.series, operation, rows, "speed-up")
+            views.setdefault(backend, []).append(panel)
+    return views
+
+
+def _ranked(standings: Standings) -> Iterator[tuple[str, str, list[Entry]]]:
+    """Each tier's title, each operation, and the rows that stand for their sets."""
+    by_view = group(standings.entrants.items(), lambda item: (item[0][0], item[0][2]))
+    for tier in standings.tiers:
+        for operation in ORDER:
+            if items := by_view.get((tier, operation)):
+                yield rankings.TIER_TITLES[tier], operation, [entry for _, entry in items]
+
+
+def _share_views(standings: Standings) -> Views:
+    views: Views = {}
+    for tier, operation, entries in _ranked(standings):
+        known = {e: parts.split(e.row.shares) for e in entries if e.row and e.row.shares}
+        if not known:
+            continue
+        traces = [
+            {
+                "type": "bar",
+                "orientation": "h",
+                "x": [shares[part] for shares in known.values()],
+                "marker": {"color": colour},
+                "hovertext": [_text(f"{e.id}: {s[part]:.0%} {part}") for e, s in known.items()],
+                "hoverinfo": "text",
+            }
+            for part, colour in zip(next(iter(known.values())), PART_COLOURS, strict=True)
+        ]
+        x_axis = {"tickformat": ".0%", "range": [0, 1], "dtick": 0.5}
+        panel = _rows(operation, traces, [[entry.set] for entry in known], x_axis)
+        panel["layout"]["barmode"] = "stack"
+        views.setdefault(tier, []).append(panel)
+    return views
+
+
+def _traffic_views(standings: Standings) -> Views:
+    series = standings.series
+    views: Views = {}
+    for tier, operation, entries in _ranked(standings):
+        infos = [(e, info) for e in entries if (info := series.schemes[e.set].info)]
+        by_level = group(infos, lambda pair: standings.level(pair[0].set))
+        for level in filter(None, sorted(by_level, key=level_order)):
+            panel = _scatter(series, f"Level {level}", by_level[level])
+            views.setdefault(f"{operation}, {tier}", []).append(panel)
+    return views
+
+
+def _scatter(series: Series, title: str, points: list[tuple[Entry, SetInfo]]) -> Json:
+    """Sets of one family often coincide, so each has its own hollow symbol."""
+    traces = [
+        {
+            "type": "scatter",
+            "mode": "markers",
+            "name": _text(entry.set),
+            "x": [info.pk_bytes + info.ct_bytes],
+            "y": [entry.figure.value],
+            "marker": {
+                "size": 10,
+                "color": _colour(series, entry),
+                "symbol": f"{symbol}-open",
+                "line": {"width": 2},
+            },
+            "hovertext": _text(f"{entry.id}: {short(entry.figure.value)} {series.unit}")
+            + f"<br>key {info.pk_bytes:,} + ciphertext {info.ct_bytes:,} bytes",
+            "hoverinfo": "text",
+        }
+        for (entry, info), symbol in zip(points, cycle(SYMBOLS))
+    ]
+    times = [entry.figure.value for entry, _ in points]
+    y_axis: Json = {"title": {"text": series.unit}, "type": "log", "tickformat": "~s"}
+    if max(times) > 10 * min(times):
+        y_axis["dtick"] = "D2"  # 1, 2 and 5 in each decade.
+    layout = {
+        "height": 360,
+        "showlegend": True,
+        "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
+        "xaxis": {"title": {"text": "public key + ciphertext, bytes"}},
+        "yaxis": y_axis,
+    }
+    return {"title": title, "data": traces, "layout": layout}
+
+
+def _memory_views(standings: Standings) -> Views:
+    views: Views = {}
+    for tier, operation, entries in _ranked(standings):
+        for title, field in (("Stack", "stack_bytes"), ("Code", "code_bytes")):
+            sizes = {entry: size for entry in entries if (size := getattr(entry.row, field, None))}
+            rows = [
+                (e, e.set, [size], f"{count(size)} B, {e.multiplier}") for e, size in sizes.items()
+            ]
+            if rows:
+                panel = _bars(standings.series, title, rows, "bytes")
+                views.setdefault(f"{operation}, {tier}", []).append(panel)
+    return views

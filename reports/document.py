@@ -1,0 +1,32 @@
+"""A report's contents: a section of tables for each run, and one across the runs."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from kemrank.reports import notes, tables
+from kemrank.reports.ranking import Standings
+
+
+class Section(NamedTuple):
+    title: str
+    about: list[str]
+    alerts: list[str]
+    tables: tables.Named
+    standings: Standings | None = None
+
+
+def section(standings: Standings, names: Iterable[str], *, numbered: bool = False) -> Section:
+    series = standings.series
+    title = f"Run {series.number}: {series.name}" if numbered else series.name
+    if series.build and series.tag.endswith(f", {series.build}"):
+        title += f", {series.build}"
+    credit = [f"From {series.source}."] if series.source else []
+    about = [series.conditions, *credit, *series.remarks]
+    return Section(title, about, notes.alerts(series), tables.of_run(standings, names), standings)
+
+
+def sections(runs: Sequence[Standings], names: Sequence[str]) -> list[Section]:
+    """A run that has none of the named tables appears only if it has something to warn of."""
+    found = [section(run, names, numbered=len(runs) > 1) for run in runs]
+    found.append(Section("Across runs", [], [], tables.across_runs(runs, names)))
+    return [each for each in found if each.tables or each.alerts]

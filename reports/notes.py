@@ -1,0 +1,91 @@
+"""What a reader must know before comparing two rows."""
+
+from collections.abc import Collection
+from itertools import pairwise
+
+from kemrank.reports.ranking import Standings, Tier
+from kemrank.reports.results import OTHER_FAMILY, Origin
+from kemrank.reports.series import Series, group
+
+TIE_RULES: dict[Origin, str] = {
+    "measured": "Ratios are paired within rounds. Rows tie unless their ratio's 95% interval "
+    "excludes 1 and they differ by over 1%.",
+    "modelled": "The figures come from a cycle model, not from hardware. Rows tie under 5%.",
+    "simulated": "The figures come from a simulation. Rows tie only when equal.",
+    "published": "The figures are published, not measured or checked here. Rows tie only when "
+    "equal.",
+}
+DRIFT = "Some medians are out of order, as the machine's speed wandered; ranks use paired rounds."
+PAIRING = (
+    "If the machine's speed wandered, a paired ratio differs from the quotient of the medians."
+)
+COIN_RULES = {
+    "free": "Coin bytes (keygen/encaps) are drawn before timing, which favours NTRU.",
+    "shake": "Keygen and encaps include expanding their coin bytes from a 32-byte seed.",
+}
+
+
+def unequal_work(series: Series, names: Collection[str]) -> list[str]:
+    """Where the named sets do different work."""
+    notes = [COIN_RULES[series.coins]] if series.coins else []
+    if any(name.startswith("ml-kem") for name in names):
+        notes.append("ML-KEM includes the FIPS 203 key checks, which the others lack.")
+    if any(name.endswith("-90s") for name in names):
+        notes.append("The 90s sets hash with AES and SHA-2 in place of Keccak.")
+    return notes + peers(series, [n for n in names if series.schemes[n].family == OTHER_FAMILY])
+
+
+def peers(series: Series, names: Collection[str] | None = None) -> list[str]:
+    """The version of each peer of the named sets, or of all, and where it does less work."""
+    described = {
+        (entry.backend, entry.set): "; ".join([f"{peer.version} ({peer.flags})", *peer.notes])
+        for entry in series.entries
+        if entry.row and (peer := entry.row.peer) and (names is None or entry.set in names)
+    }
+    return [
+        f"{backend} for {', '.join(name for _, name in keys)}: {text}."
+        for (backend, text), keys in group(described, lambda key: (key[0], described[key])).items()
+    ]
+
+
+def levels(series: Series, names: Collection[str]) -> list[str]:
+    schemes = [series.schemes[name] for name in names]
+    notes = []
+    if any(scheme.family == "ntru" for scheme in schemes):
+        unranked = "; level 0 is not ranked" if any(each.level == 0 for each in schemes) else ""
+        notes.append(f"NTRU's levels follow the {series.ntru_levels} model{unranked}.")
+    return notes
+
+
+def ranking(series: Series, names: Collection[str]) -> list[str]:
+    """Everything that belongs under a ranking of the named sets."""
+    return [TIE_RULES[series.origin], *unequal_work(series, names), *levels(series, names)]
+
+
+def drift(standings: Standings, tier: Tier, operations: Collection[str]) -> list[str]:
+    """An explanation, if a row is ranked above one with a lower median."""
+    crossed = any(
+        above.rank != below.rank and above.entry.figure.value > below.entry.figure.value
+        for (each, _, operation), places in standings.rankings.items()
+        if each == tier and operation in operations
+        for above, below in pairwise(places)
+    )
+    return [DRIFT] if crossed else []
+
+
+def alerts(series: Series) -> list[str]:
+    """The warnings, and the rows that are missing from the rankings."""
+    lines = list(series.warnings)
+    if failed := [each.id for each in series.problems if each.status == "failed"]:
+        lines.append(f"FAILED the check, so not ranked: {_some(failed, 4)}.")
+    if skipped := [each for each in series.problems if each.status == "skipped"]:
+        names = _some([f"{each.id} {each.operation}" for each in skipped], 1)
+        reasons = _some([each.reason for each in skipped], 1)
+        lines.append(f"Skipped {names} ({reasons}).")
+    return lines
+
+
+def _some(names: list[str], most: int) -> str:
+    names = list(dict.fromkeys(names))
+    rest = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + rest

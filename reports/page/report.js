@@ -1,0 +1,109 @@
+"use strict";
+const root = document.documentElement;
+const all = (selector, parent = document) => [...parent.querySelectorAll(selector)];
+const colour = (name) => getComputedStyle(root).getPropertyValue(`--${name}`).trim();
+
+// Charts
+
+function themed(panel) {
+  const axis = { gridcolor: colour("rule"), zeroline: false, fixedrange: true, automargin: true };
+  const layout = {
+    margin: { l: 4, r: 12, t: 4, b: 4 },
+    font: { color: colour("text"), family: "system-ui, sans-serif", size: 12 },
+    paper_bgcolor: colour("card"),
+    plot_bgcolor: colour("card"),
+    showlegend: false,
+    dragmode: false,
+    ...panel.layout,
+  };
+  for (const name of ["xaxis", "yaxis"]) {
+    if (layout[name]) layout[name] = { ...axis, ...layout[name] };
+  }
+  for (const trace of panel.data) {
+    if (trace.error_x) trace.error_x.color = colour("text");
+  }
+  return { data: panel.data, layout, config: { responsive: true, displayModeBar: false } };
+}
+
+function draw(chart) {
+  const views = JSON.parse(chart.querySelector("script").textContent);
+  const panels = views[chart.querySelector("select").selectedIndex];
+  const holder = chart.querySelector(".panels");
+  all(".js-plotly-plot", holder).forEach((plot) => Plotly.purge(plot));
+  holder.replaceChildren();
+  // Every panel takes its place in the grid before Plotly measures any.
+  const plots = panels.map((panel) => {
+    const cell = holder.appendChild(document.createElement("div"));
+    cell.appendChild(document.createElement("h4")).textContent = panel.title;
+    const plot = cell.appendChild(document.createElement("div"));
+    plot.style.height = `${panel.layout.height}px`;
+    return plot;
+  });
+  plots.forEach((plot, index) => Plotly.newPlot(plot, themed(panels[index])));
+}
+
+const undrawn = new Set(all(".chart"));
+
+function drawOnce(chart) {
+  if (undrawn.delete(chart)) draw(chart);
+}
+
+// A report of many runs holds hundreds of panels, so each waits until it is nearly in view.
+const nearby = new IntersectionObserver(
+  (changes) => changes.forEach((change) => change.isIntersecting && drawOnce(change.target)),
+  { rootMargin: "300px" },
+);
+for (const chart of undrawn) {
+  nearby.observe(chart);
+  chart.querySelector("select").addEventListener("change", () => draw(chart));
+}
+addEventListener("beforeprint", () => undrawn.forEach(drawOnce));
+
+// Light and dark
+
+function setDark(dark) {
+  root.dataset.theme = dark ? "dark" : "light";
+  all(".chart").filter((chart) => !undrawn.has(chart)).forEach(draw);
+}
+
+const prefersDark = matchMedia("(prefers-color-scheme: dark)");
+setDark(prefersDark.matches);
+prefersDark.addEventListener("change", () => setDark(prefersDark.matches));
+document.getElementById("theme").onclick = () => setDark(root.dataset.theme !== "dark");
+
+// Tables
+
+const byText = new Intl.Collator("en", { numeric: true }).compare;
+const number = (text) => parseFloat(text.replaceAll(",", ""));
+
+// Clicks cycle through ascending, descending and the first order. Empty cells stay last.
+function sort(table, rows, heading) {
+  const next = { null: "ascending", ascending: "descending" }[heading.getAttribute("aria-sort")];
+  all("[aria-sort]", table).forEach((each) => each.removeAttribute("aria-sort"));
+  const keyed = rows.map((row) => [row.cells[heading.cellIndex].textContent, row]);
+  if (next) {
+    heading.setAttribute("aria-sort", next);
+    const order = heading.matches(".n") ? (a, b) => number(a) - number(b) : byText;
+    const sign = next === "ascending" ? 1 : -1;
+    keyed.sort(([a], [b]) => (a && b ? sign * order(a, b) : !a - !b));
+  }
+  keyed.forEach(([, row]) => table.tBodies[0].append(row));
+}
+
+function filter(rows, query) {
+  const words = query.toLowerCase().split(/\s+/);
+  for (const row of rows) {
+    const text = [...row.cells].map((cell) => cell.textContent.toLowerCase()).join(" ");
+    row.hidden = !words.every((word) => text.includes(word));
+  }
+}
+
+for (const block of all("details")) {
+  const table = block.querySelector("table");
+  const rows = all("tbody tr", table);
+  for (const button of all("th button", table)) {
+    button.addEventListener("click", () => sort(table, rows, button.parentElement));
+  }
+  const box = block.querySelector("input");
+  box.addEventListener("input", () => filter(rows, box.value));
+}

@@ -1,0 +1,63 @@
+"""CSV that a spreadsheet opens without running anything."""
+
+import re
+from collections.abc import Sequence
+
+import pandas as pd
+
+from kemrank.reports.document import Section
+from kemrank.reports.render import one_line
+from kemrank.reports.series import group
+from kemrank.reports.table import Cell, Table
+
+_FORMULA = re.compile(r"'*\s*[-=+@]")
+CONTEXT = ("platform", "machine", "build", "unit", "origin", "source")
+
+
+def defuse(text: str) -> str:
+    """An apostrophe keeps a spreadsheet from reading the text as a formula."""
+    text = one_line(text)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def restore(text: str) -> str:
+    return text.removeprefix("'") if _FORMULA.match(text) else text
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return defuse(value)
+    if value is None or value is pd.NA or value != value:
+        return ""
+    if isinstance(value, float):
+        text = f"{round(value, 4 if abs(value) >= 1 else 6):.15g}"
+        # With three decimals, it could be taken for a number with a thousands separator.
+        return text + "0" if re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text) else text
+    return str(value)
+
+
+def write(frame: pd.DataFrame) -> str:
+    cells = frame.astype(object).map(_cell).rename(columns=defuse)
+    return cells.to_csv(index=False, lineterminator="\n")
+
+
+def _records(name: str, table: Table) -> list[dict[str, Cell]]:
+    context: dict[str, Cell] = {"table": name}
+    if series := table.series:
+        context |= {"run": series.number} | {key: getattr(series, key) for key in CONTEXT}
+    keys = {
+        column: re.sub(r"[\s:,]+", "_", column.name).replace("back_end", "backend")
+        for column in table.all_columns
+        if column.only != "display"
+    }
+    return [context | {key: line.get(each) for each, key in keys.items()} for line in table.lines]
+
+
+def render(sections: Sequence[Section]) -> str:
+    """A block for each name of a table, over all runs, with an empty line between blocks."""
+    named = group((each for section in sections for each in section.tables), lambda each: each[0])
+    blocks = (
+        pd.DataFrame([record for each in tables for record in _records(*each)], dtype=object)
+        for tables in named.values()
+    )
+    return "\n".join(map(write, blocks))

@@ -1,0 +1,69 @@
+"""One page that holds its own styles, scripts and data."""
+
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from kemrank.errors import UsageError
+from kemrank.reports import charts, notes, table
+from kemrank.reports.document import Section
+from kemrank.reports.ranking import EXCHANGE, OPERATIONS, Standings
+from kemrank.reports.series import Entry
+from kemrank.reports.tables import rankings
+
+PAGE = Path(__file__).parent.parent / "page"
+OPEN_TABLES = ("ranking", "problems", "machine", "changes")
+"""Those that start unfolded in a full report."""
+
+
+def render(sections: Sequence[Section], *, tables_only: bool = False) -> str:
+    runs = {} if tables_only else {i: s.standings for i, s in enumerate(sections) if s.standings}
+    drawn = {index: charts.charts(run) for index, run in runs.items()}
+    environment = Environment(
+        loader=FileSystemLoader(PAGE),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["figure"] = table.figure
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.get_template("report.html.jinja").render(
+        sections=sections,
+        answers={index: _answer(run) for index, run in runs.items() if run.tiers},
+        charts=drawn,
+        caveats={
+            index: notes.ranking(run.series, {entry.set for entry in run.kems})
+            + notes.drift(run, run.tiers[0], OPERATIONS)
+            for index, run in runs.items()
+            if run.tiers
+        },
+        open_tables=None if tables_only else OPEN_TABLES,
+        style=_asset(PAGE / "report.css"),
+        script=_asset(PAGE / "report.js"),
+        plotly=_asset(_plotly()) if any(drawn.values()) else "",
+    )
+
+
+def _answer(standings: Standings) -> tuple[str, dict[int, dict[str, list[Entry]]]]:
+    """The headline tier's title, and its winners with the whole exchange first."""
+    winners = {
+        level: dict(sorted(best.items(), key=lambda item: item[0] != EXCHANGE))
+        for level, best in rankings.winners(standings).items()
+    }
+    return rankings.TIER_TITLES[standings.tiers[0]], winners
+
+
+def _plotly() -> Path:
+    """The script in Plotly's package, found without the cost of importing it."""
+    spec = find_spec("plotly")
+    if spec is None or spec.origin is None:
+        raise UsageError("HTML reports need the Python package plotly; install it with pip")
+    return Path(spec.origin).parent / "package_data" / "plotly.min.js"
+
+
+def _asset(path: Path) -> Markup:
+    return Markup(path.read_text("utf-8"))

@@ -1,0 +1,189 @@
+"""The contents of results.json. The published JSON Schema is generated from these classes."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+FORMAT = 1
+PEER_PREFIX = "peer-"
+"""Starts the back end in the id of an implementation that is not ours."""
+OTHER_FAMILY = "other"
+"""The family of a set that a user brought."""
+
+Unit = Literal["cycles", "ns", "modelled-cycles", "simulated-cycles"]
+Origin = Literal["measured", "modelled", "simulated", "published"]
+Kind = Literal["kem", "multiplier", "kernel", "keccak"]
+KEM_OPERATIONS = ("keygen", "encaps", "decaps")
+UNITS: dict[Origin, tuple[Unit, ...]] = {
+    "measured": ("cycles", "ns"),
+    "modelled": ("modelled-cycles",),
+    "simulated": ("simulated-cycles",),
+    "published": ("cycles", "ns", "modelled-cycles", "simulated-cycles"),
+}
+Size = Annotated[int, Field(ge=0, lt=2**48)]
+Figure = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Samples = list[list[Figure | None]]
+"""By process, then by round: the median call of the round, or null if it was discarded.
+
+The rows of one run line up, so equal positions were timed together. A model gives one process.
+"""
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True)
+
+
+class SetInfo(Record):
+    family: str
+    level: Annotated[int, Field(ge=0, le=5)]
+    """The claimed NIST level; for NTRU, that of the local model."""
+    pk_bytes: Size
+    sk_bytes: Size
+    ct_bytes: Size
+    keygen_coin_bytes: Size
+    encaps_coin_bytes: Size
+    submitted_multiplier: str
+    """The strategy of the submission's reference code."""
+
+
+class Check(Record):
+    passed: bool
+    method: str
+    """What was compared, such as "1-case digest, corner cases"."""
+    cases: Size
+    failures: list[str] = []
+
+
+class Shares(Record):
+    """Fractions of an operation's time. The rest is neither."""
+
+    hashing: Annotated[float, Field(ge=0, le=1)]
+    multiplying: Annotated[float, Field(ge=0, le=1)]
+
+    @model_validator(mode="after")
+    def _within_the_whole(self) -> Self:
+        if self.hashing + self.multiplying > 1.01:  # Allows for rounding.
+            raise ValueError("the shares add up to more than 1")
+        return self
+
+
+class Peer(Record):
+    """An implementation that is not ours."""
+
+    version: str
+    flags: str
+    binary_sha256: str
+    notes: list[str] = []
+    """Where it does less work than ours, or gives other answers."""
+
+
+class Row(Record):
+    kind: Kind
+    id: str
+    """SET/BACKEND/MULTIPLIER. A kernel that belongs to no multiplier has two parts."""
+    operation: str
+    check: Check
+    """The check made in the same binary before timing. A row that failed it has no samples."""
+    samples: Samples = []
+    shares: Shares | None = None
+    stack_bytes: Size | None = None
+    """The operation's peak stack use."""
+    code_bytes: Size | None = None
+    """The size of the functions that the operation ran."""
+    peer: Peer | None = None
+
+    @model_validator(mode="after")
+    def _well_named(self) -> Self:
+        parts = self.id.split("/")
+        if len(parts) not in ((3,) if self.kind == "kem" else (2, 3)) or not all(parts):
+            raise ValueError(f"the id {self.id!r} is not SET/BACKEND/MULTIPLIER")
+        if self.kind == "kem" and self.operation not in KEM_OPERATIONS:
+            raise ValueError(f"the operation {self.operation!r} is not keygen, encaps or decaps")
+        return self
+
+
+class Skipped(Record):
+    id: str
+    operation: str
+    reason: str
+
+
+class Controls(Record):
+    twin_id: str
+    twin_operation: str
+    twin: Samples
+    """A second entry of that row, which should not differ from the first."""
+    fixed: Samples
+    """A workload that no change to the library touches."""
+
+
+class Refusal(Record):
+    name: str
+    reason: str
+
+
+class Counter(Record):
+    name: str
+    refused: list[Refusal] = []
+    """Better counters, and why each could not be used."""
+    read_cost: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
+    """An empty pair of reads, already subtracted from the samples."""
+
+
+class Build(Record):
+    name: str
+    """The compiler and flags in short, such as "gcc 12.2.0 -O3"."""
+    compiler: str
+    flags: str
+    binary_sha256: str
+
+
+class Run(Record):
+    """One platform and build. Figures from different runs never share a ranking."""
+
+    platform: str
+    machine: str
+    build: Build
+    unit: Unit
+    origin: Origin
+    counter: Counter
+    coins: Literal["free", "shake"] = "free"
+    """With "shake", keygen and encaps include expanding their coins from a 32-byte seed."""
+    state: dict[str, str] = {}
+    """The machine's state: system, CPU, virtualisation, governor, turbo, throttling."""
+    warnings: list[str] = []
+    rows: list[Row] = []
+    skipped: list[Skipped] = []
+    controls: Controls | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.unit not in UNITS[self.origin]:
+            raise ValueError(f"a {self.origin} figure cannot be in {self.unit}")
+        seen = set()
+        for row in self.rows:
+            if (key := (row.kind, row.id, row.operation)) in seen:
+                raise ValueError(f"{row.id} {row.operation} appears twice")
+            seen.add(key)
+        return self
+
+
+class Results(Record):
+    format: int
+    version: str
+    commit: str
+    created: str
+    """ISO 8601, in UTC."""
+    suite: str
+    complete: bool
+    """False if the run was interrupted; the rows that are here had finished."""
+    sets: dict[str, SetInfo]
+    runs: list[Run]
+
+    @model_validator(mode="after")
+    def _sets_are_described(self) -> Self:
+        for run in self.runs:
+            for row in run.rows:
+                if row.kind == "kem" and row.id.split("/")[0] not in self.sets:
+                    raise ValueError(f"the set of {row.id} is missing from `sets`")
+        return self

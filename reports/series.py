@@ -1,0 +1,211 @@
+"""A run with its statistics: what every table is computed from."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from kemrank.errors import UsageError
+from kemrank.reports import sets, stats
+from kemrank.reports.results import Kind, Origin, Results, Row, Run, SetInfo, Unit
+from kemrank.reports.stats import Estimate, Grid
+
+FIGURE_RANGE = (1e-12, 1e18)
+"""Wider than any timing, and narrow enough that no sum or ratio overflows."""
+FEW_PROCESSES = 5
+
+Key = TypeVar("Key", bound=Hashable)
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A row that passed its check and has a figure."""
+
+    kind: Kind
+    set: str
+    backend: str
+    multiplier: str
+    operation: str
+    figure: Estimate
+    samples: Grid
+    row: Row | None = None
+
+    @property
+    def implementation(self) -> str:
+        return f"{self.backend}/{self.multiplier}" if self.multiplier else self.backend
+
+    @property
+    def id(self) -> str:
+        return f"{self.set}/{self.implementation}"
+
+
+class Problem(NamedTuple):
+    """A row without a figure."""
+
+    status: str
+    id: str
+    operation: str
+    reason: str
+
+
+class Scheme(NamedTuple):
+    family: str
+    level: int | None
+    submitted_multiplier: str = ""
+    info: SetInfo | None = None
+
+
+@dataclass(eq=False)
+class Series:
+    """The figures of one platform, machine, build, unit and origin."""
+
+    platform: str
+    machine: str
+    build: str
+    unit: Unit
+    origin: Origin
+    ntru_levels: sets.NtruLevels
+    counter: str = ""
+    coins: str = ""
+    """As in Run, or empty if unknown."""
+    source: str = ""
+    """The work to which published figures are credited."""
+    number: int = 1
+    """Its place in a report."""
+    tag: str = ""
+    """Its platform, with the machine or build where a report has the platform more than once."""
+    schemes: dict[str, Scheme] = field(default_factory=dict)
+    entries: list[Entry] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    state: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, str] = field(default_factory=dict)
+    control: Grid | None = None
+    """The samples of the fixed workload."""
+
+    @property
+    def name(self) -> str:
+        return " on ".join(dict.fromkeys(filter(None, (self.platform, self.machine))))
+
+    @property
+    def measure(self) -> str:
+        """The unit, and the origin unless the unit names it."""
+        return self.unit if self.origin in self.unit else f"{self.unit}, {self.origin}"
+
+    @property
+    def conditions(self) -> str:
+        counter = self.counter and f"counter {self.counter}"
+        return "; ".join(filter(None, (self.measure, counter, self.build)))
+
+    def of_kind(self, kind: Kind) -> list[Entry]:
+        return [entry for entry in self.entries if entry.kind == kind]
+
+    def ratio(self, top: Entry, bottom: Entry) -> Estimate:
+        """Paired within rounds where the two were timed together."""
+        if top is bottom:
+            return Estimate(1.0)
+        paired = self.origin == "measured" and stats.paired_ratio(top.samples, bottom.samples)
+        return paired or Estimate(top.figure.value / bottom.figure.value)
+
+
+def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """The items by key, in order of first appearance."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-local") -> Series:
+    series = Series(run.platform, run.machine, run.build.name, run.unit, run.origin, ntru_levels)
+    series.counter, series.coins = run.counter.name, run.coins
+    series.state, series.facts = run.state, _facts(results, run)
+    for name, info in results.sets.items():
+        level = sets.level(name, info.level, ntru_levels)
+        series.schemes[name] = Scheme(info.family, level, info.submitted_multiplier, info)
+    _add_rows(series, run.rows)
+    series.problems += [Problem("skipped", s.id, s.operation, s.reason) for s in run.skipped]
+    if not results.complete:
+        series.warnings.append("Incomplete: the run was interrupted, so rows may be missing.")
+    series.warnings += [*map(_sentence, run.warnings), *_process_warnings(series)]
+    if run.controls:
+        series.control = _checked_grid(stats.grid(run.controls.fixed), "the fixed workload")
+        twin = _checked_grid(stats.grid(run.controls.twin), "the twin control")
+        _judge_twin(series, run.controls.twin_id, run.controls.twin_operation, twin)
+    return series
+
+
+def _sentence(text: str) -> str:
+    """With a full stop, and a capital unless it starts with an id or an option."""
+    text = re.sub(r"^[a-z]+ ", lambda word: word[0].capitalize(), text)
+    return text if text.endswith(".") else f"{text}."
+
+
+def _add_rows(series: Series, rows: list[Row]) -> None:
+    # A KEM's operations stand or fall together.
+    broken = {row.id for row in rows if row.kind == "kem" and not row.check.passed}
+    for row in rows:
+        if not row.check.passed or (row.kind == "kem" and row.id in broken):
+            reason = "; ".join(row.check.failures) or "the implementation failed its check"
+            series.problems.append(Problem("failed", row.id, row.operation, reason))
+            continue
+        samples = _checked_grid(stats.grid(row.samples), f"{row.id} {row.operation}")
+        figure = stats.estimate(samples, interval=series.origin == "measured")
+        if figure is None:
+            series.problems.append(Problem("skipped", row.id, row.operation, "no usable sample"))
+            continue
+        name, backend, multiplier = [*row.id.split("/"), ""][:3]
+        series.entries.append(
+            Entry(row.kind, name, backend, multiplier, row.operation, figure, samples, row)
+        )
+
+
+def _checked_grid(samples: Grid, name: str) -> Grid:
+    low, high = FIGURE_RANGE
+    if np.any((samples < low) | (samples > high)):
+        raise UsageError(f"{name} has a sample outside {low:g} to {high:g}")
+    return samples
+
+
+def _process_warnings(series: Series) -> list[str]:
+    if series.origin != "measured" or not series.entries:
+        return []
+    fewest = min(len(stats.process_medians(entry.samples)) for entry in series.entries)
+    if fewest == 1:
+        return ["Rows timed in only one process have no interval, and tie under 5%."]
+    if fewest < FEW_PROCESSES:
+        return [f"Rows timed in only {fewest} processes have intervals that are too narrow."]
+    return []
+
+
+def _judge_twin(series: Series, name: str, operation: str, twin: Grid) -> None:
+    first = next((e for e in series.entries if (e.id, e.operation) == (name, operation)), None)
+    ratio = first and stats.paired_ratio(twin, first.samples)
+    if not ratio:
+        return
+    finding = f"two entries of {name} {operation} differ by {abs(ratio.value - 1):.2%}"
+    series.facts["Twin control"] = finding
+    said = any(f"two entries of {name}" in warning for warning in series.warnings)
+    if not said and not stats.tied(ratio, series.origin):
+        series.warnings.append(f"Unsteady machine: {finding}. Distrust gaps of that size.")
+
+
+def _facts(results: Results, run: Run) -> dict[str, str]:
+    cost = run.counter.read_cost
+    facts = {
+        "Compiler": run.build.compiler,
+        "Flags": run.build.flags,
+        "Binary SHA-256": run.build.binary_sha256,
+        **{f"Counter {each.name}": f"refused: {each.reason}" for each in run.counter.refused},
+        "Counter read": "" if cost is None else f"{cost:g} {run.unit}, subtracted",
+        "Checks": "; ".join(dict.fromkeys(row.check.method for row in run.rows)),
+        "Suite": results.suite,
+        "Created": results.created,
+        "kemrank": f"{results.version}, commit {results.commit}",
+    }
+    return {name: value for name, value in (run.state | facts).items() if value}

@@ -1,0 +1,112 @@
+"""Finds the table in a CSV file as people and spreadsheets save it."""
+
+import codecs
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from kemrank.errors import UsageError
+from kemrank.reports.render.csv import restore
+
+DELIMITERS = ",;\t|"
+MOST_TITLE_LINES = 100
+_INVISIBLE = re.compile(r"[\u200b\ufeff\xad]|\x1b\[[\d;]*m")
+_NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+"""Full-width forms only: NFKC would also turn a footnote's mark into a digit."""
+
+
+class Record(NamedTuple):
+    line: int
+    cells: dict[str, str]
+    """By column name."""
+
+
+def key(text: str) -> str:
+    """A word without its case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", text.casefold())
+
+
+def records(
+    data: bytes, name: str, columns: Mapping[str, str], required: Sequence[str]
+) -> list[Record]:
+    """The rows below the header. `columns` maps the `key` of each spelling to a column's name."""
+    text = _decode(data, name)
+    start, delimiter, header = _find_header(text, name, columns, required)
+    names = [columns.get(key(cell)) for cell in header]
+    for column in filter(None, names):
+        if names.count(column) > 1:
+            raise UsageError(f"{name}, line {start}: two columns give the {column}")
+    found = []
+    for line, cells in _rows(text, delimiter, name):
+        if line <= start or not any(cells) or cells == header:
+            continue
+        if any(cells[len(header) :]):
+            raise UsageError(
+                f"{name}, line {line}: more fields than the header has; "
+                f"put quotes round a value that holds {delimiter!r}"
+            )
+        pairs = list(zip(names, header, cells, strict=False))
+        if any(cell and not title for _, title, cell in pairs[1:]):
+            raise UsageError(f"{name}, line {line}: a value stands in a column without a name")
+        found.append(Record(line, {column: cell for column, _, cell in pairs if column}))
+    return found
+
+
+def _decode(data: bytes, name: str) -> str:
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UsageError(f"{name}: this is a workbook or an archive; save the table as CSV")
+    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return unicodedata.normalize("NFC", text).rstrip("\x1a")
+    raise UsageError(f"{name}: the file is not text; save it as CSV in UTF-8")
+
+
+def _rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """Each row's first line and its tidied cells."""
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    line = 1
+    try:
+        for row in reader:
+            if any(cell.count("\n") > 1 and delimiter in cell for cell in row):
+                raise csv.Error("a quote is not closed")
+            yield line, [_tidy(cell) for cell in row]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise UsageError(f"{name}, line {line}: {error}") from None
+
+
+def _tidy(cell: str) -> str:
+    return restore(" ".join(_INVISIBLE.sub("", cell).translate(_NARROW).split()))
+
+
+def _find_header(
+    text: str, name: str, columns: Mapping[str, str], required: Sequence[str]
+) -> tuple[int, str, list[str]]:
+    """The line, delimiter and cells of the first row that names the most required columns."""
+    best: tuple[int, str, list[str]] = (0, "", [])
+    missing = list(required)
+    lines = list(islice(io.StringIO(text, newline=""), MOST_TITLE_LINES))
+    for number, line in enumerate(lines, 1):
+        for delimiter in DELIMITERS:
+            for _, cells in _rows(line[: csv.field_size_limit()], delimiter, name):
+                present = {columns.get(key(cell)) for cell in cells}
+                if len(lacking := [each for each in required if each not in present]) < len(
+                    missing
+                ):
+                    best, missing = (number, delimiter, cells), lacking
+    if len(missing) > len(required) - 2:
+        raise UsageError(
+            f"{name}: neither a results file nor CSV with the columns {', '.join(required)}"
+        )
+    if missing:
+        raise UsageError(f"{name}, line {best[0]}: the header lacks {', '.join(missing)}")
+    return best

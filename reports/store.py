@@ -1,0 +1,96 @@
+"""Loads and saves results.json. `python -m kemrank.reports.store` prints its JSON Schema."""
+
+import json
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from kemrank.errors import UsageError
+from kemrank.reports import files
+from kemrank.reports.results import FORMAT, Results
+
+SIZE_LIMIT = 64 * files.MIB
+
+Document = dict[str, Any]
+MIGRATIONS: dict[int, Callable[[Document], Document]] = {}
+"""For each format older than FORMAT, the function that turns it into the next."""
+
+
+def load(path: Path | str) -> Results:
+    return parse(files.read(Path(path), SIZE_LIMIT), str(path))
+
+
+def save(results: Results, path: Path | str) -> None:
+    files.write(Path(path), results.model_dump_json(exclude_none=True) + "\n")
+
+
+def parse(data: bytes, name: str) -> Results:
+    """Validates the contents of the file called `name`."""
+    document = _migrate(_decode(data, name), name)
+    try:
+        return Results.model_validate(document, strict=True)
+    except ValidationError as error:
+        raise UsageError(f"{name}: {_describe(error)}") from None
+
+
+def schema() -> str:
+    dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
+    return json.dumps(dialect | Results.model_json_schema(), indent=2) + "\n"
+
+
+def _decode(data: bytes, name: str) -> object:
+    try:
+        return json.loads(data, object_pairs_hook=_unique_keys)
+    except json.JSONDecodeError as error:
+        unfinished = error.msg.startswith("Unterminated") or not error.doc.rstrip().endswith("}")
+        at_end = error.pos >= len(error.doc.rstrip())
+        cut = error.doc.lstrip().startswith("{") and error.msg != "Extra data"
+        cause = "truncated" if cut and (unfinished or at_end) else "not valid JSON"
+        raise UsageError(f"{name}: the file is {cause} ({error})") from None
+    except UnicodeDecodeError as error:
+        cause = "truncated" if error.end == len(error.object) else "not UTF-8 text"
+        raise UsageError(f"{name}: the file is {cause} (byte {error.start})") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{name}: not a results file ({error})") from None
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> Document:
+    document: Document = {}
+    for key, value in pairs:
+        if key in document:
+            raise ValueError(f"the key {key!r} appears twice")
+        document[key] = value
+    return document
+
+
+def _migrate(document: object, name: str) -> Document:
+    if not isinstance(document, dict) or type(version := document.get("format")) is not int:
+        raise UsageError(f"{name}: not a results file (it has no integer `format`)")
+    if version > FORMAT:
+        raise UsageError(
+            f"{name}: format {version} is newer than this kemrank reads ({FORMAT}); update kemrank"
+        )
+    current: Document = document
+    for old in range(version, FORMAT):
+        if old not in MIGRATIONS:
+            raise UsageError(f"{name}: there is no format {version}; this kemrank reads {FORMAT}")
+        current = MIGRATIONS[old](current) | {"format": old + 1}
+    return current
+
+
+def _describe(error: ValidationError) -> str:
+    first = error.errors(include_url=False)[0]
+    place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
+    text = first["msg"].removeprefix("Value error, ").replace("Input should", "should")
+    if first["type"] == "extra_forbidden":
+        text = "unknown field"
+    elif isinstance(first["input"], int | float | str):
+        text += f", not {first['input']!r:.40}"
+    more = f" (and {error.error_count() - 1} more faults)" if error.error_count() > 1 else ""
+    return f"{place.lstrip('.')}: {text}{more}".removeprefix(": ")
+
+
+if __name__ == "__main__":
+    print(schema(), end="")
