@@ -1,0 +1,1 @@
+"""The `kemrank` command: set-up, builds, suites and platforms."""

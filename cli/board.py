@@ -1,0 +1,25 @@
+"""Runs on a remote board: builds the harness, and prints where that is."""
+
+import json
+import os
+import sys
+
+from kemrank.cli import packages, toolchain
+from kemrank.cli.build import HARNESS, Builder
+from kemrank.errors import UsageError
+
+
+def _build(request: dict[str, str]) -> dict[str, object]:
+    os.environ["KEMRANK_MESON_OPTIONS"] = request["meson"]
+    packages.ensure(packages.HARNESS)
+    builder = Builder(toolchain.native(request["cc"], request["cflags"]))
+    builder.build(HARNESS)
+    harness = builder.folder / HARNESS
+    return {"harness": str(harness), "build": builder.record(harness).model_dump()}
+
+
+if __name__ == "__main__":
+    try:
+        print(json.dumps(_build(json.loads(sys.argv[1]))))
+    except (UsageError, OSError) as error:
+        sys.exit(f"kemrank: {error}")

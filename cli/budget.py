@@ -1,0 +1,32 @@
+"""How many processes and rounds fit into a time budget."""
+
+from dataclasses import dataclass
+
+MIN_PROCESSES, MIN_ROUNDS = 5, 3
+"""The least that gives each process a median, and the processes an interval."""
+MAX_PROCESSES, MAX_ROUNDS = 50, 40
+"""More would only make the results file larger."""
+
+
+@dataclass(frozen=True)
+class Pace:
+    """What a process has been seen to take, in seconds."""
+
+    overhead: float
+    round: float
+
+    def of(self, rounds: int) -> float:
+        return self.overhead + rounds * self.round
+
+
+def fit(seconds: float, pace: Pace, processes: int, rounds: int) -> tuple[int, int]:
+    """The processes and rounds that take about `seconds`, starting from the usual numbers.
+
+    Intervals are taken over processes, so those are the last to be cut and the first to grow.
+    """
+    count = min(int(seconds / pace.of(rounds)), MAX_PROCESSES)
+    if count < processes:
+        count = min(int(seconds / pace.of(MIN_ROUNDS)), processes)
+    count = max(count, MIN_PROCESSES)
+    each = int((seconds / count - pace.overhead) / pace.round)
+    return count, max(MIN_ROUNDS, min(each, MAX_ROUNDS))

@@ -1,0 +1,76 @@
+"""The `check` command."""
+
+import argparse
+from collections.abc import Mapping
+from pathlib import Path
+from xml.etree import ElementTree
+
+from kemrank.cli import options, suites, ui
+from kemrank.cli.catalogue import Task
+from kemrank.cli.platforms import registry
+from kemrank.cli.probe import Depth
+from kemrank.errors import UsageError
+from kemrank.reports.results import Check
+
+Outcomes = Mapping[str, Check]
+
+
+def _title(task: Task) -> str:
+    """A KEM's operations share one check."""
+    return task.id if task.kind == "kem" else f"{task.id} {task.operation}"
+
+
+def _print(platform: str, checks: Mapping[Task, Check]) -> None:
+    for title, outcome in {_title(task): outcome for task, outcome in checks.items()}.items():
+        if not outcome.passed:
+            more = f" and {len(outcome.failures) - 3} more" if len(outcome.failures) > 3 else ""
+            print(f"FAILED {platform} {title}: {'; '.join(outcome.failures[:3])}{more}")
+    by_method: dict[tuple[str, str], dict[str, Check]] = {}
+    for task, outcome in checks.items():
+        noun = "implementations" if task.kind == "kem" else "kernels and products"
+        by_method.setdefault((noun, outcome.method), {})[_title(task)] = outcome
+    for (noun, method), group in by_method.items():
+        passed = sum(outcome.passed for outcome in group.values())
+        print(f"{platform}: {passed} of {len(group)} {noun} pass ({method})", flush=True)
+
+
+def _write_junit(path: Path, platforms: Mapping[str, Outcomes]) -> None:
+    root = ElementTree.Element("testsuites", name="kemrank check")
+    for platform, outcomes in platforms.items():
+        failures = sum(not outcome.passed for outcome in outcomes.values())
+        suite = ElementTree.SubElement(
+            root, "testsuite", name=platform, tests=str(len(outcomes)), failures=str(failures)
+        )
+        for title, outcome in outcomes.items():
+            case = ElementTree.SubElement(suite, "testcase", classname=platform, name=title)
+            if not outcome.passed:
+                failure = ElementTree.SubElement(case, "failure", message=outcome.method)
+                failure.text = "\n".join(outcome.failures)
+    ElementTree.indent(root)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+
+
+def check(args: argparse.Namespace) -> int:
+    wanted = registry.create(args.platform or ["native"], options.build_options(args))
+    if args.acvp and not args.acvp.is_dir():
+        raise UsageError(f"--acvp {args.acvp} is not a folder")
+    if args.junit and args.junit.is_dir():
+        raise UsageError(f"--junit {args.junit} is a folder")
+    platforms = registry.prepare(wanted)
+    catalogues = [platform.catalogue for platform in platforms]
+    selections = suites.only(args.only, [each.tasks for each in catalogues], catalogues)
+
+    outcomes: dict[str, Outcomes] = {}
+    for platform, tasks in zip(platforms, selections, strict=True):
+        if not tasks:
+            ui.note(f"Nothing selected runs on {platform.name}.")
+            continue
+        checks = platform.check(tasks, Depth.FULL, args.acvp)
+        _print(platform.name, checks)
+        outcomes[platform.name] = {_title(task): outcome for task, outcome in checks.items()}
+    if args.junit:
+        _write_junit(args.junit, outcomes)
+    verdicts = [outcome.passed for each in outcomes.values() for outcome in each.values()]
+    print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
+    return int(not all(verdicts))

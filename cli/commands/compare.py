@@ -1,0 +1,44 @@
+"""Compare two results files, and exit 1 on a significant slowdown."""
+
+import argparse
+import math
+from pathlib import Path
+
+from kemrank.errors import UsageError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("old", type=Path, metavar="OLD", help="results.json, or its folder")
+    parser.add_argument("new", type=Path, metavar="NEW", help="likewise")
+    parser.add_argument(
+        "--threshold",
+        default="5",
+        metavar="PERCENT",
+        help="the largest slowdown that passes (default: %(default)s)",
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    from kemrank.cli import ui
+    from kemrank.reports import comparison, inputs
+    from kemrank.reports.render import one_line
+
+    threshold = _fraction(args.threshold)
+    result = comparison.compare(inputs.read(args.old), inputs.read(args.new), threshold)
+    for warning in result.warnings:
+        ui.warn(one_line(warning))
+    print(comparison.describe(result))
+    if not result.judged:
+        few = f" with {comparison.FEWEST_PROCESSES} processes or more" if result.verdicts else ""
+        raise UsageError(f"nothing was compared: no row is in both files{few}")
+    return int(result.regressed)
+
+
+def _fraction(percent: str) -> float:
+    try:
+        value = float(percent.removesuffix("%"))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise UsageError(f"--threshold takes a percentage of 0 or more, not {percent!r}")
+    return value / 100

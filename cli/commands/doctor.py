@@ -1,0 +1,50 @@
+"""Say what this machine has, and how to get cycle counts and steady figures."""
+
+import argparse
+
+from kemrank.cli import options
+from kemrank.errors import unknown
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_one_platform(parser, "native or ssh:HOST")
+    parser.add_argument("--sudo", action="store_true", help="try the counters as root")
+
+
+def execute(args: argparse.Namespace) -> int:
+    from kemrank.cli import doctor, machine, packages
+    from kemrank.cli.platforms import registry
+    from kemrank.cli.platforms.native import Native
+    from kemrank.cli.sampling import Sampling
+
+    (native,) = registry.create([args.platform], options.build_options(args))
+    if not isinstance(native, Native):
+        raise unknown("machine", args.platform, ["native", "ssh:HOST"])
+    (model,) = registry.create(registry.MODEL_NAMES[:1], options.build_options(args))
+    registry.prepare([native])
+    host, run = native.probe.host, native.start(Sampling(sudo=args.sudo))
+    state, warnings = machine.machine_state(host)
+    backends = dict.fromkeys(e.backend for e in native.catalogue.implementations if e.runnable)
+    lacking = [need.name for need in model.needs() if not need.present()]
+    tools = {
+        "PAPI": "installed" if packages.PAPI.present() else "not installed",
+        "models and qemu": f"need {', '.join(lacking)}" if lacking else "ready",
+    }
+    facts = {
+        **state,
+        "compiler": run.build.compiler,
+        "back ends": ", ".join(backends),
+        **(tools if args.platform == "native" else {}),
+        "counter": f"{run.counter.name}, in {run.unit}",
+        **{f"not {refusal.name}": refusal.reason for refusal in run.counter.refused},
+    }
+    width = max(map(len, facts))
+    for name, value in facts.items():
+        print(f"{name:{width}}  {value}")
+    for title, lines in (
+        ("Warnings", warnings),
+        ("Advice", doctor.advice(host, run.counter, run.unit)),
+    ):
+        if lines:
+            print(f"\n{title}:", *(f"- {line}" for line in lines), sep="\n")
+    return 0

@@ -1,0 +1,37 @@
+"""List the implementations, and the pairs that cannot work."""
+
+import argparse
+
+from kemrank.cli import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_one_platform(parser, options.PLATFORM_HELP)
+
+
+def execute(args: argparse.Namespace) -> int:
+    from kemrank.cli.platforms import registry
+
+    (platform,) = registry.prepare(registry.create([args.platform], options.build_options(args)))
+    catalogue = platform.catalogue
+    runnable = [entry for entry in catalogue.implementations if entry.runnable]
+    defaults = {(entry.set, entry.backend): entry for entry in reversed(runnable)}
+    width = max(len(entry.id) for entry in runnable)
+    print(f"{'id':{width}}  default  {'pk':>5} {'sk':>5} {'ct':>5}  method")
+    for entry in runnable:
+        info = catalogue.sets[entry.set]
+        default = "yes" if defaults[entry.set, entry.backend] is entry else ""
+        sizes = f"{info.pk_bytes:5} {info.sk_bytes:5} {info.ct_bytes:5}"
+        print(f"{entry.id:{width}}  {default:7}  {sizes}  {entry.method}")
+
+    lacking = dict.fromkeys(e.backend for e in catalogue.implementations if not e.runnable)
+    absent: dict[tuple[str, str], list[str]] = {}
+    for absence in catalogue.absences:
+        absent.setdefault((absence.multiplier, absence.reason), []).append(absence.set)
+    if lacking or absent:
+        print("\nAbsent:")
+    for backend in lacking:
+        print(f"  {backend}: this CPU lacks its instructions")
+    for (multiplier, reason), sets in absent.items():
+        print(f"  {multiplier} for {', '.join(sets)}: {reason}")
+    return 0

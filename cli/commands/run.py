@@ -1,0 +1,47 @@
+"""Build, check, time and rank."""
+
+import argparse
+from pathlib import Path
+
+from kemrank.cli import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "suite",
+        nargs="?",
+        default="quick",
+        metavar="SUITE",
+        help="quick (the default), schemes, multipliers, kernels, keccak, full, or a TOML file",
+    )
+    options.add_selection(parser, "native, and both models unless this is AArch64")
+    parser.add_argument(
+        "--multiplier",
+        action="append",
+        default=[],
+        metavar="FAMILY=NAME",
+        help="limit a family's tuned rows to one strategy, such as saber=toom; repeatable",
+    )
+    parser.add_argument(
+        "--counter", metavar="NAME", help="use this counter or fail (default: the best that works)"
+    )
+    parser.add_argument("--sudo", action="store_true", help="run the harness alone as root")
+    parser.add_argument(
+        "--coins",
+        choices=("free", "shake"),
+        default="free",
+        help="shake also times expanding the coins from a 32-byte seed",
+    )
+    parser.add_argument(
+        "--peers", action="store_true", help="also race other people's code; needs cargo"
+    )
+    parser.add_argument("--label", metavar="MACHINE", help="name the machine (default: its CPU)")
+    parser.add_argument(
+        "--out", type=Path, metavar="DIR", help="where results go (default: new, under results/)"
+    )
+
+
+def execute(args: argparse.Namespace) -> int:
+    from kemrank.cli.runner import run
+
+    return run(args)

@@ -1,0 +1,1 @@
+"""Implementations from outside: the pinned crates of --peers, and the user's own."""

@@ -1,0 +1,167 @@
+"""The peers of --peers: crates that peers/Cargo.lock pins, and that cargo fetches and builds."""
+
+import hashlib
+import json
+import os
+import platform
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tomllib
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from kemrank.cli import paths, ui
+from kemrank.cli.build import OPTIMISATION, failure, tool_environment
+from kemrank.cli.host import Host
+from kemrank.cli.peers.linking import GLUE, Guest, link
+from kemrank.cli.toolchain import Toolchain
+from kemrank.errors import UnavailableError
+from kemrank.reports.results import SetInfo
+from kemrank.reports.sets import KNOWN
+
+PINNED_NAMES = ("pqclean", "liboqs")
+TOOLS = {
+    "cargo": "cargo (Rust 1.87 or later, from rustup or the system's packages)",
+    "cmake": "cmake",
+}
+_NIST_NAMES = ("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec")
+_MESSAGE = '{"reason":'
+_PORTABLE = "portable"
+_PQCLEAN_VARIANTS = {"AVX2": "AVX2", "NEON": "AARCH64", _PORTABLE: "CLEAN"}
+_UNTUNED_NTRU = ("ntru-hps40961229", "ntru-hrss1373")
+
+
+@dataclass(frozen=True)
+class _Offer:
+    name: str
+    crate: str
+    code: str
+    """AVX2, NEON or portable."""
+    functions: tuple[str, ...]
+    """Its names for keygen, encaps and decaps."""
+    glue: tuple[str, ...] = ()
+    helpers: tuple[str, ...] = ()
+    """Other crates whose code it calls."""
+
+
+def _offers(name: str, family: str, vectors: str) -> Iterator[_Offer]:
+    """The peers of a set, each with its best code for a CPU that has `vectors`."""
+    if name.startswith("ml-kem-"):
+        stem = name.replace("-", "_")
+        functions = tuple(f"OQS_KEM_{stem}_{each}" for each in ("keypair", "encaps", "decaps"))
+        yield _Offer("liboqs", "oqs-sys", vectors, functions, (str(GLUE / "liboqs.c"),))
+        return
+    lacks_neon = family == "ntru" or name.endswith("-90s")
+    code = _PORTABLE if name in _UNTUNED_NTRU or (vectors == "NEON" and lacks_neon) else vectors
+    stem = f"PQCLEAN_{name.replace('-', '').upper()}_{_PQCLEAN_VARIANTS[code]}"
+    functions = tuple(f"{stem}_{each}" for each in _NIST_NAMES)
+    yield _Offer("pqclean", f"pqcrypto-{family}", code, functions, helpers=("pqcrypto-internals",))
+
+
+def _cargo(*arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
+    # Flags from the environment would reach the peers without the results recording them.
+    hidden = re.compile(r"CARGO_(BUILD_TARGET$|PROFILE_)|.*RUSTFLAGS|(.*_)?(CC|CFLAGS)(_|$)")
+    kept = {name: value for name, value in tool_environment().items() if not hidden.match(name)}
+    return subprocess.run(
+        ["cargo", *arguments, "--locked", "--color=never", f"--manifest-path={GLUE}/Cargo.toml"],
+        env=kept | variables,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+
+
+def fetch() -> None:
+    """Fails early if a tool is missing, or if the crates are neither here nor within reach."""
+    path = tool_environment()["PATH"]
+    if missing := [text for tool, text in TOOLS.items() if not shutil.which(tool, path=path)]:
+        raise UnavailableError(f"--peers needs {' and '.join(missing)}; install and try again")
+    with ui.progress("Fetching the peers", 1):
+        done = _cargo("fetch")
+    if done.returncode:
+        error = failure("cargo fetch", done.stdout, paths.cache() / "peers.log")
+        offline = re.search(r"network|download|resolve host|offline|failed to get", done.stdout)
+        need = "a network, to fetch its crates once" if offline else TOOLS["cargo"]
+        raise UnavailableError(f"--peers needs {need}: {error}")
+
+
+def _tuning(toolchain: Toolchain) -> tuple[list[str], str, str]:
+    """The C flags for this CPU, the kind of vector code that it runs, and all that they enable."""
+    flags = ["-march=native"] if platform.machine() == "x86_64" else []
+    macros = Host().output(*toolchain.cc, *flags, "-dM", "-E", "-x", "c", os.devnull) or ""
+    haswell = all(f"__{name}__" in macros for name in ("AVX2", "BMI2", "AES", "PCLMUL"))
+    return flags, "AVX2" if haswell else "NEON" if "__aarch64__" in macros else _PORTABLE, macros
+
+
+def _archives(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, list[str]]:
+    """Each crate's C libraries. They stay apart, because liboqs and PQClean have different Keccak
+    code under the same names. Each compiler and kind of CPU has a build of its own."""
+    identity = "\n".join([*toolchain.cc, *sorted(macros.splitlines())])
+    folder = paths.cache() / "build" / f"peers-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
+    variables = {"CFLAGS": " ".join(flags)}
+    if toolchain.cc != (shutil.which("cc"),):
+        variables["CC"] = " ".join(toolchain.cc)
+    with ui.progress("Building the peers, which takes minutes the first time", 1):
+        options = ("--release", "--message-format=json-render-diagnostics")
+        done = _cargo("build", *options, f"--target-dir={folder}", **variables)
+    lines = done.stdout.splitlines()
+    if done.returncode:
+        said = "\n".join(line for line in lines if not line.startswith(_MESSAGE))
+        if "find libclang" in said:
+            raise UnavailableError("--peers needs libclang (libclang-dev, or clang-devel)")
+        raise failure("cargo build", said, paths.cache() / "peers.log")
+    messages = [json.loads(line) for line in lines if line.startswith(_MESSAGE)]
+    return {
+        re.sub(r".*#|@.*", "", message["package_id"]): [
+            str(archive)
+            for entry in dict.fromkeys(message["linked_paths"])
+            for archive in sorted(Path(entry.removeprefix("native=")).glob("*.a"))
+        ]
+        for message in messages
+        if message["reason"] == "build-script-executed"
+    }
+
+
+def _api(offer: _Offer, info: SetInfo) -> str:
+    """The known answers and the canaries around each buffer show that these sizes are right."""
+    names = dict(zip(_NIST_NAMES, offer.functions, strict=True)) | {
+        "CRYPTO_PUBLICKEYBYTES": info.pk_bytes,
+        "CRYPTO_SECRETKEYBYTES": info.sk_bytes,
+        "CRYPTO_CIPHERTEXTBYTES": info.ct_bytes,
+        "CRYPTO_BYTES": 32,
+    }
+    return "".join(f"#define {name} {value}\n" for name, value in names.items())
+
+
+def build(toolchain: Toolchain, sets: Mapping[str, SetInfo], out: Path) -> list[Guest]:
+    flags, vectors, macros = _tuning(toolchain)
+    archives = _archives(toolchain, flags, macros)
+    lock = tomllib.loads((GLUE / "Cargo.lock").read_text())
+    versions = {package["name"]: package["version"] for package in lock["package"]}
+    trim = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
+
+    def one(name: str, offer: _Offer) -> Guest:
+        folder = out / f"crate-{offer.name}-{name}"
+        folder.mkdir()
+        (folder / "api.h").write_text(_api(offer, sets[name]))
+        file = folder / f"{offer.name}-{name}.so"
+        libraries = [path for crate in (offer.crate, *offer.helpers) for path in archives[crate]]
+        link(toolchain, file, folder, [*offer.glue, *libraries, trim, "-pthread"])
+        version = f"{offer.crate} {versions[offer.crate]}, {offer.code} code"
+        return Guest(name, offer.name, file, version, shlex.join([OPTIMISATION, *flags]), True)
+
+    wanted = [
+        (name, offer)
+        for name, info in sets.items()
+        if name in KNOWN
+        for offer in _offers(name, info.family, vectors)
+    ]
+    with ui.progress("Linking the peers", 1), ThreadPoolExecutor(os.cpu_count()) as pool:
+        return list(pool.map(lambda pair: one(*pair), wanted))

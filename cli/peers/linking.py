@@ -1,0 +1,68 @@
+"""Turns code with the NIST interface into a shared object that the harness can load."""
+
+import hashlib
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kemrank.cli import paths
+from kemrank.cli.build import OPTIMISATION, failure, tool_environment
+from kemrank.cli.toolchain import Toolchain
+from kemrank.reports.results import PEER_PREFIX, Peer
+
+GLUE = paths.SOURCES / "peers"
+
+# Each object binds its own symbols, so equal names do not clash and no call takes a detour.
+_BINDING = () if sys.platform == "darwin" else ("-Wl,-Bsymbolic,-z,defs,-z,noexecstack",)
+
+
+@dataclass(frozen=True)
+class Guest:
+    """A peer's implementation of one set, ready to load."""
+
+    set: str
+    name: str
+    file: Path
+    version: str
+    flags: str
+    pinned: bool
+    """Whether it is one of --peers. If not, a suite file names it."""
+    level: int | None = None
+    """Only for a set that is not ours."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.set}/{PEER_PREFIX}{self.name}/own"
+
+    def record(self, notes: Sequence[str]) -> Peer:
+        return Peer(
+            version=self.version,
+            flags=self.flags,
+            binary_sha256=hashlib.sha256(self.file.read_bytes()).hexdigest(),
+            notes=list(notes),
+        )
+
+
+def link(
+    toolchain: Toolchain, file: Path, folder: Path, arguments: Sequence[str], prefix: str = ""
+) -> None:
+    """`folder` holds api.h, and relative paths among the sources and flags start there."""
+    command = [
+        *(*toolchain.cc, OPTIMISATION, "-shared", "-fPIC", "-fvisibility=hidden", *_BINDING),
+        *("-I.", "-idirafter", str(GLUE / "include"), f"-DKR_PREFIX={prefix}"),
+        *(str(GLUE / "adapter.c"), str(GLUE / "coins.c"), *arguments, "-lm", "-o", str(file)),
+    ]
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env=tool_environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        raise failure(f"building {file.stem}", done.stdout, paths.cache() / f"{file.stem}.log")

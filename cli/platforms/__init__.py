@@ -1,0 +1,1 @@
+"""A module per platform, each behind the interface in base.py."""

@@ -1,0 +1,71 @@
+"""This machine, timed by the harness."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+from kemrank.cli import machine, packages, toolchain
+from kemrank.cli.build import HARNESS, Builder
+from kemrank.cli.catalogue import Task
+from kemrank.cli.peers.own import Own
+from kemrank.cli.peers.party import Party
+from kemrank.cli.platforms.base import Platform
+from kemrank.cli.probe import Depth, Probe
+from kemrank.cli.sampling import Sampling, choose_counter, sample
+from kemrank.reports.results import Build, Row, Run
+
+
+class Native(Platform):
+    party: Party | None = None
+
+    def needs(self) -> list[packages.Need]:
+        return packages.HARNESS
+
+    @cached_property
+    def builder(self) -> Builder:
+        return Builder(toolchain.native(self.options.cc, self.options.cflags))
+
+    def build(self) -> Probe:
+        self.builder.build(HARNESS)
+        return Probe((str(self.builder.folder / HARNESS),))
+
+    def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
+        """Adds peers to what the harness can run."""
+        self.party = Party(self.builder.toolchain, self.probe, self.catalogue, pinned, owns)
+        self.probe, self.catalogue = self.party.probe, self.party.catalogue
+
+    def record(self) -> Build:
+        return self.builder.record(self.builder.folder / HARNESS)
+
+    def start(self, sampling: Sampling) -> Run:
+        counter, unit = choose_counter(self.probe, sampling)
+        return Run(
+            platform=self.name,
+            machine=machine.cpu_name(self.probe.host),
+            build=self.record(),
+            unit=unit,
+            origin="measured",
+            counter=counter,
+            coins=sampling.coins,
+        )
+
+    def measure(
+        self, run: Run, tasks: Sequence[Task], sampling: Sampling, save: Callable[[], None]
+    ) -> None:
+        self._record_state(run)
+        peers = self.party.guests if self.party else {}
+        checks = self.check([task for task in tasks if task.id not in peers], Depth.QUICK)
+        run.rows = [
+            Row(kind=t.kind, id=t.id, operation=t.operation, check=checks[t]) for t in checks
+        ]
+        if self.party:
+            run.rows += self.party.rows([task for task in tasks if task.id in peers])
+        sample(self.probe, run, sampling, save)
+        self._record_state(run)  # throttling shows only once the board is warm
+
+    def _record_state(self, run: Run) -> None:
+        run.state, warnings = machine.machine_state(self.probe.host)
+        # The later of two warnings that differ only in a figure replaces the earlier.
+        latest = {re.sub(r"[\d.]+", "", warning): warning for warning in warnings}
+        kept = [old for old in run.warnings if re.sub(r"[\d.]+", "", old) not in latest]
+        run.warnings[:] = [*kept, *latest.values()]

@@ -1,0 +1,30 @@
+"""AArch64 under QEMU. It proves bytes, and says nothing about time."""
+
+from functools import cached_property
+from pathlib import Path
+
+from kemrank.cli import packages, toolchain
+from kemrank.cli.build import Builder
+from kemrank.cli.platforms.base import Platform
+from kemrank.cli.probe import Probe
+
+PROBE = "harness/kemrank-probe"
+
+
+class Qemu(Platform):
+    measures = False
+
+    def needs(self) -> list[packages.Need]:
+        return [packages.COMPILERS, packages.aarch64_compiler(), packages.QEMU]
+
+    @cached_property
+    def builder(self) -> Builder:
+        return Builder(toolchain.aarch64(self.options.cc, self.options.cflags))
+
+    @property
+    def binary(self) -> Path:
+        return self.builder.folder / PROBE
+
+    def build(self) -> Probe:
+        self.builder.build(PROBE)
+        return Probe(("qemu-aarch64", "-cpu", "max", str(self.binary)))

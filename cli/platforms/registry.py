@@ -1,0 +1,52 @@
+"""Finds platforms by name, and gets them ready."""
+
+from collections.abc import Sequence
+
+from kemrank.cli import packages, ui
+from kemrank.cli.platforms.base import BuildOptions, Platform
+from kemrank.cli.platforms.model import Modelled
+from kemrank.cli.platforms.native import Native
+from kemrank.cli.platforms.qemu import Qemu
+from kemrank.cli.platforms.ssh import PREFIX, Ssh
+from kemrank.errors import UnavailableError, unknown
+from kemrank.model.cores import MODELS
+
+MODEL_NAMES = [f"model:{core}" for core in MODELS]
+PLATFORMS: dict[str, type[Platform]] = {
+    "native": Native,
+    **dict.fromkeys(MODEL_NAMES, Modelled),
+    "qemu": Qemu,
+    f"{PREFIX}HOST": Ssh,
+}
+
+
+def _kind(name: str) -> type[Platform]:
+    if name.startswith(PREFIX):
+        return Ssh
+    if name not in PLATFORMS:
+        raise unknown("platform", name, PLATFORMS)
+    return PLATFORMS[name]
+
+
+def create(names: Sequence[str], *builds: BuildOptions) -> list[Platform]:
+    return [_kind(name)(name, build) for name in dict.fromkeys(names) for build in builds]
+
+
+def prepare(wanted: Sequence[Platform], extras: Sequence[Platform] = ()) -> list[Platform]:
+    """Sets up and builds each platform. An extra that this machine cannot offer is left out."""
+    ready = list(wanted)
+    # One install for everything spares the user a second prompt.
+    possible = [extra for extra in extras if all(map(packages.obtainable, extra.needs()))]
+    packages.offer(need for platform in [*wanted, *possible] for need in platform.needs())
+    packages.require(need for platform in wanted for need in platform.needs())
+    for platform in wanted:
+        _ = platform.catalogue
+    for extra in extras:
+        try:
+            packages.require(extra.needs())
+            _ = extra.catalogue
+        except UnavailableError as error:
+            ui.warn(f"leaving out {extra.name}: {error}")
+        else:
+            ready.append(extra)
+    return ready

@@ -1,0 +1,126 @@
+"""A remote board. It builds the harness itself, or gets a static one from here."""
+
+import hashlib
+import io
+import json
+import os
+import subprocess
+import tarfile
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from kemrank.cli import benchmark_source, packages, paths, remote, toolchain, ui
+from kemrank.cli.build import HARNESS, Builder
+from kemrank.cli.catalogue import Task
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.platforms.native import Native
+from kemrank.cli.probe import Probe
+from kemrank.cli.sampling import Sampling
+from kemrank.errors import UnavailableError, UsageError
+from kemrank.reports.results import Build, Run
+
+PREFIX = "ssh:"
+
+# The folder is named after its contents, and appears whole or not at all.
+_UNPACK = """
+top="${XDG_CACHE_HOME:-$HOME/.cache}/kemrank/received"
+mkdir -p "$top"
+new=$(mktemp -d "$top/new.XXXXXX")
+trap 'rm -rf "$new"' EXIT
+tar -xzmf - -C "$new"
+[ -d "$top/$1" ] || mv "$new/$1" "$top/" || [ -d "$top/$1" ]
+echo "$top/$1"
+""".strip().replace("\n", "; ")
+
+
+class Ssh(Native):
+    built: Build
+
+    def __init__(self, name: str, options: BuildOptions) -> None:
+        super().__init__(name, options)
+        self.destination = name if name.startswith("ssh://") else name.removeprefix(PREFIX)
+        remote.verify_destination(self.destination)
+
+    @property
+    def host(self) -> remote.SshHost:
+        return remote.connect(self.destination)
+
+    def needs(self) -> list[packages.Need]:
+        return [packages.SSH]
+
+    def build(self) -> Probe:
+        place = self.options.ssh_build
+        fits = self.host.script("run uname", "uname -sm") == "Linux aarch64"
+        if place == "here" and not fits:
+            raise UsageError(f"--ssh-build here: {self.destination} does not run AArch64 Linux")
+        has_cross = not packages.is_arm_board() and packages.aarch64_compiler().present()
+        if place == "here" or (place == "auto" and fits and has_cross):
+            try:
+                return Probe((self._build_here(),), self.host)
+            except UnavailableError as error:
+                if place == "here":
+                    raise
+                ui.warn(f"building on {self.destination}, not here: {error}")
+        return Probe((self._build_there(),), self.host)
+
+    def _build_here(self) -> str:
+        if packages.is_arm_board():
+            raise UnavailableError("an Arm machine gets no cross compiler; use --ssh-build board")
+        packages.ensure([packages.aarch64_compiler(), packages.CROSS_CXX])
+        compiler = toolchain.aarch64(self.options.cc, self.options.cflags)
+        builder = Builder(compiler, benchmark_source.fetch())
+        builder.build(HARNESS)
+        binary = builder.folder / HARNESS
+        self.built = builder.record(binary)
+        return f"{self._send({binary.name: binary})}/{binary.name}"
+
+    def _build_there(self) -> str:
+        folder = self._send({f"kemrank/{n}": path for n, path in paths.package_files().items()})
+        if self.host.output("python3", "--version") is None:
+            raise UnavailableError(f"{self.destination} needs python3 to build the harness")
+        ui.note(f"Building on {self.destination} ...")
+        request = {
+            "cc": self.options.cc,
+            "cflags": self.options.cflags,
+            "meson": os.environ.get("KEMRANK_MESON_OPTIONS", ""),
+        }
+        argv = ["python3", f"{folder}/kemrank/cli/board_start.py", json.dumps(request)]
+        done = subprocess.run(
+            self.host.command(argv), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
+        )
+        if done.returncode:
+            self.host.expect_connection()
+            raise UsageError(f"could not build on {self.destination}; the cause is above")
+        reply = json.loads(done.stdout.splitlines()[-1])
+        self.built = Build.model_validate(reply["build"])
+        return str(reply["harness"])
+
+    def _send(self, files: Mapping[str, Path]) -> str:
+        """Copies files into the board's cache, and returns their folder there."""
+        digest = hashlib.sha256()
+        for name, path in files.items():
+            digest.update(name.encode() + hashlib.sha256(path.read_bytes()).digest())
+        folder, archive = digest.hexdigest()[:16], io.BytesIO()
+        with tarfile.open(fileobj=archive, mode="w:gz", compresslevel=1, dereference=True) as tar:
+            for name, path in files.items():
+                tar.add(path, f"{folder}/{name}", filter=_anonymous)
+        return self.host.script("unpack the files", _UNPACK, folder, data=archive.getvalue())
+
+    def record(self) -> Build:
+        _ = self.probe
+        return self.built
+
+    def measure(
+        self, run: Run, tasks: Sequence[Task], sampling: Sampling, save: Callable[[], None]
+    ) -> None:
+        try:
+            super().measure(run, tasks, sampling, save)
+        except UsageError:
+            self.host.expect_connection()
+            raise
+
+
+def _anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:
+    entry.uid = entry.gid = 0
+    entry.uname = entry.gname = ""
+    return entry

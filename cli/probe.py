@@ -1,0 +1,191 @@
+"""Lists and checks what a built program can run: kemrank-probe, or kemrank-harness."""
+
+from collections import defaultdict
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from contextlib import closing
+from dataclasses import dataclass, field
+from enum import Enum
+from pathlib import Path
+from threading import Event
+
+from kemrank.cli import acvp as acvp_files
+from kemrank.cli import vectors
+from kemrank.cli.catalogue import Absence, Catalogue, Implementation, Task
+from kemrank.cli.child import ChildError, Reply, replies
+from kemrank.cli.host import Host
+from kemrank.cli.ui import Advance
+from kemrank.errors import UsageError
+from kemrank.reports.results import Check, SetInfo
+
+PATIENCE = 120.0
+"""Seconds that one call may take, under an emulator on a busy machine too."""
+
+_MAX_FAILURES = 5
+_MAX_JOBS = 8
+"""Below the ten sessions that an SSH server allows by default."""
+
+
+class Depth(Enum):
+    QUICK = "quick"
+    FULL = "full"
+
+
+_KNOWN_ANSWERS = {Depth.QUICK: 1, Depth.FULL: 100}
+_RANDOM_INPUTS = {Depth.QUICK: 4, Depth.FULL: 16}
+
+
+@dataclass(frozen=True)
+class Probe:
+    command: tuple[str, ...]
+    """The program on its host, after any emulator."""
+    host: Host = field(default_factory=Host)
+
+    def ask(
+        self,
+        arguments: Sequence[str],
+        lines: Iterable[str] = (),
+        cancel: Event | None = None,
+        patience: float | None = None,
+    ) -> closing[Generator[Reply, None, None]]:
+        """A context that gives the replies to one command. They may end in a ChildError."""
+        argv = self.host.command([*self.command, *arguments])
+        return closing(replies(argv, lines, patience or PATIENCE, cancel))
+
+    def catalogue(self) -> Catalogue:
+        found = Catalogue({}, [], [], [])
+        try:
+            with self.ask(["list"]) as entries:
+                for entry in entries:
+                    _enter(found, entry)
+        except ChildError as error:
+            raise UsageError(f"{self.command[-1]} list: {error}") from None
+        return found
+
+    def check(
+        self,
+        tasks: Sequence[Task],
+        depth: Depth,
+        acvp: Path | None = None,
+        advance: Advance = lambda steps: None,
+    ) -> dict[Task, Check]:
+        """Checks every task. Each id has a process of its own, so a crash fails no other."""
+        nist = acvp_files.load(acvp) if acvp is not None else {}
+        groups: dict[tuple[str, str], list[Task]] = defaultdict(list)
+        for task in tasks:
+            groups[task.kind, task.id].append(task)
+
+        checks: dict[Task, Check] = {}
+        jobs: dict[Future[list[Check]], list[Task]] = {}
+        cancel = Event()
+        pool = ThreadPoolExecutor(job_count(self.host))
+        try:
+            for (kind, identifier), group in groups.items():
+                if kind == "kem":
+                    batches = _batches(identifier, depth, nist)
+                    jobs[pool.submit(self._check_kem, group, batches, cancel)] = group
+                else:
+                    jobs[pool.submit(self._compare, group, depth, cancel)] = group
+            for job in as_completed(jobs):
+                for task, check in zip(jobs[job], job.result(), strict=True):
+                    checks[task] = check
+                    advance(1)
+        finally:
+            cancel.set()
+            pool.shutdown(cancel_futures=True)
+        return {task: checks[task] for task in tasks}
+
+    def _check_kem(
+        self, tasks: list[Task], batches: list[vectors.Batch], cancel: Event
+    ) -> list[Check]:
+        calls = [call for batch in batches for call in batch.calls]
+        answers, ending = self.collect(["answer", tasks[0].id], list(map(str, calls)), cancel)
+        failures = []
+        if ending and len(answers) < len(calls):
+            stopped = calls[len(answers)]
+            failures.append(f"{stopped.case}: {stopped.operation} {ending}")
+        elif ending:
+            failures.append(ending)
+        for batch in batches:
+            own, answers = answers[: len(batch.calls)], answers[len(batch.calls) :]
+            if len(own) == len(batch.calls):
+                failures += batch.failures(own)
+        method = ", ".join(batch.method for batch in batches)
+        return [verdict(method, sum(batch.cases for batch in batches), failures)] * len(tasks)
+
+    def _compare(self, tasks: list[Task], depth: Depth, cancel: Event) -> list[Check]:
+        """After a crash, the tasks that had not started get a new process."""
+        cases = _RANDOM_INPUTS[depth]
+        failures: list[str | None] = []
+        while rest := [str(task) for task in tasks[len(failures) :]]:
+            answers, ending = self.collect(["compare", str(cases)], rest, cancel)
+            if ending:
+                answers = [*answers[: len(rest) - 1], {"failure": ending}]
+            failures += [answer.get("failure", "gave no verdict") for answer in answers]
+        return [
+            verdict(_comparison(task), cases, [f"{task.operation}: {failure}"] if failure else [])
+            for task, failure in zip(tasks, failures, strict=True)
+        ]
+
+    def collect(
+        self, arguments: list[str], lines: list[str], cancel: Event
+    ) -> tuple[list[Reply], str | None]:
+        """The replies, and what went wrong unless each line got one and the program succeeded."""
+        answers: list[Reply] = []
+        if cancel.is_set():
+            return answers, "cancelled"
+        try:
+            with self.ask(arguments, lines, cancel) as stream:
+                for answer in stream:
+                    if len(answers) == len(lines):
+                        return answers, "gave more replies than it had requests"
+                    answers.append(answer)
+        except ChildError as error:
+            if not cancel.is_set() and self.host.output("uname") is None:
+                raise UsageError(f"lost contact with the machine: the check {error}") from None
+            return answers, str(error)
+        return answers, None if len(answers) == len(lines) else "gave no reply"
+
+
+def _enter(catalogue: Catalogue, entry: Reply) -> None:
+    match entry:
+        case {"set": name, **fields}:
+            catalogue.sets[name] = SetInfo.model_validate(fields)
+        case {"implementation": identifier, "method": method, "runnable": runnable}:
+            name, backend, multiplier = identifier.split("/")
+            catalogue.implementations.append(
+                Implementation(name, backend, multiplier, method, runnable)
+            )
+        case {"absent": pair, "reason": reason}:
+            name, multiplier = pair.split("/")
+            catalogue.absences.append(Absence(name, multiplier, reason))
+        case {"task": name}:
+            catalogue.tasks.append(Task(*name.split(":", 2)))
+        case _:
+            raise ChildError(f"printed an unknown entry: {entry}")
+
+
+def _batches(identifier: str, depth: Depth, nist: dict[str, vectors.Batch]) -> list[vectors.Batch]:
+    name = identifier.partition("/")[0]
+    batches = [vectors.known_answers(name, _KNOWN_ANSWERS[depth]), vectors.corner_cases(name)]
+    return [*batches, nist[name]] if name in nist else batches
+
+
+def _comparison(task: Task) -> str:
+    if task.kind == "multiplier":
+        return "random inputs against schoolbook"
+    if task.id.split("/")[1:2] == ["ref"]:
+        return "repeatable within its buffers; ref is the reference"
+    return "random inputs against ref"
+
+
+def verdict(method: str, cases: int, failures: list[str]) -> Check:
+    shown = failures[:_MAX_FAILURES]
+    if len(failures) > len(shown):
+        shown.append(f"and {len(failures) - len(shown)} more")
+    return Check(passed=not failures, method=method, cases=cases, failures=shown)
+
+
+def job_count(host: Host) -> int:
+    cores = host.output("nproc") or host.output("getconf", "_NPROCESSORS_ONLN") or ""
+    return min(int(cores), _MAX_JOBS) if cores.isdecimal() else 1

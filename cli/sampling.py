@@ -1,0 +1,289 @@
+"""Times checked rows with the harness. docs/measuring.md gives the method."""
+
+import collections
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median
+from typing import Literal
+
+from kemrank.cli import budget, ui
+from kemrank.cli.catalogue import Task
+from kemrank.cli.child import ChildError, Reply
+from kemrank.cli.probe import Probe
+from kemrank.errors import UsageError
+from kemrank.reports.results import (
+    Controls,
+    Counter,
+    Refusal,
+    Row,
+    Run,
+    Samples,
+    Shares,
+    Skipped,
+    Unit,
+)
+
+COUNTERS = ("papi", "perf", "kperf", "selfcounts", "clock")
+
+_PATIENCE = 900.0
+"""Seconds for a whole round, or for a password. The harness itself notices a row that hangs."""
+_ROW_SECONDS = 0.001
+_TWIN_TOLERANCE = 0.01
+_DISCARD_TOLERANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Sampling:
+    counter: str | None = None
+    """One of COUNTERS, or None for the best that works."""
+    coins: Literal["free", "shake"] = "free"
+    sudo: bool = False
+    processes: int = 10
+    rounds: int = 10
+    shares: bool = False
+    seconds: float | None = None
+    """A rough budget of wall time for timing all rows. It scales `processes` and `rounds` up or
+    down, within the limits in budget.py."""
+
+
+class _RowError(Exception):
+    """The row of that number cannot go on."""
+
+    def __init__(self, index: int, reason: str) -> None:
+        super().__init__(reason)
+        self.index = index
+
+
+def choose_counter(harness: Probe, sampling: Sampling) -> tuple[Counter, Unit]:
+    if sampling.counter not in (None, *COUNTERS):
+        raise UsageError(f"unknown counter {sampling.counter!r}; choose from {', '.join(COUNTERS)}")
+    arguments = ["counter", sampling.counter or "auto"]
+    with _session(_elevated(harness, sampling), arguments, []) as (choice, replies):
+        list(replies)  # The harness hands the counters back as it ends.
+        counter = Counter(
+            name=choice["counter"],
+            refused=[Refusal(**refusal) for refusal in choice["refused"]],
+            read_cost=choice["read_cost"],
+        )
+        return counter, choice["unit"]
+
+
+def sample(harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None]) -> None:
+    """Times the rows whose check passed, and calls `save` after each process.
+
+    On Ctrl-C, the finished rounds are kept and saved.
+    """
+    if sampling.processes < 1 or sampling.rounds < 1:
+        raise UsageError("timing needs at least one process and one round")
+    if sampling.seconds is not None and not 0 < sampling.seconds < math.inf:
+        raise UsageError(f"a time budget must be above 0 seconds, not {sampling.seconds:g}")
+    if not _passed(run):
+        return
+    harness = _elevated(harness, sampling)
+    timer = _Timer(harness, run, sampling)
+    try:
+        title = f"Timing {len(_passed(run))} rows on {run.platform}"
+        first, processes, rounds = 0, sampling.processes, sampling.rounds
+        if sampling.seconds is not None:
+            with ui.progress(f"Fitting the rounds into {sampling.seconds:g} s", 1):
+                pace = timer.pace(save)
+            first = 1
+            processes, rounds = budget.fit(sampling.seconds, pace, processes, rounds)
+        with ui.progress(title, (processes - first) * rounds) as advance:
+            for seed in range(first, processes):
+                timer.process(seed, rounds, advance)
+                save()
+    finally:
+        timer.conclude()
+        save()
+    try:
+        _profile(harness, run, sampling)
+    finally:
+        save()
+
+
+def _elevated(harness: Probe, sampling: Sampling) -> Probe:
+    if not sampling.sudo or harness.host.output("id", "-u") == "0":
+        return harness
+    return replace(harness, command=("sudo", "--", *harness.command))
+
+
+@contextmanager
+def _session(
+    harness: Probe, arguments: list[str], tasks: Sequence[str]
+) -> Iterator[tuple[Reply, Iterator[Reply]]]:
+    """The harness's choice of counter, and its further replies."""
+    try:
+        with harness.ask(arguments, tasks, patience=_PATIENCE) as replies:
+            choice = next(replies, {})
+            if "counter" not in choice:
+                raise ChildError("named no counter")
+            if choice["counter"] is None:
+                last = choice["refused"][-1]
+                raise UsageError(f"the counter {last['name']} cannot be used: {last['reason']}")
+            yield choice, map(_unless_failed, replies)
+    except ChildError as error:
+        raise UsageError(f"the harness {error}") from None
+
+
+def _unless_failed(reply: Reply) -> Reply:
+    if "failed" in reply:
+        raise _RowError(reply["failed"], reply["reason"])
+    return reply
+
+
+def _passed(run: Run) -> list[Row]:
+    return [row for row in run.rows if row.check.passed]
+
+
+def _name(row: Row) -> str:
+    return str(Task(row.kind, row.id, row.operation))
+
+
+def _skip(run: Run, row: Row, reason: str) -> None:
+    run.rows[:] = [other for other in run.rows if other is not row]
+    run.skipped.append(Skipped(id=row.id, operation=row.operation, reason=reason))
+    run.warnings.append(f"{row.id} {row.operation} is left out: {reason}")
+
+
+def _blank(like: Samples) -> Samples:
+    return [[None] * len(process) for process in like]
+
+
+class _Timer:
+    def __init__(self, harness: Probe, run: Run, sampling: Sampling) -> None:
+        self.harness, self.run, self.sampling = harness, run, sampling
+        self.read_costs: list[float] = []
+        self.discards: dict[str, list[str]] = collections.defaultdict(list)
+
+    def pace(self, save: Callable[[], None]) -> budget.Pace:
+        """Runs the first process with the fewest rounds, and tells how long its parts took."""
+        start = time.monotonic()
+        ends: list[float] = []
+        self.process(0, budget.MIN_ROUNDS, lambda _: ends.append(time.monotonic()))
+        save()
+        whole = time.monotonic() - start
+        # Replies may arrive together, but a round gives each row about a millisecond.
+        least = (len(_passed(self.run)) + 1) * _ROW_SECONDS
+        each = max([least, *(after - before for before, after in pairwise(ends))])
+        return budget.Pace(overhead=max(whole - budget.MIN_ROUNDS * each, 0), round=each)
+
+    def process(self, seed: int, wanted: int, advance: ui.Advance) -> None:
+        """One process's rounds. If a row fails, the process starts again without it."""
+        counter, coins = self.run.counter.name, self.sampling.coins
+        arguments = ["time", counter, coins, str(wanted), str(seed)]
+        shown = 0
+        while rows := _passed(self.run):
+            twin = self._twin(rows)
+            entries = [*rows, twin]
+            rounds: list[list[float | str]] = []
+            tasks = [*map(_name, entries), "control"]
+            try:
+                with _session(self.harness, arguments, tasks) as (choice, replies):
+                    if choice["unit"] != self.run.unit:
+                        raise UsageError(f"{counter} counts {choice['unit']}, not {self.run.unit}")
+                    self.read_costs.append(choice["read_cost"])
+                    for reply in replies:
+                        rounds.append(reply["round"])
+                        if len(rounds) > shown:
+                            shown += 1
+                            advance(1)
+                return
+            except _RowError as error:
+                rounds.clear()
+                if error.index >= len(entries):
+                    raise UsageError(f"the harness's fixed control {error}") from None
+                _skip(self.run, entries[error.index], f"when timed, it {error}")
+            finally:
+                self._keep(rows, twin, rounds)
+
+    def _twin(self, rows: list[Row]) -> Row:
+        """The row to enter twice: the same as before, or else one that is likely to be short."""
+        controls = self.run.controls
+        before = controls and (controls.twin_id, controls.twin_operation)
+        return min(
+            rows,
+            key=lambda row: ((row.id, row.operation) != before, row.operation != "encaps"),
+        )
+
+    def _keep(self, rows: list[Row], twin: Row, rounds: list[list[float | str]]) -> None:
+        if not rounds:
+            return
+        controls = self.run.controls
+        if not controls or (controls.twin_id, controls.twin_operation) != (twin.id, twin.operation):
+            fixed = controls.fixed if controls else []
+            controls = self.run.controls = Controls(
+                twin_id=twin.id, twin_operation=twin.operation, twin=_blank(fixed), fixed=fixed
+            )
+        columns = list(zip(*rounds, strict=True))
+        targets = [*(row.samples for row in rows), controls.twin, controls.fixed]
+        for samples, column in zip(targets, columns, strict=True):
+            samples.append([None if isinstance(value, str) else value for value in column])
+        for row, column in zip(rows, columns, strict=False):
+            self.discards[_name(row)] += [value for value in column if isinstance(value, str)]
+
+    def conclude(self) -> None:
+        run = self.run
+        if self.read_costs:
+            run.counter.read_cost = median(self.read_costs)
+        for row in _passed(run):
+            if row.samples and not any(map(any, row.samples)):
+                reason = _commonest(self.discards[_name(row)])
+                _skip(run, row, f"no round gave a valid reading: {reason}")
+
+        rows = _passed(run)
+        reasons = [reason for row in rows for reason in self.discards[_name(row)]]
+        total = sum(len(process) for row in rows for process in row.samples)
+        if len(reasons) > _DISCARD_TOLERANCE * total:
+            run.warnings.append(
+                f"{len(reasons) / total:.0%} of the samples were discarded, "
+                f"most often because {_commonest(reasons)}"
+            )
+        if rows and run.controls:
+            self._compare_twins(self._twin(rows), run.controls)
+
+    def _compare_twins(self, row: Row, controls: Controls) -> None:
+        if (row.id, row.operation) != (controls.twin_id, controls.twin_operation):
+            return
+        ratios = [
+            [a / b for a, b in zip(first, second, strict=True) if a and b]
+            for first, second in zip(row.samples, controls.twin, strict=True)
+        ]
+        figures = [median(process) for process in ratios if process]
+        if figures and (difference := abs(median(figures) - 1)) > _TWIN_TOLERANCE:
+            self.run.warnings.append(
+                f"two entries of {row.id} {row.operation} differ by {difference:.1%}, "
+                "so the machine is too noisy to tell closer rows apart"
+            )
+
+
+def _commonest(reasons: list[str]) -> str:
+    return collections.Counter(reasons).most_common(1)[0][0]
+
+
+def _profile(harness: Probe, run: Run, sampling: Sampling) -> None:
+    """Fills in the stack use and, if wanted, the shares of each KEM row of ours."""
+    rows = [row for row in _passed(run) if row.kind == "kem" and not row.peer]
+    if not rows:
+        return
+    parts = "shares" if sampling.shares else "stack"
+    arguments = ["profile", run.counter.name, sampling.coins, parts]
+    title = "Measuring stacks" + (" and shares of time" if sampling.shares else "")
+    with ui.progress(title, len(rows)) as advance:
+        while rows:
+            try:
+                with _session(harness, arguments, [_name(row) for row in rows]) as (_, replies):
+                    for reply in replies:
+                        row = rows[reply["profiled"]]
+                        row.stack_bytes = reply["stack_bytes"] or None
+                        row.shares = Shares(**reply["shares"]) if "shares" in reply else None
+                        advance(1)
+                return
+            except _RowError as error:
+                row, *rows = rows[error.index :]
+                run.warnings.append(f"{row.id} {row.operation} has no profile: it {error}")
+                advance(1)

@@ -1,0 +1,256 @@
+"""Suites that users write in TOML. docs/suites.md gives the format."""
+
+import difflib
+import shlex
+import tomllib
+from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from kemrank.cli.catalogue import Catalogue, Task
+from kemrank.cli.peers.crates import PINNED_NAMES
+from kemrank.cli.peers.own import Own, find_sources
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.suites import SUITES, Suite, families_of
+from kemrank.cli.toolchain import split
+from kemrank.errors import UsageError
+from kemrank.reports import sets
+from kemrank.reports.patterns import FAMILY
+
+FORMAT = 1
+MOST_BYTES = 1 << 20
+BACKENDS = ("ref", "neon", "neon-aes", "neon-sha3", "avx2", "avx512")
+"""Of every architecture, since one file may serve several machines."""
+
+
+def _as_list(value: object) -> object:
+    values = [value] if isinstance(value, str) else value
+    if not isinstance(values, list):
+        return values
+    return [each.strip().lower() if isinstance(each, str) else each for each in values]
+
+
+def _as_words(value: object) -> object:
+    is_words = isinstance(value, list) and all(isinstance(word, str) for word in value)
+    return shlex.join(value) if isinstance(value, list) and is_words else value
+
+
+Names = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list)]
+Label = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_+-]*$", max_length=40)]
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+
+class _Build(_Table):
+    cc: str | None = None
+    cflags: Annotated[str, BeforeValidator(_as_words)] = ""
+
+
+class _Implementation(_Table):
+    name: Label
+    path: str
+    set: Label | None = None
+    level: Annotated[int, Field(ge=1, le=5)] | None = None
+    version: Annotated[str, Field(min_length=1, max_length=80)] | None = None
+    sources: Annotated[list[str], Field(min_length=1)] | None = None
+    cflags: Annotated[str, BeforeValidator(_as_words)] = ""
+    prefix: Annotated[str, Field(pattern=r"^([A-Za-z_][A-Za-z0-9_]*)?$")] = ""
+
+
+class _File(_Table):
+    format: Annotated[int, Field(ge=1)] = FORMAT
+    measure: Names = ["schemes"]
+    sets: Names = ["*"]
+    backends: Names = ["*"]
+    operations: Names = ["*"]
+    multipliers: dict[str, Names] = {}
+    seconds: Annotated[float, Field(gt=0, le=1e6)] | None = None
+    builds: list[_Build] = []
+    implementations: list[_Implementation] = []
+
+
+_TABLES: dict[object, type[_Table]] = {"builds": _Build, "implementations": _Implementation}
+
+
+def _suggestion(name: str, choices: Iterable[str]) -> str:
+    known = list(dict.fromkeys(choices))
+    close = difflib.get_close_matches(name.lower(), known, n=1)
+    return (f"did you mean {close[0]!r}? " if close else "") + f"choose from {', '.join(known)}"
+
+
+def _place(location: Sequence[int | str]) -> str:
+    return "".join(f"[{p + 1}]" if isinstance(p, int) else f".{p}" for p in location).lstrip(".")
+
+
+def _explain(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    *parents, key = problem["loc"]
+    if parents and key in _File.model_fields and parents[0] in (*_TABLES, "multipliers"):
+        return f"{key!r} belongs above the first [table], not in {parents[0]}"
+    if problem["type"] == "missing":
+        return f"{_place(parents)} needs the key {key!r}"
+    if problem["type"] != "extra_forbidden":
+        return f"{_place(problem['loc'])}: {problem['msg']}, not {problem['input']!r:.60}"
+    if not parents and key in ("cc", "cflags", "compiler", "compilers", "flags"):
+        return f"unknown key {key!r}; give each build a [[builds]] table, with cc and cflags"
+    fields = (_TABLES[parents[0]] if parents else _File).model_fields
+    return f"unknown key {_place(problem['loc'])!r}; {_suggestion(str(key), fields)}"
+
+
+def _read(path: Path) -> dict[str, Any]:
+    with path.open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise UsageError(f"the file is over the limit of {MOST_BYTES >> 20} MiB")
+    try:
+        utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
+        return tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise UsageError(f"line {line} is not UTF-8; save the file as UTF-8") from None
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise UsageError(f"not valid TOML: {error}") from None
+
+
+def _parse(path: Path) -> _File:
+    table = _read(path)
+    if not table:
+        raise UsageError("the file is empty")
+    if isinstance(version := table.get("format"), int) and version > FORMAT:
+        raise UsageError(f"format {version} needs a newer kemrank; this one reads {FORMAT}")
+    try:
+        file = _File.model_validate(table)
+    except ValidationError as error:
+        raise UsageError(_explain(error)) from None
+    if misplaced := [key for key in file.multipliers if key in _File.model_fields]:
+        raise UsageError(f"{misplaced[0]!r} belongs above the first [table], not in multipliers")
+    for name in file.measure:
+        if name not in SUITES:
+            raise UsageError(f"measure: unknown suite {name!r}; {_suggestion(name, SUITES)}")
+    _expect("backends", file.backends, BACKENDS)
+    return file
+
+
+def _own(entry: _Implementation, beside: Path) -> Own:
+    name = entry.set or entry.name
+    if entry.name in PINNED_NAMES:
+        raise UsageError(f"the name {entry.name!r} belongs to one of --peers")
+    if entry.level is None and name not in sets.KNOWN:
+        raise UsageError(
+            f"{name!r} is no set of ours; give its `level`, or name one of ours in `set`: "
+            + _suggestion(name, sets.KNOWN)
+        )
+    if entry.level is not None and (ours := sets.recognise(name)):
+        raise UsageError(f"{ours} is a set of ours; write set = {ours!r} and leave out `level`")
+    folder = (beside / entry.path).resolve()
+    sources, cflags = find_sources(folder, entry.sources), split("cflags", entry.cflags)
+    return Own(entry.name, name, entry.level, folder, sources, cflags, entry.prefix, entry.version)
+
+
+def _implementations(file: _File, beside: Path) -> tuple[Own, ...]:
+    found: list[Own] = []
+    for number, entry in enumerate(file.implementations, 1):
+        try:
+            own = _own(entry, beside)
+            for other in found:
+                if (other.set, other.name) == (own.set, own.name):
+                    raise UsageError(f"{own.set} already has one named {own.name!r}")
+                if other.set == own.set and other.level != own.level:
+                    raise UsageError(f"{own.set} already has level {other.level}")
+        except UsageError as error:
+            raise UsageError(f"implementations[{number}]: {error}") from None
+        found.append(own)
+    return tuple(found)
+
+
+def _matches(globs: Iterable[str], *names: str) -> bool:
+    return any(fnmatchcase(name, glob) for glob in globs for name in names)
+
+
+def _expect(key: str, globs: Iterable[str], known: Sequence[str]) -> None:
+    for glob in globs:
+        if not _matches([glob], *known):
+            raise UsageError(f"{key}: nothing matches {glob!r}; {_suggestion(glob, known)}")
+
+
+class _Selection:
+    def __init__(self, path: Path, file: _File) -> None:
+        self.path, self.file = path, file
+        self.multipliers = {key.lower(): names for key, names in file.multipliers.items()}
+
+    def _candidates(self, catalogue: Catalogue) -> list[Task]:
+        wanted = {task for name in self.file.measure for task in SUITES[name].tasks(catalogue)}
+        return [task for task in catalogue.tasks if task in wanted]
+
+    def _multipliers_of(self, scheme: str, family: str) -> list[str]:
+        """`saber` names both a set and its family, and stands for the family."""
+        return self.multipliers.get(scheme) or self.multipliers.get(family) or ["*"]
+
+    def tasks(self, catalogue: Catalogue) -> list[Task]:
+        families = families_of([catalogue])
+
+        def keep(task: Task) -> bool:
+            scheme, backend, *multiplier = task.id.split("/")
+            family = families.get(scheme, "")
+            return (
+                _matches(self.file.sets, scheme, FAMILY + family)
+                and _matches(self.file.backends, backend)
+                and _matches(self.file.operations, task.operation)
+                and (not multiplier or _matches(self._multipliers_of(scheme, family), *multiplier))
+            )
+
+        return list(filter(keep, self._candidates(catalogue)))
+
+    def verify(self, catalogues: Sequence[Catalogue]) -> None:
+        try:
+            self._verify(catalogues)
+        except UsageError as error:
+            raise UsageError(f"{self.path}: {error}") from None
+
+    def _verify(self, catalogues: Sequence[Catalogue]) -> None:
+        families = families_of(catalogues)
+        tasks = [task for each in catalogues for task in self._candidates(each)]
+        scopes = [task.id.split("/")[0] for task in tasks]
+        _expect("sets", self.file.sets, scopes + [FAMILY + name for name in families.values()])
+        _expect("operations", self.file.operations, [task.operation for task in tasks])
+        for key, names in self.multipliers.items():
+            offered = [
+                entry.multiplier
+                for each in catalogues
+                for entry in each.implementations
+                if key in (entry.set, families[entry.set])
+            ]
+            if not offered:
+                choices = _suggestion(key, [*families.values(), *families])
+                raise UsageError(f"multipliers: unknown family or set {key!r}; {choices}")
+            _expect(f"multipliers.{key}", names, offered)
+        if self.file.implementations and all(task.kind != "kem" for task in tasks):
+            raise UsageError("implementations need `measure` to include schemes or quick")
+        if not any(map(self.tasks, catalogues)):
+            runnable = dict.fromkeys(task.id.split("/")[1] for task in tasks)
+            raise UsageError(f"it selects nothing; the back ends here are {', '.join(runnable)}")
+
+
+def load(path: Path) -> Suite:
+    try:
+        file = _parse(path)
+        implementations = _implementations(file, path.parent)
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+    selection = _Selection(path, file)
+    return Suite(
+        selection.tasks,
+        hurried=all(SUITES[name].hurried for name in file.measure),
+        shares=any(SUITES[name].shares for name in file.measure),
+        builds=tuple(BuildOptions(build.cc, build.cflags) for build in file.builds),
+        seconds=file.seconds,
+        implementations=implementations,
+        verify=selection.verify,
+    )

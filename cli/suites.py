@@ -1,0 +1,141 @@
+"""Which tasks a run measures."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from kemrank.cli.catalogue import Catalogue, Task
+from kemrank.cli.peers.own import Own
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.errors import UsageError, unknown
+from kemrank.reports import patterns
+from kemrank.reports.results import Kind
+
+BASELINE = "ref"
+
+
+def _quick(catalogue: Catalogue) -> list[Task]:
+    """`ref` as submitted, and the fastest back end with each multiplier but schoolbook."""
+    runnable = [entry for entry in catalogue.implementations if entry.runnable]
+    fastest = {entry.set: entry.backend for entry in reversed(runnable)}
+    ids = {
+        entry.id
+        for entry in runnable
+        if (entry.backend == fastest[entry.set] and entry.multiplier != "schoolbook")
+        or (
+            entry.backend == BASELINE
+            and entry.multiplier == catalogue.sets[entry.set].submitted_multiplier
+        )
+    }
+    return [task for task in catalogue.tasks if task.kind == "kem" and task.id in ids]
+
+
+def _of_kind(kind: Kind) -> Callable[[Catalogue], list[Task]]:
+    return lambda catalogue: [task for task in catalogue.tasks if task.kind == kind]
+
+
+@dataclass(frozen=True)
+class Suite:
+    tasks: Callable[[Catalogue], list[Task]]
+    hurried: bool = False
+    """Whether a platform may leave out what is slow there."""
+    shares: bool = False
+    """Whether the harness also splits each operation's time."""
+    builds: tuple[BuildOptions, ...] = ()
+    """Each platform runs once per build. Without any, the command line names the build."""
+    seconds: float | None = None
+    """The time budget of each measured run."""
+    implementations: tuple[Own, ...] = ()
+    """The user's own, which join the rows of `tasks`."""
+    verify: Callable[[Sequence[Catalogue]], None] = lambda catalogues: None
+    """Fails if the suite names something that no platform has."""
+
+
+SUITES = {
+    "quick": Suite(_quick, hurried=True),
+    "schemes": Suite(_of_kind("kem"), shares=True),
+    "multipliers": Suite(_of_kind("multiplier")),
+    "kernels": Suite(_of_kind("kernel")),
+    "keccak": Suite(_of_kind("keccak")),
+    "full": Suite(lambda catalogue: catalogue.tasks, shares=True),
+}
+
+
+def families_of(catalogues: Iterable[Catalogue]) -> dict[str, str]:
+    return {name: info.family for each in catalogues for name, info in each.sets.items()}
+
+
+def parse_multipliers(options: Sequence[str], catalogues: Sequence[Catalogue]) -> dict[str, str]:
+    """The strategy that each `--multiplier FAMILY=NAME` gives its family."""
+    families = families_of(catalogues)
+    chosen: dict[str, str] = {}
+    for option in options:
+        family, equals, name = option.partition("=")
+        if not equals:
+            raise UsageError(f"--multiplier takes FAMILY=NAME, such as saber=toom, not {option!r}")
+        if family not in families.values():
+            raise unknown("family", family, dict.fromkeys(families.values()))
+        offered = {
+            entry.multiplier
+            for each in catalogues
+            for entry in each.implementations
+            if families[entry.set] == family
+        }
+        if name not in offered:
+            raise unknown(f"{family} multiplier", name, sorted(offered))
+        if chosen.setdefault(family, name) != name:
+            raise UsageError(f"--multiplier gives {family} both {chosen[family]} and {name}")
+    return chosen
+
+
+def with_multipliers(suite: Suite, catalogue: Catalogue, chosen: Mapping[str, str]) -> list[Task]:
+    """The suite, with a family's tuned rows on the chosen strategy alone. `ref` keeps the row of
+    its submitted multiplier, since that is the baseline, unless `ref` is all there is."""
+    tasks = suite.tasks(catalogue)
+    members = set(tasks)
+    tuned = {task.id.split("/")[0] for task in tasks if task.id.split("/")[1] != BASELINE}
+    groups = {(task.kind, task.operation, *task.id.split("/")[:2]) for task in tasks}
+
+    def keep(task: Task) -> bool:
+        scheme, backend, *multiplier = task.id.split("/")
+        name = chosen.get(catalogue.sets[scheme].family) if scheme in catalogue.sets else None
+        if not name or not multiplier or (backend == BASELINE and scheme in tuned):
+            return task in members
+        return multiplier == [name] and (task.kind, task.operation, scheme, backend) in groups
+
+    return list(filter(keep, catalogue.tasks))
+
+
+def with_peers(tasks: list[Task], catalogue: Catalogue) -> list[Task]:
+    """Pinned peers join each set and operation that is there, the user's own each operation."""
+    raced = {(task.id.split("/")[0], task.operation) for task in tasks if task.kind == "kem"}
+    operations = {operation for _, operation in raced}
+    return [
+        *tasks,
+        *(task for task in catalogue.peers if (task.id.split("/")[0], task.operation) in raced),
+        *(task for task in catalogue.own if task.operation in operations),
+    ]
+
+
+def only(
+    wanted: Sequence[str], tasks: Sequence[Sequence[Task]], catalogues: Sequence[Catalogue]
+) -> list[list[Task]]:
+    """Each platform's tasks that match a pattern. A pattern must match on some platform."""
+    ids = list(dict.fromkeys(task.id for each in tasks for task in each))
+    kept = set(patterns.select(wanted, ids, families_of(catalogues)))
+    return [[task for task in each if task.id in kept] for each in tasks]
+
+
+def narrow(
+    suite: Suite, catalogues: Sequence[Catalogue], chosen: Mapping[str, str], wanted: Sequence[str]
+) -> list[list[Task]]:
+    """Each platform's part of the suite, under --multiplier and --only."""
+    suite.verify(catalogues)
+    tasks = [with_peers(with_multipliers(suite, each, chosen), each) for each in catalogues]
+    try:
+        return only(wanted, tasks, catalogues)
+    except UsageError as error:
+        try:
+            only(wanted, [catalogue.tasks for catalogue in catalogues], catalogues)
+        except UsageError:
+            raise error from None
+        raise UsageError(f"{error}; the suites `schemes` and `full` have more") from None

@@ -1,0 +1,2 @@
+/* NIST's name for the same header. */
+#include "randombytes.h"

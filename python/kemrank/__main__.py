@@ -1,0 +1,5 @@
+import sys
+
+from kemrank.cli.main import main
+
+sys.exit(main())
