@@ -1,0 +1,145 @@
+"""Set-up, against stand-ins for the package managers. Nothing here installs anything."""
+
+import os
+import platform
+import subprocess
+import sys
+
+import pytest
+
+from kemrank.cli import packages, paths
+from kemrank.cli.platforms import registry
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.errors import UnavailableError
+
+
+class System:
+    """A PATH that holds only stand-ins. Each logs its call; an install makes a marker file."""
+
+    def __init__(self, folder, monkeypatch):
+        self.folder, self.monkeypatch = folder, monkeypatch
+        monkeypatch.setenv("PATH", str(folder))
+        monkeypatch.setenv("KEMRANK_CACHE", str(folder / "cache"))
+        (folder / "env").symlink_to("/usr/bin/env")
+        (folder / "log").touch()
+        self.become("Linux", "x86_64", root=True)
+
+    def become(self, system, machine, root):
+        self.monkeypatch.setattr(platform, "system", lambda: system)
+        self.monkeypatch.setattr(platform, "machine", lambda: machine)
+        self.monkeypatch.setattr(os, "geteuid", lambda: 0 if root else 1000)
+
+    def add(self, name, body):
+        (self.folder / name).write_text(f"#!/bin/sh\n{body}\n")
+        (self.folder / name).chmod(0o755)
+
+    def add_manager(self, name):
+        self.add(
+            name,
+            f'cd "{self.folder}"; echo {name} "$@" >>log\n'
+            'for word; do case $word in -*|absent) ;; *) : >"has-$word";; esac; done',
+        )
+
+    def need(self, package, optional=False):
+        marker = self.folder / f"has-{package}"
+        table = {tool: [package] for tool in ("apt-get", "dnf", "brew")}
+        return packages.Need(package.title(), marker.exists, table, optional)
+
+    def calls(self):
+        return (self.folder / "log").read_text().splitlines()
+
+
+@pytest.fixture
+def system(tmp_path, monkeypatch):
+    return System(tmp_path, monkeypatch)
+
+
+@pytest.mark.parametrize(
+    ("name", "tool", "root", "last_call"),
+    [
+        ("Linux", "apt-get", True, "apt-get install -qq -y --no-install-recommends one two"),
+        ("Linux", "dnf", True, "dnf install -y one two"),
+        ("Darwin", "brew", False, "brew install one two"),
+    ],
+)
+def test_installs_what_is_missing_once(system, name, tool, root, last_call):
+    system.become(name, "x86_64", root)
+    system.add_manager(tool)
+    needs = [system.need("one"), system.need("two")]
+    packages.ensure(needs)
+    calls = system.calls()
+    assert calls[-1] == last_call
+    packages.ensure(needs)
+    assert system.calls() == calls
+
+
+def test_uses_sudo_where_it_needs_no_password(system):
+    system.become("Linux", "aarch64", root=False)
+    system.add_manager("apt-get")
+    system.add("sudo", '[ "$1" = -n ] || exec "$@"')
+    packages.ensure([system.need("one")])
+    assert system.calls()[-1].endswith(" one")
+
+
+def test_prints_the_command_without_the_right_or_a_terminal(system):
+    system.become("Linux", "x86_64", root=False)
+    system.add_manager("apt-get")
+    system.add("sudo", "exit 1")
+    with pytest.raises(UnavailableError, match=r"missing One; run: sudo apt-get update.* one$"):
+        packages.ensure([system.need("one")])
+    assert not system.calls()
+
+
+@pytest.mark.parametrize(("answer", "installs"), [("y\n", True), ("\n", False)])
+def test_asks_on_a_terminal(system, monkeypatch, answer, installs):
+    system.become("Linux", "x86_64", root=False)
+    system.add_manager("apt-get")
+    system.add("sudo", '[ "$1" = -n ] && exit 1; exec "$@"')
+    keyboard, terminal = os.openpty()
+    os.write(keyboard, answer.encode())
+    with (
+        os.fdopen(terminal) as stdin,
+        os.fdopen(os.dup(terminal), "w") as stderr,
+        monkeypatch.context() as m,
+    ):
+        m.setattr(sys, "stdin", stdin)
+        m.setattr(sys, "stderr", stderr)
+        packages.offer([system.need("one")])
+        assert b"[y/N]" in os.read(keyboard, 4096)
+    os.close(keyboard)
+    assert system.need("one").present() == installs
+
+
+def test_an_optional_package_that_does_not_exist_is_tried_once(system, capsys):
+    system.add_manager("apt-get")
+    needs = [system.need("one"), system.need("absent", optional=True)]
+    packages.ensure(needs)
+    assert "going on without Absent" in capsys.readouterr().err
+    calls = system.calls()
+    packages.ensure(needs)
+    assert system.calls() == calls
+
+
+@pytest.mark.parametrize(
+    ("name", "machine", "tool", "wanted", "cross"),
+    [
+        ("Linux", "x86_64", "apt-get", "libbenchmark-dev", True),
+        ("Linux", "aarch64", "apt-get", "libbenchmark-dev", False),
+        ("Linux", "armv7l", "apt-get", "libbenchmark-dev", False),
+        ("Darwin", "arm64", "brew", "google-benchmark", False),
+        ("Darwin", "x86_64", "brew", "google-benchmark", False),
+    ],
+)
+def test_a_pi_or_a_mac_never_gets_a_cross_compiler(system, name, machine, tool, wanted, cross):
+    system.become(name, machine, root=True)
+    system.add_manager(tool)
+    every = registry.create(list(registry.PLATFORMS), BuildOptions())
+    packages.offer(need for each in every for need in each.needs())
+    installed = " ".join(system.calls())
+    assert wanted in installed
+    assert ("gcc-aarch64-linux-gnu" in installed) == cross
+
+
+def test_bootstrap_needs_only_the_standard_library():
+    code = "import sys; sys.path.insert(0, sys.argv[1]); import kemrank.cli.bootstrap"
+    subprocess.run([sys.executable, "-IS", "-c", code, paths.SOURCES / "python"], check=True)

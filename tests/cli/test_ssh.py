@@ -1,0 +1,177 @@
+"""`ssh:HOST`, against an sshd on the loopback address.
+
+The board is this machine. For the static harness it poses as AArch64 and runs the harness under
+QEMU, so those figures prove the plumbing and nothing else.
+"""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import socket
+import subprocess
+import time
+import tomllib
+from pathlib import Path
+
+import psutil
+import pytest
+
+from kemrank.cli import board_start, packages, paths, remote
+from kemrank.errors import UsageError
+
+pytestmark = pytest.mark.xdist_group("ssh")
+
+SUBSET = "-Dsets=kyber512,lightsaber -Dmultipliers=ntt,schoolbook -Dbackends=ref,neon"
+POSE_AS_ARM = """
+case $SSH_ORIGINAL_COMMAND in
+*"uname -sm"*) echo Linux aarch64; exit;;
+*kemrank-harness*) SSH_ORIGINAL_COMMAND="exec qemu-aarch64 -cpu max ${SSH_ORIGINAL_COMMAND#exec }"
+esac
+"""
+
+
+def find_sshd():
+    return shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
+
+
+def script(path, text):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{text}\n")
+    path.chmod(0o755)
+
+
+class Board:
+    """Has two names in a private ssh configuration: `board`, and `arm-board`."""
+
+    def __init__(self, folder):
+        self.folder, self.cache = folder, folder / "the board's cache"
+        with socket.create_server(("127.0.0.1", 0)) as spare:
+            port = spare.getsockname()[1]
+        kept = {k: v for k, v in os.environ.items() if k.startswith(("PIP_", "SSL_", "PATH"))}
+        exports = shlex.join(f"{k}={v}" for k, v in {**kept, "XDG_CACHE_HOME": self.cache}.items())
+        keys, config = [], []
+        for name, pose in {"host": "", "board": "", "arm-board": POSE_AS_ARM}.items():
+            key, login = folder / name, folder / f"{name}.sh"
+            subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key], check=True)
+            script(login, f'export {exports}\n{pose}\neval "$SSH_ORIGINAL_COMMAND"')
+            keys.append(f'command="{login}" {key.with_suffix(".pub").read_text()}')
+            config.append(f"Host {name}\n IdentityFile {key}")
+        (folder / "keys").write_text("".join(keys[1:]))
+        (folder / "known").write_text(f"[127.0.0.1]:{port} {(folder / 'host.pub').read_text()}")
+        config.append(f"Host *\n HostName 127.0.0.1\n Port {port}\n IdentitiesOnly yes")
+        config.append(f" BatchMode yes\n UserKnownHostsFile {folder}/known")
+        (folder / "config").write_text("\n".join(config))
+        script(folder / "bin" / "ssh", f'exec {shutil.which("ssh")} -F {folder}/config "$@"')
+        settings = [f"ListenAddress=127.0.0.1:{port}", f"HostKey={folder}/host", "PidFile=none"]
+        settings += [f"AuthorizedKeysFile={folder}/keys", "StrictModes=no", "UsePAM=no"]
+        settings += ["PasswordAuthentication=no", "KbdInteractiveAuthentication=no"]
+        self.server = subprocess.Popen(
+            [find_sshd(), "-D", "-e", "-f", os.devnull, *(f"-o{each}" for each in settings)],
+            stderr=(folder / "log").open("w"),
+        )
+        while "listening" not in (folder / "log").read_text():
+            assert self.server.poll() is None, (folder / "log").read_text()
+            time.sleep(0.02)
+
+    def drop_connections(self):
+        for child in psutil.Process(self.server.pid).children(recursive=True):
+            if child.is_running() and child.name().startswith("sshd"):
+                child.send_signal(signal.SIGKILL)
+
+
+@pytest.fixture(scope="module")
+def board(tmp_path_factory):
+    # Where a service manager runs, installing the server would also open it to the network.
+    if not Path("/run/systemd/system").exists():
+        server = packages.Need("sshd", lambda: bool(find_sshd()), {"apt-get": ["openssh-server"]})
+        packages.offer([packages.SSH, server])
+    if not find_sshd():
+        pytest.skip("these tests need OpenSSH's sshd")
+    if os.geteuid() == 0 and Path("/run").is_dir():
+        Path("/run/sshd").mkdir(exist_ok=True)
+    started = Board(tmp_path_factory.mktemp("board"))
+    yield started
+    started.server.terminate()
+    started.server.wait()
+
+
+@pytest.fixture
+def kemrank(kemrank, board, native):
+    kemrank.use_subset(SUBSET)
+    kemrank.env["PATH"] = f"{board.folder / 'bin'}:{kemrank.env['PATH']}"
+    return kemrank
+
+
+def run_briefly(kemrank, *arguments):
+    (kemrank.folder / "brief.toml").write_text('measure = "quick"\nsets = "kyber512"\nseconds = 1')
+    done = kemrank("run", "brief.toml", "--out", "out", *arguments)
+    assert done.returncode == 0, done.stderr
+    (run,) = json.loads((kemrank.folder / "out" / "results.json").read_text())["runs"]
+    assert all(row["samples"] and row["check"]["passed"] for row in run["rows"])
+    assert run["state"]["system"]
+    return run
+
+
+def test_the_board_builds_and_no_flag_reaches_a_shell(kemrank, board):
+    marker = kemrank.folder / "marker"
+    flags = shlex.join([f"-DA=$(touch {marker})", f"-DB=`touch {marker}`; touch {marker}"])
+    run = run_briefly(kemrank, "--platform", "ssh:board", "--ssh-build", "board", "--cflags", flags)
+    assert run["platform"] == "ssh:board"
+    assert flags in run["build"]["flags"]
+    assert list(board.cache.glob("kemrank/build/*/harness/kemrank-harness"))
+    assert not marker.exists()
+
+
+def test_an_arm_board_gets_a_static_harness(kemrank, board, qemu):
+    if packages.is_arm_board():
+        pytest.skip("an Arm machine has no cross compiler")
+    run = run_briefly(kemrank, "--platform", "ssh:arm-board")
+    assert "kyber512/neon/ntt" in {row["id"] for row in run["rows"]}
+    assert "aarch64" in run["build"]["compiler"]
+    (copy,) = board.cache.glob("kemrank/received/*/kemrank-harness")
+    assert b"ld-linux-aarch64" not in copy.read_bytes()[:4096]
+
+
+def test_a_dropped_connection_keeps_what_finished(kemrank, board):
+    (kemrank.folder / "long.toml").write_text("seconds = 30")
+    arguments = ["--platform", "ssh:board", "--ssh-build", "board", "--out", "out"]
+    process = kemrank.start("run", "long.toml", *arguments)
+    kemrank.wait_for_samples(process, "out")
+    board.drop_connections()
+    _, errors = process.communicate()
+    assert process.returncode == 2, errors
+    assert errors.endswith("kemrank: lost the connection to board\n")
+    results = json.loads((kemrank.folder / "out" / "results.json").read_text())
+    assert results["complete"] is False
+    (run,) = results["runs"]
+    assert run["state"]["system"]
+    assert run["rows"]
+    assert all(row["samples"] and row["check"]["passed"] for row in run["rows"])
+    assert "kyber512" in (kemrank.folder / "out" / "report.md").read_text()
+
+
+def test_a_refused_login_names_the_cause(kemrank):
+    done = kemrank("check", "--platform", "ssh:host")
+    assert done.returncode == 2
+    assert "cannot reach host" in done.stderr
+    assert "Permission denied" in done.stderr
+
+
+@pytest.mark.parametrize(
+    "name", ["", "-oProxyCommand=x", "a b", "a;b", "$(a)", "a`b`", "a\nb", "a@-b", "a'b", "a|b"]
+)
+def test_a_name_that_a_shell_could_misread_is_refused(name):
+    with pytest.raises(UsageError, match="is not a host name"):
+        remote.verify_destination(name)
+
+
+def test_usual_names_are_accepted():
+    names = ["pi", "pi@pi4.local", "192.0.2.1", "fe80::1%eth0", "ssh://pi@a-b:22", "a.b@[::1]"]
+    assert [remote.verify_destination(name) for name in names] == [None] * len(names)
+
+
+def test_a_board_installs_only_declared_dependencies():
+    project = tomllib.loads((paths.SOURCES / "pyproject.toml").read_text())["project"]
+    assert set(board_start.REQUIREMENTS) <= set(project["dependencies"])

@@ -1,0 +1,114 @@
+"""Suites in TOML."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from kemrank.cli import paths, suite_file, suites
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.errors import UsageError
+
+FIXTURE = Path(__file__).parent / "fixtures" / "suite-format-1.toml"
+
+
+def select(path, platform, chosen=None):
+    return suites.narrow(suite_file.load(path), [platform.catalogue], chosen or {}, [])[0]
+
+
+def write(folder, text):
+    path = folder / "suite.toml"
+    path.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return path
+
+
+def test_format_1_still_opens_whole(a72):
+    suite = suite_file.load(FIXTURE)
+    assert suite.seconds == 2.5
+    assert suite.builds == (
+        BuildOptions("gcc", "-O2 -fno-tree-vectorize"),
+        BuildOptions("clang", "'-DNAME=a b'"),
+    )
+    pairs = [("kyber512", "ntt"), ("kyber512", "toom"), ("firesaber", "tmvp")]
+    pairs += [("lightsaber", "toom"), ("saber", "toom")]
+    assert {(task.id, task.operation) for task in select(FIXTURE, a72)} == {
+        (f"{name}/{backend}/{multiplier}", operation)
+        for name, multiplier in pairs
+        for backend in ("ref", "neon")
+        for operation in ("encaps", "decaps")
+    }
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_files_from_windows(tmp_path, native, encoding):
+    text = FIXTURE.read_text().replace("\n", "\r\n").replace("kyber512", "Kyber512")
+    assert select(write(tmp_path, text.encode(encoding)), native) == select(FIXTURE, native)
+
+
+@pytest.mark.parametrize("path", sorted(paths.SOURCES.glob("examples/*.toml")), ids=str)
+def test_examples_select_something(path, native):
+    assert select(path, native)
+
+
+def test_the_multiplier_option_keeps_the_operations(tmp_path, a72):
+    path = write(tmp_path, 'sets = "saber"\nbackends = "neon"\noperations = "keygen"')
+    assert list(map(str, select(path, a72, {"saber": "toom"}))) == ["kem:saber/neon/toom:keygen"]
+
+
+def test_every_back_end_can_be_named(qemu):
+    assert {entry.backend for entry in qemu.catalogue.implementations} <= set(suite_file.BACKENDS)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ('set = ["saber"]', "unknown key 'set'; did you mean 'sets'?"),
+        ('[[builds]]\ncflag = "-O2"', "unknown key 'builds[1].cflag'; did you mean 'cflags'?"),
+        ('compilers = ["gcc"]', "a [[builds]] table"),
+        ('[[builds]]\ncc = "gcc"\nseconds = 3', "'seconds' belongs above the first [table]"),
+        ('[multipliers]\nsaber = "ntt"\nsets = "saber"', "'sets' belongs above"),
+        ('measure = "kernel"', "did you mean 'kernels'?"),
+        ('sets = ["kyber769"]', "did you mean 'kyber768'?"),
+        ('backends = ["neno"]', "did you mean 'neon'?"),
+        ('operations = ["encap"]', "did you mean 'encaps'?"),
+        ('[multipliers]\nsabre = "toom"', "did you mean 'saber'?"),
+        ('[multipliers]\nsaber = "tom"', "did you mean 'toom'?"),
+        ('measure = "quick"\n[multipliers]\nsaber = "ntt"\n[[builds]]\ncc = 1', "builds[1].cc"),
+        ('measure = "quick"\nsets = "saber"\nmultipliers.saber = "schoolbook"', "selects nothing"),
+        ("sets = []", "sets: "),
+        ("seconds = -1", "seconds: "),
+        ("seconds = nan", "seconds: "),
+        ("seconds = true", "seconds: "),
+        ('seconds = "1,5"', "seconds: "),
+        ("format = 2\nnovel = 1", "needs a newer kemrank"),
+        ('sets = ["saber"', "not valid TOML"),
+        ("", "empty"),
+        (b'\n# caf\xe9\nsets = "saber"', "line 2 is not UTF-8"),
+        pytest.param("#" * (suite_file.MOST_BYTES + 1), "over the limit", id="large"),
+    ],
+)
+def test_a_bad_suite_names_the_cause(tmp_path, native, text, expected):
+    path = write(tmp_path, text)
+    with pytest.raises(UsageError) as caught:
+        select(path, native)
+    assert str(caught.value).startswith(f"{path}: ")
+    assert expected in str(caught.value)
+
+
+def test_one_run_compares_two_builds(kemrank, native):
+    kemrank.use_subset("-Dsets=kyber512 -Dmultipliers=ntt -Dbackends=ref")
+    builds = '[[builds]]\n[[builds]]\ncc = "cc"\ncflags = "-O1 \'-DTEXT=$(touch x); y\'"\n'
+    path = write(kemrank.folder, f'operations = "decaps"\nseconds = 1\n{builds}')
+    done = kemrank("run", path, "--platform", "native", "--out", "out")
+    assert done.returncode == 0, done.stderr
+    results = json.loads((kemrank.folder / "out" / "results.json").read_text())
+    assert results["suite"] == "suite.toml"
+    first, second = results["runs"]
+    assert "-O1" in second["build"]["name"]
+    assert first["build"]["binary_sha256"] != second["build"]["binary_sha256"]
+    assert [row["operation"] for row in first["rows"] + second["rows"]] == ["decaps"] * 2
+    assert not list(kemrank.folder.rglob("x"))
+
+    write(kemrank.folder, '[[builds]]\n[[builds]]\ncc = "cc"')
+    assert "two of its builds are both" in kemrank("run", path, "--platform", "native").stderr
+    assert "names its own builds" in kemrank("run", path, "--cc", "cc").stderr

@@ -1,0 +1,27 @@
+hash_cases = {}
+foreach runner : ['keccak', 'nineties']
+  hash_cases += {
+    runner: custom_target(
+      output: f'@runner@_cases.h',
+      command: [python, files('hash_cases.py'), runner],
+      capture: true,
+      build_by_default: false,
+    ),
+  }
+endforeach
+
+foreach name, runners : hash_runners
+  flags = backend_args[name] + ['-DFEATURES=(@0@)'.format(backends[name]['features'])]
+  if name != 'ref' and 'keccak' in runners
+    sources = files('test_lanes.c') + keccak_sources[backends[name]['isa']]
+    c_tests += [[f'lanes-@name@', sources, flags + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
+  endif
+  foreach runner : runners
+    sources = [files('test_hash.c'), hash_cases[runner]]
+    args = flags + [f'-DRUNNER=@runner@', f'-DCASES="tests/common/@runner@_cases.h"']
+    c_tests += [[f'@runner@-@name@', sources, args]]
+    if name == 'avx2' and runner == 'nineties'
+      c_tests += [['nineties-haswell', sources + files('haswell.c'), args]]
+    endif
+  endforeach
+endforeach

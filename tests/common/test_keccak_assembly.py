@@ -1,0 +1,54 @@
+"""The generated permutations suit macOS and keep the procedure call standard."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from kemrank.cli import packages, paths
+
+GENERATOR = paths.SOURCES / "common/generate/keccak_assembly.py"
+
+
+@pytest.fixture(scope="module", params=["neon", "neon-sha3"])
+def assembly(request):
+    return subprocess.check_output([sys.executable, "-B", GENERATOR, request.param], text=True)
+
+
+def registers(text):
+    return {
+        ("x" if bank in "xw" else "v", int(number))
+        for bank, number in re.findall(r"\b([xwvqd])(\d+)\b", text)
+    }
+
+
+def find_clang():
+    return shutil.which("clang-19") or shutil.which("clang")
+
+
+def test_it_assembles_for_macos(assembly, tmp_path):
+    offered = {"apt-get": ["clang"], "dnf": ["clang"]}
+    packages.offer([packages.Need("Clang", lambda: bool(find_clang()), offered)])
+    if (clang := find_clang()) is None:
+        pytest.skip("needs Clang")
+    source, result = tmp_path / "keccak.S", tmp_path / "keccak.o"
+    source.write_text(assembly)
+    command = [clang, "--target=arm64-apple-macos11", "-Werror", "-c", source, "-o", result]
+    subprocess.run(command, check=True)
+    assert len(re.findall(rb"\0_kr_common_\w+_keccak_x\d(?=\0)", result.read_bytes())) == 3
+
+
+def test_callee_saved_registers_come_back(assembly):
+    kept = {("x", n) for n in range(18, 31)} | {("v", n) for n in range(8, 16)}
+    functions = assembly.split(".globl")[1:]
+    assert len(functions) == 3
+    for text in functions:
+        saved = dict(re.findall(r"stp (\w+, \w+), \[sp, #(\d+)\]", text))
+        restored = dict(re.findall(r"ldp (\w+, \w+), \[sp, #(\d+)\]", text))
+        safe = registers(" ".join(pair for pair, _ in saved.items() & restored.items()))
+        assert "stp x29, x30, [sp, #-16]!" in text
+        assert "ldp x29, x30, [sp], #16" in text
+        assert registers(text) & kept <= safe | {("x", 29), ("x", 30)}
+        assert ("x", 18) not in registers(text)

@@ -1,0 +1,128 @@
+"""Builds that the tests share, and the closing count."""
+
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from kemrank.cli import packages, paths
+from kemrank.cli.platforms import registry
+from kemrank.cli.platforms.base import BuildOptions
+
+# A background job ignores Ctrl-C, and so would the commands that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ.setdefault("KEMRANK_MESON_OPTIONS", "--werror")
+
+
+def ready(name):
+    (platform,) = registry.create([name], BuildOptions())
+    if not all(need.optional or packages.obtainable(need) for need in platform.needs()):
+        pytest.skip(f"this system cannot offer the platform {name}")
+    return registry.prepare([platform])[0]
+
+
+def pytest_sessionstart(session):
+    """Installs packages before the workers start, and while a prompt can still be answered."""
+    if not hasattr(session.config, "workerinput"):
+        platforms = registry.create(["native", "qemu"], BuildOptions())
+        usable = [p for p in platforms if p.name == "native" or sys.platform == "linux"]
+        packages.offer(need for platform in usable for need in platform.needs())
+
+
+@pytest.fixture(scope="session")
+def native():
+    return ready("native")
+
+
+@pytest.fixture(scope="session")
+def qemu():
+    return ready("qemu")
+
+
+@pytest.fixture(scope="session")
+def a72():
+    return ready("model:a72")
+
+
+@pytest.fixture(scope="session")
+def m1():
+    return ready("model:m1")
+
+
+@pytest.fixture(scope="session")
+def native_harness(native):
+    return native.probe
+
+
+@pytest.fixture(scope="session")
+def cross_probe(qemu):
+    return qemu.probe
+
+
+def timed_rows(file):
+    text = file.read_text() if file.exists() else ""
+    runs = json.loads(text)["runs"] if text else []
+    return [row for run in runs for row in run["rows"] if row.get("samples")]
+
+
+class Command:
+    """Runs `kemrank` as a user would, in a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {**os.environ, "PYTHONPATH": str(paths.SOURCES / "python")}
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen(
+            [sys.executable, "-m", "kemrank", *map(str, arguments)],
+            cwd=self.folder,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            **options,
+        )
+
+    def __call__(self, *arguments):
+        process = self.start(*arguments)
+        out, err = process.communicate()
+        return subprocess.CompletedProcess(arguments, process.returncode, out, err)
+
+    def wait_for_samples(self, process, out):
+        """Waits until a started run has saved its first figures, or has ended."""
+        file = self.folder / out / "results.json"
+        while process.poll() is None and not timed_rows(file):
+            time.sleep(0.02)
+
+    def use_subset(self, meson_options):
+        self.env["KEMRANK_MESON_OPTIONS"] = meson_options
+
+    def use_copy(self, meson_options):
+        """Switches to a private copy of the project, and returns its root."""
+        root = self.folder / "a copy"
+        leave_out = shutil.ignore_patterns(".*", "results", "__pycache__")
+        shutil.copytree(paths.SOURCES, root, symlinks=True, ignore=leave_out)
+        self.env["PYTHONPATH"] = str(root / "python")
+        self.env["KEMRANK_CACHE"] = str(self.folder / "cache")
+        self.use_subset(meson_options)
+        return Path(root)
+
+
+@pytest.fixture
+def kemrank(tmp_path):
+    return Command(tmp_path)
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        count = {key: len(reports) for key, reports in reporter.stats.items()}
+        failed = count.get("failed", 0) + count.get("error", 0)
+        reporter.write_line(f"{count.get('passed', 0)} passed, {failed} failed")

@@ -1,0 +1,18 @@
+# The harness on a mocked system, around a library with planted faults. The Python tests drive it.
+if harness_found
+  executable(
+    'mocked-harness',
+    files(
+      'mocks/linux.cpp',
+      'mocks/macos.cpp',
+      'mocks/mock.c',
+      'mocks/papi.cpp',
+      'mocks/planted.c',
+      'mocks/system.cpp',
+    ),
+    dependencies: [timing, kemrank_internal],
+    include_directories: includes,
+    link_args: program_link_args,
+    build_by_default: false,
+  )
+endif

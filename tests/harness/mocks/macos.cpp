@@ -1,0 +1,128 @@
+// The kperf framework, thread_selfcounts and sysctlbyname, as XNU's source describes them.
+//
+//   MOCK_KPERF       works, frozen, absent, busy, guest, or no-threads
+//   MOCK_SELFCOUNTS  works, frozen, absent, unsupported, or monterey for no counts per core type
+//   MOCK_FIXED       the number of fixed counters once they are forced, if not 2
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+
+#include "tests/harness/mocks/systems.hpp"
+
+namespace
+{
+
+constexpr std::uint32_t fixed_class = 1;
+constexpr std::uint64_t instructions_per_cycle = 3;
+bool forced, counting, thread_counting;
+
+int refuse(int error)
+{
+    errno = error;
+    return -1;
+}
+
+int force(int on)
+{
+    mock_log("force %d", on);
+    if (!mock_is("USER", "root") || mock_is("KPERF", "guest"))
+        return refuse(EPERM);
+    if (mock_is("KPERF", "busy"))
+        return refuse(EBUSY);
+    forced = on;
+    return 0;
+}
+
+std::uint32_t counter_count(std::uint32_t classes)
+{
+    if (!forced || classes != fixed_class)
+        return 0;
+    return mock_is("FIXED", "") ? 2 : std::strtoul(mock_setting("FIXED"), nullptr, 10);
+}
+
+int set_counting(std::uint32_t classes)
+{
+    mock_log("counting %u", classes);
+    counting = classes == fixed_class;
+    return forced ? 0 : refuse(EINVAL);
+}
+
+int set_thread_counting(std::uint32_t classes)
+{
+    mock_log("thread counting %u", classes);
+    thread_counting = classes == fixed_class;
+    return counting && !mock_is("KPERF", "no-threads") ? 0 : refuse(EINVAL);
+}
+
+int thread_counters(std::uint32_t thread, std::uint32_t count, std::uint64_t *out)
+{
+    std::uint64_t cycles = 0;
+    if (thread || !thread_counting || count < counter_count(fixed_class) ||
+        !mock_read("KPERF", &cycles))
+        return refuse(EINVAL);
+    const bool intel = mock_is("SYSTEM", "intel");
+    out[intel] = cycles;
+    out[!intel] = instructions_per_cycle * cycles;
+    return 0;
+}
+
+int selfcounts(std::uint32_t kind, void *out, std::size_t bytes)
+{
+    std::uint64_t counts[4] = {};
+    if (mock_is("SELFCOUNTS", "unsupported") || (kind == 2 && mock_is("SELFCOUNTS", "monterey")))
+        return refuse(ENOTSUP);
+    if (bytes != 2 * sizeof *counts * kind)
+        return refuse(EINVAL);
+    if (kind == 2)
+        counts[1] = mock_processor.cycles;
+    else if (!mock_read("SELFCOUNTS", &counts[1]))
+        return refuse(EINVAL);
+    counts[0] = instructions_per_cycle * counts[1];
+    counts[3] = mock_processor.efficiency_cycles;
+    std::memcpy(out, counts, bytes);
+    return 0;
+}
+
+int sysctl(const char *name, void *out, std::size_t * /*bytes*/, void * /*in*/, std::size_t /*n*/)
+{
+    if (mock_is("SYSTEM", "intel"))
+        return refuse(ENOENT);
+    const std::map<std::string, std::uint32_t> values = {
+        {"hw.nperflevels", 2}, {"sysctl.proc_translated", mock_is("SYSTEM", "rosetta")}};
+    *static_cast<std::uint32_t *>(out) = values.at(name);
+    return 0;
+}
+
+template <typename Function> void *address(Function *function)
+{
+    return reinterpret_cast<void *>(function);
+}
+
+void *find_symbol(const char *library, const char *name)
+{
+    std::map<std::string, void *> symbols;
+    if (!library)
+        symbols = {
+            {"sysctlbyname", address(sysctl)},
+            {"thread_selfcounts", mock_is("SELFCOUNTS", "absent") ? nullptr : address(selfcounts)},
+        };
+    else if (!std::strcmp(library, "/System/Library/PrivateFrameworks/kperf.framework/kperf") &&
+             !mock_is("KPERF", "absent"))
+        symbols = {
+            {"kpc_force_all_ctrs_set", address(force)},
+            {"kpc_get_counter_count", address(counter_count)},
+            {"kpc_set_counting", address(set_counting)},
+            {"kpc_set_thread_counting", address(set_thread_counting)},
+            {"kpc_get_thread_counters", address(thread_counters)},
+        };
+    return symbols[name];
+}
+
+} // namespace
+
+void kemrank::mock_macos(System &system)
+{
+    system.arm = mock_is("SYSTEM", "apple");
+    system.symbol = find_symbol;
+}

@@ -1,0 +1,175 @@
+"""Machine state and doctor's advice, on hosts made of files and command outputs."""
+
+import pytest
+
+from kemrank.cli import doctor, machine
+from kemrank.cli.host import Host
+from kemrank.reports.results import Counter, Refusal
+
+CPUS = "/sys/devices/system/cpu"
+GOVERNOR = f"{CPUS}/cpu0/cpufreq/scaling_governor"
+THERMAL = "/sys/class/thermal/thermal_zone0/temp"
+THROTTLED = "vcgencmd get_throttled"
+
+
+def arm_cores(*parts, maker="0x41"):
+    return "\n".join(
+        f"processor\t: {number}\nmodel name\t: ARMv7 Processor rev 3 (v7l)\n"
+        f"CPU implementer\t: {maker}\nCPU part\t: {part}\n"
+        for number, part in enumerate(parts)
+    )
+
+
+PI = {
+    "uname -srm": "Linux 6.6.31+rpt-rpi-v8 aarch64",
+    "getconf LONG_BIT": "64",
+    "systemd-detect-virt --version": "systemd 252",
+    "/proc/cpuinfo": arm_cores(*["0xd08"] * 4),
+    "/proc/device-tree/model": "Raspberry Pi 4 Model B Rev 1.4\0",
+    "/proc/loadavg": "0.08 0.03 0.01 1/150 900",
+    GOVERNOR: "performance",
+    f"{CPUS}/cpu0/cpufreq/scaling_cur_freq": "1500000",
+    f"{CPUS}/cpu0/cpufreq/cpuinfo_max_freq": "1800000",
+    THERMAL: "48686",
+    THROTTLED: "throttled=0x0",
+}
+MAC = {
+    "uname -srm": "Darwin 23.5.0 arm64",
+    "sysctl -n machdep.cpu.brand_string": "Apple M1",
+    "sysctl -n hw.model": "MacBookAir10,1",
+    "sysctl -n hw.ncpu": "8",
+    "sysctl -n kern.hv_vmm_present": "0",
+    "sysctl -n sysctl.proc_translated": "0",
+    "sysctl -n vm.loadavg": "{ 1,52 1,40 1,33 }",
+    "pmset -g": "Currently in use:\n sleep                1\n lowpowermode         0",
+}
+PC = {
+    "uname -srm": "Linux 6.1.0 x86_64",
+    "/proc/cpuinfo": "processor\t: 0\nmodel name\t: Intel(R)  Xeon(R) CPU\nflags\t\t: fpu avx2",
+}
+VM = PC | {"/proc/cpuinfo": PC["/proc/cpuinfo"] + " hypervisor"}
+
+
+def counter(name, **refused):
+    refusals = [Refusal(name=other, reason=reason) for other, reason in refused.items()]
+    return Counter(name=name, refused=refusals), "ns" if name == "clock" else "cycles"
+
+
+def assert_lines(found, wanted):
+    assert len(found) == len(wanted), found
+    assert all(words in line for line, words in zip(found, wanted, strict=True)), found
+
+
+def test_the_state_of_a_sound_pi(fake_host):
+    assert machine.machine_state(fake_host(PI))[0] == {
+        "system": "Linux 6.6.31+rpt-rpi-v8 aarch64",
+        "cpu": "Cortex-A72",
+        "board": "Raspberry Pi 4 Model B Rev 1.4",
+        "virtualisation": "none",
+        "governor": "performance",
+        "frequency": "1500 of 1800 MHz",
+        "temperature": "48.7 °C",
+        "throttling": "none",
+        "load": "0.08",
+    }
+
+
+def test_the_state_of_a_sound_mac(fake_host):
+    assert machine.machine_state(fake_host(MAC))[0] == {
+        "system": "Darwin 23.5.0 arm64",
+        "cpu": "Apple M1",
+        "board": "MacBookAir10,1",
+        "virtualisation": "none",
+        "load": "1.52",
+    }
+
+
+def test_nothing_is_learnt_past_the_host(fake_host):
+    assert machine.machine_state(fake_host({})) == ({"cpu": "unknown CPU"}, [])
+
+
+def test_this_machine_has_a_state():
+    assert {"system", "cpu", "load"} <= machine.machine_state(Host())[0].keys()
+
+
+@pytest.mark.parametrize(
+    ("cpuinfo", "name"),
+    [
+        (arm_cores("0xd05", "0xd05", "0xd0b"), "Cortex-A55 + Cortex-A76"),
+        (arm_cores("0x022", "0x023", maker="0x61"), "Apple silicon"),
+        (arm_cores("0xfff"), "Arm core 0x41:0xfff"),
+        (PC["/proc/cpuinfo"], "Intel(R) Xeon(R) CPU"),
+    ],
+)
+def test_cpu_names(fake_host, cpuinfo, name):
+    assert machine.cpu_name(fake_host({"/proc/cpuinfo": cpuinfo})) == name
+
+
+SYSFS_THROTTLED = {THROTTLED: None, "/sys/devices/platform/soc/soc:firmware/get_throttled": "80008"}
+CASES = {
+    "sound Pi": (PI, [], []),
+    "sound Mac": (MAC, [], []),
+    "ondemand": (PI | {GOVERNOR: "ondemand"}, ["ondemand governor"], ["echo performance | sudo"]),
+    "32 bits": (PI | {"getconf LONG_BIT": "32"}, ["32-bit"], ["Raspberry Pi OS (64-bit)"]),
+    "weak supply": (
+        PI | {THROTTLED: "throttled=0x50005"},
+        ["being slowed down: under-voltage, throttled"],
+        ["stronger power supply"],
+    ),
+    "was hot": (
+        PI | {THROTTLED: "throttled=0x60000"},
+        ["since it started: frequency capped, throttled"],
+        ["heat sink"],
+    ),
+    "no vcgencmd": (PI | SYSFS_THROTTLED, ["soft temperature limit"], ["heat sink"]),
+    "warm": (PI | {THERMAL: "77000"}, ["may start throttling"], ["heat sink"]),
+    "a warm PC is no Pi": (PC | {THERMAL: "77000"}, [], []),
+    "busy": (PI | {"/proc/loadavg": "5.9 3 1 7/150 9"}, ["no core free"], ["Stop other work"]),
+    "just built": (PI | {"/proc/loadavg": "5.9 3 1 1/150 9"}, [], []),
+    "Rosetta": (MAC | {"sysctl -n sysctl.proc_translated": "1"}, ["Rosetta"], ["arch -arm64"]),
+    "low power": (MAC | {"pmset -g": "In use:\n lowpowermode  1"}, ["Low Power"], ["Turn it off"]),
+    "x86 guest": (VM, ["virtual machine"], ["Other guests"]),
+    "Arm guest": (PI | {"systemd-detect-virt --vm": "kvm"}, ["virtual machine"], ["Other guests"]),
+}
+
+
+@pytest.mark.parametrize(("facts", "warnings", "advice"), CASES.values(), ids=CASES)
+def test_each_trouble_gets_its_warning_and_its_advice(fake_host, facts, warnings, advice):
+    host = fake_host(facts)
+    assert_lines(machine.machine_state(host)[1], warnings)
+    assert_lines(doctor.advice(host, *counter("perf")), advice)
+
+
+NO_PMU = "perf_event_open: No such file or directory; the kernel offers no cycle counter"
+NO_ROOT = "it needs root; add --sudo"
+COUNTING = {
+    "a Pi as it comes": (
+        PI | {GOVERNOR: "ondemand"},
+        counter("clock", papi="the Cortex-A72 needs 7.2", perf="kernel.perf_event_paranoid is 3"),
+        ["sudo sysctl kernel.perf_event_paranoid=2", "PKG_CONFIG_PATH", "scaling_governor"],
+    ),
+    "no PAPI": (
+        PI,
+        counter("perf", papi="the harness was built without PAPI"),
+        ["libpapi-dev` or `sudo dnf install papi-devel`. Meanwhile perf counts the same cycles"],
+    ),
+    "cross-built": (
+        PI,
+        counter("perf", papi="a static harness is built without PAPI"),
+        ["--ssh-build board"],
+    ),
+    "a guest": (VM, counter("clock", perf=NO_PMU), ["gives no cycle count"]),
+    "turbo on a clock": (PC | {f"{CPUS}/intel_pstate/no_turbo": "0"}, counter("clock"), ["Turbo"]),
+    "turbo on cycles": (PC | {f"{CPUS}/cpufreq/boost": "1"}, counter("perf"), []),
+    "a Mac without root": (MAC, counter("selfcounts", kperf=NO_ROOT), ["kemrank run --sudo"]),
+    "a Mac guest": (
+        MAC | {"sysctl -n kern.hv_vmm_present": "1"},
+        counter("clock", kperf=NO_ROOT),
+        ["gives no cycle count"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("facts", "choice", "advice"), COUNTING.values(), ids=COUNTING)
+def test_advice_on_counting_cycles(fake_host, facts, choice, advice):
+    assert_lines(doctor.advice(fake_host(facts), *choice), advice)

@@ -1,0 +1,170 @@
+"""The sampling driver, on a scripted harness and an imaginary clock."""
+
+import math
+from contextlib import closing
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+
+import pytest
+
+from kemrank.cli import budget, sampling
+from kemrank.cli.child import ChildError
+from kemrank.cli.probe import Probe
+from kemrank.cli.sampling import Sampling, choose_counter, sample
+from kemrank.errors import UsageError
+from kemrank.reports import stats
+
+ROWS = ["kernel:a/ref:x", "kernel:b/ref:x"]
+START_SECONDS, ROUND_SECONDS = 0.5, 0.2
+
+
+def steady(seed, number, tasks):
+    return {"round": [100 + seed] * len(tasks)}
+
+
+@dataclass(frozen=True)
+class Scripted(Probe):
+    script: object = steady
+    clock: list = field(default_factory=lambda: [0.0])
+    commands: list = field(default_factory=list)
+
+    def ask(self, arguments, lines=(), cancel=None, patience=None):
+        self.commands.append([*self.command, *arguments])
+        return closing(self.replies(arguments, lines))
+
+    def replies(self, arguments, tasks):
+        self.clock[0] += START_SECONDS
+        yield {"counter": "perf", "unit": "cycles", "refused": [], "read_cost": 9}
+        for number in range(int(arguments[3]) if arguments[0] == "time" else 0):
+            self.clock[0] += ROUND_SECONDS
+            yield self.script(int(arguments[4]), number, tasks)
+
+
+@pytest.fixture
+def run(new_run):
+    return new_run(ROWS)
+
+
+def play(run, script, **options):
+    harness = Scripted(("harness",), script=script)
+    sample(harness, run, Sampling(**options), lambda: None)
+    return harness
+
+
+def shape(samples):
+    return [len(process) for process in samples]
+
+
+def test_every_process_uses_the_runs_counter_and_its_own_seed(run):
+    harness = play(run, steady)
+    assert harness.commands == [
+        ["harness", "time", "perf", "free", "10", str(seed)] for seed in range(10)
+    ]
+    assert run.rows[1].samples == [[100 + seed] * 10 for seed in range(10)]
+    assert (run.warnings, run.counter.read_cost) == ([], 9)
+
+
+def test_a_row_that_failed_its_check_is_never_timed(run):
+    run.rows[0].check = run.rows[0].check.model_copy(update={"passed": False})
+
+    def script(seed, number, tasks):
+        assert ROWS[0] not in tasks
+        return steady(seed, number, tasks)
+
+    play(run, script)
+    assert [len(row.samples) for row in run.rows] == [0, 10]
+
+
+@pytest.mark.parametrize(("spoilt", "warned"), [(1, False), (2, True)])
+def test_discards_leave_gaps_and_many_give_a_warning(run, spoilt, warned):
+    play(run, lambda seed, number, _: {"round": [5, "it rained" if number < spoilt else 7, 5, 1]})
+    assert run.rows[1].samples == [[None] * spoilt + [7] * (10 - spoilt)] * 10
+    expected = "10% of the samples were discarded, most often because it rained"
+    assert run.warnings == [expected] * warned
+
+
+@pytest.mark.parametrize(("twin", "warned"), [(100.5, False), (103, True)])
+def test_twins_that_differ_give_a_warning(run, twin, warned):
+    play(run, lambda *_: {"round": [100, 100, twin, 1]})
+    assert ["too noisy" in warning for warning in run.warnings] == [True] * warned
+
+
+def test_rows_still_line_up_after_a_late_crash_of_the_twin(run):
+    def script(seed, number, tasks):
+        if (seed, number, tasks[0]) == (2, 1, ROWS[0]):
+            return {"failed": 2, "reason": "hung"}
+        return steady(seed, number, tasks)
+
+    play(run, script, processes=4, rounds=2)
+    (row,) = run.rows
+    assert row.samples == run.controls.fixed == [[100 + seed] * 2 for seed in range(4)]
+    assert run.controls.twin == [[None] * 2] * 2 + row.samples[2:]
+    assert [(each.id, each.reason) for each in run.skipped] == [("a/ref", "when timed, it hung")]
+
+
+@pytest.mark.parametrize(
+    ("ending", "raised"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (ChildError("exited with status 255"), UsageError)],
+)
+def test_an_interruption_saves_the_finished_rounds(run, ending, raised):
+    def script(seed, number, tasks):
+        if (seed, number) == (1, 4):
+            raise ending
+        return steady(seed, number, tasks)
+
+    saved = []
+    with pytest.raises(raised):
+        harness = Scripted(("harness",), script=script)
+        sample(harness, run, Sampling(), lambda: saved.append(run.model_copy(deep=True)))
+    last = saved[-1]
+    grids = [*(row.samples for row in last.rows), last.controls.twin, last.controls.fixed]
+    assert [shape(grid) for grid in grids] == [[10, 4]] * 4
+
+
+def test_a_change_of_unit_stops_the_run(run):
+    run.unit = "ns"
+    with pytest.raises(UsageError, match="counts cycles, not ns"):
+        play(run, steady)
+    assert not run.rows[0].samples
+
+
+@pytest.mark.parametrize(("user", "prefix"), [("1000", ["sudo", "--"]), ("0", [])])
+def test_sudo_is_for_the_harness_alone_and_asks_its_host(fake_host, user, prefix):
+    harness = Scripted(("harness",), fake_host({"id -u": user}))
+    choose_counter(harness, Sampling(sudo=True))
+    assert harness.commands == [[*prefix, "harness", "counter", "auto"]]
+
+
+@pytest.fixture
+def within(run, monkeypatch):
+    def spend(seconds):
+        harness = Scripted(("harness",))
+        monkeypatch.setattr(sampling, "time", SimpleNamespace(monotonic=lambda: harness.clock[0]))
+        sample(harness, run, Sampling(seconds=seconds), lambda: None)
+        return harness.clock[0]
+
+    return spend
+
+
+@pytest.mark.parametrize("seconds", [7, 12, 20, 30, 100, 400])
+def test_a_budget_is_roughly_met(within, seconds):
+    assert 0.8 * seconds <= within(seconds) <= seconds
+
+
+def test_a_tiny_budget_still_gives_an_interval(within, run):
+    within(0.001)
+    assert shape(run.rows[0].samples) == [budget.MIN_ROUNDS] * budget.MIN_PROCESSES
+    found = stats.estimate(stats.grid(run.rows[0].samples))
+    assert found.low < found.value < found.high
+
+
+def test_a_huge_budget_stops_at_the_limits(within, run):
+    within(1e300)
+    sizes = shape(run.rows[0].samples)
+    assert (len(sizes), max(sizes)) == (budget.MAX_PROCESSES, budget.MAX_ROUNDS)
+
+
+@pytest.mark.parametrize("seconds", [0, -1, math.nan, math.inf])
+def test_a_budget_must_be_a_positive_number(within, seconds):
+    with pytest.raises(UsageError, match="time budget"):
+        within(seconds)

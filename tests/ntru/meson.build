@@ -1,0 +1,18 @@
+# One program for each set and back end, compiled with the flags of that scheme's unit.
+kernel_sources = files('arithmetic.c', 'cases.c', 'kernels_test.c', 'packing.c', 'sampling.c')
+any_ntru = false
+foreach set_name, set : ntru_sets
+  foreach backend_name, flags : backend_args
+    foreach unit : units
+      if unit[0] == 'scheme-@0@-@1@'.format(set_name, backend_name.underscorify())
+        id = f'-DID="@set_name@/@backend_name@"'
+        c_tests += [[f'@set_name@-@backend_name@', kernel_sources, unit[2] + [id, '-O1']]]
+        any_ntru = true
+      endif
+    endforeach
+  endforeach
+endforeach
+
+if any_ntru and 'ref' in backend_args
+  c_tests += [['ntru-malformed', files('malformed_test.c'), []]]
+endif

@@ -1,0 +1,149 @@
+"""--peers, with a stand-in for cargo."""
+
+import os
+import subprocess
+import sys
+import tomllib
+from dataclasses import replace
+
+import pytest
+import synthetic
+
+from kemrank.cli import paths, suites, vectors
+from kemrank.cli.main import main
+from kemrank.cli.peers import checks, crates
+from kemrank.cli.peers.party import Party
+from kemrank.errors import UsageError
+from kemrank.reports import store
+from kemrank.reports.results import Peer
+
+OFFLINE = """echo 'error: failed to download from the registry'
+echo 'Caused by: [6] Could not resolve host'; exit 101"""
+
+# Makes an archive that has the example under each of PQClean's names for LightSaber.
+BUILDING = """
+for word; do case "$word" in --target-dir=*) out="${word#*=}/release";; esac; done
+mkdir -p "$out" && cd "$out" && cc -O1 -fPIC -c "$EXAMPLE/sha3.c" || exit 1
+for variant in AVX2 AARCH64 CLEAN; do
+  stem=PQCLEAN_LIGHTSABER_${variant}_crypto_kem
+  cc -O1 -fPIC -c "$EXAMPLE/kem.c" -o $variant.o -I"$EXAMPLE/../../peers/include" \
+    -Dcrypto_kem_keypair=${stem}_keypair -Dcrypto_kem_enc=${stem}_enc \
+    -Dcrypto_kem_dec=${stem}_dec -Drandombytes=PQCRYPTO_RUST_randombytes || exit 1
+done
+ar rcs libsaber.a *.o
+say='{"reason":"build-script-executed","package_id":"registry#%s@1","linked_paths":[%s]}\\n'
+printf "$say" pqcrypto-saber "\\"native=$out\\"" pqcrypto-internals ''"""
+
+
+@pytest.fixture
+def cargo(tmp_path, monkeypatch):
+    monkeypatch.setenv("KEMRANK_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setenv("EXAMPLE", str(paths.SOURCES / "examples" / "plain-saber"))
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+
+    def install(script):
+        for tool in ("cargo", "cmake"):
+            (tmp_path / tool).write_text(f"#!/bin/sh\n{script}\n")
+            (tmp_path / tool).chmod(0o755)
+
+    return install
+
+
+def refusal(capsys, *options):
+    assert main(["run", "--peers", *options]) == 2
+    return capsys.readouterr().err.splitlines()[-1]
+
+
+def test_without_cargo(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert refusal(capsys).startswith("kemrank: --peers needs cargo")
+
+
+def test_without_a_network(cargo, capsys):
+    cargo(OFFLINE)
+    assert refusal(capsys).startswith("kemrank: --peers needs a network")
+
+
+def test_without_libclang(native, cargo, tmp_path):
+    cargo("echo 'Unable to find libclang: no such file'; exit 101")
+    with pytest.raises(UsageError, match="needs libclang"):
+        crates.build(native.builder.toolchain, {}, tmp_path)
+
+
+@pytest.mark.parametrize("platform", ["model:a72", "ssh:localhost"])
+def test_other_platforms_say_that_they_cannot(capsys, platform):
+    assert f"only the platform native can run --peers, not {platform}" in refusal(
+        capsys, "--platform", platform
+    )
+
+
+def test_a_crate_is_linked_given_coins_and_selected(native, cargo):
+    cargo(BUILDING)
+    sets = {"lightsaber": native.catalogue.sets["lightsaber"]}
+    party = Party(
+        native.builder.toolchain, native.probe, replace(native.catalogue, sets=sets), True, []
+    )
+    ours = [t for t in native.catalogue.tasks if t.id.startswith("lightsaber/")]
+    tasks = suites.with_peers([t for t in ours if t.operation == "encaps"], party.catalogue)
+    assert str(tasks[-1]) == "kem:lightsaber/peer-pqclean/own:encaps"
+    (row,) = party.rows([task for task in tasks if task not in ours])
+    assert row.check.passed and row.check.cases > 100
+    assert row.peer.version.startswith("pqcrypto-saber 0.1.11, ")
+
+
+def test_the_lock_file_pins_every_peer_to_the_public_registry():
+    manifest, lock = (
+        tomllib.loads((crates.GLUE / f"Cargo.{k}").read_text()) for k in ("toml", "lock")
+    )
+    locked = {each["name"]: each["version"].split("+")[0] for each in lock["package"]}
+    for name, wanted in manifest["dependencies"].items():
+        assert f"={locked[name]}" == (wanted if isinstance(wanted, str) else wanted["version"])
+    sources = {each["source"] for each in lock["package"] if "source" in each}
+    assert [source.rpartition("/")[2] for source in sources] == ["crates.io-index"]
+
+
+def test_skipped_key_checks_and_odd_corners_become_notes():
+    calls = vectors.corner_cases("ml-kem-512").calls
+    right = [{"status": -1 if call.refused else 0, **call.outputs} for call in calls]
+    assert checks.judge_corners(calls, right, pinned=False) == ([], [])
+
+    lax = [reply | {"status": 0} for reply in right]
+    skips = ["skips FIPS 203's hash check of sk", "skips FIPS 203's modulus check of pk"]
+    assert checks.judge_corners(calls, lax, pinned=False) == ([], skips)
+
+    odd = [
+        r | {"ss": ""} if "ct-all-ff" in c.case else r for c, r in zip(calls, right, strict=True)
+    ]
+    assert checks.judge_corners(calls, odd, pinned=True) == (
+        [],
+        ["differs on the corner cases ct-all-ff"],
+    )
+    assert checks.judge_corners(calls, odd, pinned=False)[0]
+
+
+def test_the_table_against_peers(tmp_path):
+    def peer(name, time, code="AVX2"):
+        record = Peer(version=f"x 1, {code} code", flags="-O3", binary_sha256="", notes=["is lax"])
+        return synthetic.row(f"{name}/own", time, peer=record)
+
+    ours = {
+        "saber/avx2/ntt": 50,
+        "saber/avx2/toom": 90,
+        "saber/ref/toom": 1,
+        "firesaber/avx2/ntt": 256,
+    }
+    ours |= {"kyber512-90s/avx2/ntt": 30, "ntru-hrss1373/avx2/ntt": 1}
+    rows = [synthetic.row(name, time) for name, time in ours.items()]
+    rows += [peer("saber/peer-a", 100), peer("saber/peer-b", 400), peer("firesaber/peer-a", 200)]
+    rows += [peer("kyber512-90s/peer-a", 100), peer("ntru-hrss1373/peer-a", 100, "portable")]
+    store.save(synthetic.results(synthetic.run(rows)), tmp_path / "results.json")
+    script = paths.SOURCES / "benchmarks" / "against_peers.py"
+    env = {**os.environ, "PYTHONPATH": str(paths.SOURCES / "python")}
+    out = subprocess.check_output(
+        [sys.executable, script, tmp_path / "results.json"], env=env, text=True
+    )
+    assert (
+        "| `avx2` |  |  | 0.30 | 0.80 |  | 1.28: firesaber/avx2/ntt encaps, against peer-a |" in out
+    )
+    assert "peer-b for saber: x 1, AVX2 code (-O3); is lax." in out
+    assert "Not counted: ntru-hrss1373." in out

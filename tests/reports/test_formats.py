@@ -1,0 +1,124 @@
+"""Every table in every format, with labels that must stay text."""
+
+import csv
+import io
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+from markdown_it import MarkdownIt
+from synthetic import LABELS, hostile
+
+from kemrank.reports import output, tables
+from kemrank.reports.ranking import rank_all
+from kemrank.reports.render import latex
+from kemrank.reports.series import from_run
+
+FIXED_COLUMNS = (
+    "platform,id,scheme,backend,multiplier,operation,unit,median,ci_low,ci_high,level,rank,ratio,"
+    "machine,build,counter,origin,"
+)
+
+
+def render(label, form, *names):
+    results = hostile(label)
+    return output.render(rank_all([from_run(results, run) for run in results.runs]), form, names)
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.tags, self.texts, self.figures, self.attributes = [], [], [], {}
+        self.feed(source)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append((tag, *(name for name, _ in attributes if name != "class")))
+        self.attributes = dict(attributes)
+
+    def handle_data(self, data):
+        if self.attributes.get("type") == "application/json" and data.strip():
+            self.figures.append(json.loads(data))
+        self.texts.append(data)
+
+
+@pytest.fixture(scope="module")
+def plain_page():
+    return render("plain", "html")
+
+
+@pytest.mark.parametrize("form", ["text", "md", "csv", "latex", "html"])
+def test_each_table_renders_alone_and_among_all(form):
+    results = hostile("plain")
+    runs = rank_all([from_run(results, run) for run in results.runs])
+    whole = set(output.render(runs, form, ["all"]).splitlines())
+    alone = [output.render(runs, form, [name]) for name in tables.NAMES]
+    assert len(set(alone)) == len(tables.NAMES)
+    for text in alone:
+        lines = [line for line in text.splitlines() if "saber" in line or "shake128" in line]
+        assert whole.issuperset(lines)
+
+
+def test_a_run_writes_three_reports(tmp_path):
+    output.write_reports(hostile("plain"), tmp_path)
+    assert (tmp_path / "results.csv").read_text().startswith(FIXED_COLUMNS)
+    for name in ("report.md", "report.html"):
+        text = (tmp_path / name).read_text()
+        assert all(each in text for each in ("Ranking", "Speed-up over ref", "NTT against Toom"))
+
+
+def test_the_page_opens_with_the_winners_and_needs_nothing_else(plain_page):
+    page = Page(plain_page)
+    assert plain_page.index("The fastest at each") < plain_page.index("<figure")
+    assert len(page.figures) == 2 * 6
+    assert not [tag for tag in page.tags if "src" in tag]
+    assert re.findall('<link[^>]*href="([^"]*)', plain_page[: plain_page.index("<body")]) == [
+        "data:,"
+    ]
+
+
+@pytest.mark.parametrize("label", LABELS)
+def test_html_keeps_a_label_as_text(plain_page, label):
+    page = Page(render(label, "html"))
+    assert page.tags == Page(plain_page).tags
+    assert label in page.texts
+    assert not re.search("<(?!br>)", json.dumps([p["data"] for f in page.figures for p in f[0]]))
+
+
+@pytest.mark.parametrize("label", LABELS)
+def test_markdown_keeps_a_label_as_text(label):
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    page, plain = (Page(markdown.render(render(each, "md", "all"))) for each in (label, "plain"))
+    assert page.tags == plain.tags
+    assert label in page.texts
+
+
+@pytest.mark.parametrize("label", LABELS)
+@pytest.mark.parametrize("names", [(), ("all",)])
+def test_csv_holds_no_formula(label, names):
+    cells = {
+        cell for line in csv.reader(io.StringIO(render(label, "csv", *names))) for cell in line
+    }
+    assert cells & {label, f"'{label}"}
+    assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
+
+
+@pytest.mark.parametrize(
+    ("label", "source"),
+    [
+        ("a_b & 5%", r"a\_b \& 5\%"),
+        ("<script>", r"\textless{}script\textgreater{}"),
+        (r"\input{x}$#", r"\textbackslash{}input\{x\}\$\#"),
+        ("--fast\nmode", "-{}-fast mode"),
+        ("é中", r"\'{e}(U+4E2D)"),
+    ],
+)
+def test_latex_keeps_a_label_as_text(label, source):
+    assert latex.escape(label) == source
+    text = render(label, "latex", "all")
+    assert source in text
+    assert label not in text
+
+
+def test_text_holds_no_terminal_escape():
+    assert "\x1b" not in render("\x1b[2J", "text", "all")

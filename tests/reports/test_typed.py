@@ -1,0 +1,169 @@
+"""Figures typed as CSV, and those of the papers."""
+
+import pytest
+from synthetic import full_run, results
+
+import kemrank
+from kemrank.reports import sets
+
+HEADER = "platform,scheme,backend,operation,unit,median\n"
+
+# Nguyen and Gaj's Cortex-A72 slides: thousands of cycles, rank and ratio, for encaps then decaps.
+SLIDES = {
+    ("lightsaber", "C"): (154.8, 1, 1.00, 165.9, 1, 1.00),
+    ("Kyber-512", "C"): (184.5, 2, 1.19, 223.4, 2, 1.35),
+    ("ntruhrss701", "C"): (458.7, 3, 2.96, 1353.4, 4, 8.16),
+    ("NTRU-HPS677", "C"): (570.8, 4, 3.69, 1346.7, 3, 8.12),
+    ("saber", "C"): (273.4, 1, 1.00, 294.5, 1, 1.00),
+    ("kyber768", "C"): (298.9, 2, 1.09, 349.1, 2, 1.19),
+    ("ntru-hps821", "C"): (748.1, 3, 2.74, 1830.0, 3, 6.21),
+    ("firesaber", "C"): (427.3, 1, 1.00, 460.9, 1, 1.00),
+    ("kyber1024", "C"): (440.6, 2, 1.03, 503.8, 2, 1.09),
+    ("ntru-hrss701", "NEON"): (93.6, 1, 1.00, 262.9, 4, 2.79),
+    ("kyber512", "NEON"): (95.3, 2, 1.02, 94.1, 1, 1.00),
+    ("LightSaber", "NEON"): (130.1, 3, 1.39, 131.2, 2, 1.39),
+    ("ntruhps2048677", "NEON"): (181.7, 4, 1.94, 205.8, 3, 2.19),
+    ("kyber768", "NEON"): (151.0, 1, 1.00, 149.8, 1, 1.00),
+    ("saber", "NEON"): (213.6, 2, 1.41, 215.4, 2, 1.44),
+    ("ntru-hps821", "NEON"): (232.6, 3, 1.54, 274.5, 3, 1.83),
+    ("kyber1024", "NEON"): (223.8, 1, 1.00, 220.7, 1, 1.00),
+    ("firesaber", "NEON"): (321.6, 2, 1.44, 329.6, 2, 1.49),
+}
+TYPED = HEADER + "".join(
+    f'A72,{name},{backend},{operation},kc,"{figures[start]:,}"\n'
+    for (name, backend), figures in SLIDES.items()
+    for operation, start in (("encaps", 0), ("decaps", 3))
+)
+SAVED_AS = {
+    "plain": TYPED,
+    "decimal commas": TYPED.replace(",", ";")
+    .replace(".", ",")
+    .replace('"1;', '"1.')
+    .replace('"', ""),
+    "tabs and spaces": TYPED.replace('"1,', '"1\u202f').replace(",", "\t"),
+    "Excel": "\ufeff" + TYPED.replace("\n", ",,\r\n"),
+    "UTF-16": TYPED.encode("utf-16"),
+    "title": "Table 1: cycles, in thousands\n\n" + TYPED.replace("\n", "\n,,,,,\n\n"),
+    "abbreviated": TYPED.replace(",C,", ",Ref. C,").replace("NEON", "neon."),
+    "full width": TYPED.replace("1", "\uff11").replace("C", "\uff23"),
+    "capitals": TYPED.upper(),
+}
+
+
+def medians(saved, unit, *texts):
+    lines = (f"P;set{index};neon;encaps;{unit};{text}\n" for index, text in enumerate(texts))
+    return list(kemrank.load(saved(HEADER.replace(",", ";") + "".join(lines)))["median"])
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_the_slides_figures_give_back_their_ranks_and_ratios(saved, form):
+    frame = kemrank.load(saved(SAVED_AS[form]))
+    found = [(each.median / 1000, each.rank, round(each.ratio, 2)) for each in frame.itertuples()]
+    assert found == [line[start : start + 3] for line in SLIDES.values() for start in (0, 3)]
+    assert set(frame.origin + " " + frame.unit) == {"published cycles"}
+
+
+def test_the_shipped_figures_are_credited_and_agree_with_the_slides(saved):
+    papers = kemrank.load(published=True)
+    assert set(papers.origin) == {"published"}
+    assert papers.source.notna().all()
+    assert papers.source.nunique() == 5
+    key = ["scheme", "backend", "operation"]
+    shipped, typed = (
+        frame.set_index(key).sort_index()[["median", "rank", "ratio"]]
+        for frame in (papers[papers.platform == "Cortex-A72"], kemrank.load(saved(TYPED)))
+    )
+    assert shipped.equals(typed)
+
+
+@pytest.mark.parametrize(
+    ("unit", "texts", "expected"),
+    [
+        ("cycles", ["37,187", "43,565"], [37187, 43565]),
+        ("cycles", ["37.187", "1.043.565"], [37187, 1043565]),
+        ("cycles", ["37'187", "43 565", "1.5E+05"], [37187, 43565, 150000]),
+        ("kc", ["1,830", "154.8"], [1830000, 154800]),
+        ("kc", ["1,830", "154,8"], [1830, 154800]),
+        ("ms", ["0,491"], [491000]),
+        ("µs", ["12"], [12000]),
+    ],
+)
+def test_numbers_are_read_as_their_column_shows(saved, unit, texts, expected):
+    assert medians(saved, unit, *texts) == expected
+
+
+@pytest.mark.parametrize(
+    ("texts", "cause"),
+    [
+        (["12", "1,830"], "ambiguous"),
+        (["12", "1.830"], "ambiguous"),
+        (["1.5", "1,830", "2,5"], "ambiguous"),
+        (["12", "-5"], "negative"),
+        (["12", "0"], "zero"),
+        (["12", "NaN"], "not finite"),
+        (["12", "1e999"], "not a finite"),
+        (["12", "154.8\u00b9"], "not a number"),
+        (["12", "1,2,3"], "not a number"),
+    ],
+)
+def test_a_doubtful_number_is_refused_by_its_line(saved, texts, cause):
+    with pytest.raises(kemrank.UsageError, match=f"line 3: .*{cause}"):
+        medians(saved, "kc", *texts)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (HEADER + "P,saber,neon,encaps,kc,154,8\n", "line 2: more fields"),
+        (HEADER + "P,saber,neon,sign,kc,1\n", "line 2: unknown operation 'sign'"),
+        (HEADER + "P,saber,neon,encaps,ticks,1\n", "line 2: unknown unit 'ticks'"),
+        (HEADER + "P,saber,neon,encaps,kc\n", "line 2: the median is missing"),
+        (HEADER + "P,saber,neon,E,kc,1\nP,Saber,neon,enc,kc,2\n", "line 3: line 2 gives another"),
+        (HEADER.replace("unit,", ""), "line 1: the header lacks unit"),
+        (HEADER, "no figures"),
+        ("level," + HEADER + "1,P,saber,neon,encaps,kc,1\n", "saber is not at level 1"),
+        ("PK\x03\x04", "workbook"),
+        ("Dear reader,\n", "neither a results file nor CSV"),
+    ],
+)
+def test_a_faulty_table_is_refused_with_its_cause(refusal, saved, text, cause):
+    assert cause in refusal("report", saved(text))
+
+
+def test_a_foreign_scheme_is_ranked_when_it_has_a_level(saved):
+    rows = "1,P,HQC-128,neon,E,kc,9\n,P,kyber512,neon,E,kc,9.01\n,P,BIKE,neon,E,kc,1\n"
+    frame = kemrank.load(saved("level," + HEADER + rows))
+    assert frame["rank"].fillna(0).tolist() == [1, 2, 0]
+    assert "BIKE has no level" in frame.warnings[0]
+
+
+def test_units_never_share_a_ranking(saved):
+    frame = kemrank.load(saved(HEADER + "P,saber,neon,E,kc,9\nP,kyber768,neon,E,ns,5\n"))
+    assert frame["rank"].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("spelling", "name"),
+    [
+        *((name, name) for name in sets.KNOWN),
+        ("CRYSTALS-Kyber 768", "kyber768"),
+        ("Kyber90s-512", "kyber512-90s"),
+        ("MLKEM_1024", "ml-kem-1024"),
+        ("FireSaber-KEM", "firesaber"),
+        ("NTRU HPS 4096-1229", "ntru-hps40961229"),
+        ("sntrup761", None),
+    ],
+)
+def test_spellings_of_sets(spelling, name):
+    assert sets.recognise(spelling) == name
+
+
+def test_our_own_csv_reads_back(call, saved):
+    path = saved(results(full_run(machine="=1+1")))
+    before, after = (
+        kemrank.load(path),
+        kemrank.load(saved(call("report", path, "--format=csv").stdout)),
+    )
+    same = ["id", "operation", "unit", "machine", "kind"]
+    assert before[same].equals(after[same])
+    assert list(after["median"]) == pytest.approx(list(before["median"]))
