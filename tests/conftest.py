@@ -20,6 +20,16 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("KEMRANK_MESON_OPTIONS", "--werror")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--long", action="store_true", help="also run the tests too slow for CI")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--long"):
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("long")])
+        items[:] = [item for item in items if not item.get_closest_marker("long")]
+
+
 def ready(name):
     (platform,) = registry.create([name], BuildOptions())
     if not all(need.optional or packages.obtainable(need) for need in platform.needs()):
