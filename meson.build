@@ -16,8 +16,14 @@ cc = meson.get_compiler('c')
 python = import('python').find_installation()
 includes = include_directories('.', 'include')
 
+wasm = host_machine.cpu_family() == 'wasm32'
+if wasm
+  # Every engine that we support has these, with or without SIMD.
+  add_project_arguments('-mbulk-memory', '-msign-ext', language: 'c')
+endif
+
 # Line tables let the cycle model name the source file behind each instruction.
-if not get_option('debug')
+if not get_option('debug') and not wasm
   add_project_arguments('-g1', language: 'c')
 endif
 if cc.get_id() == 'clang' and host_machine.system() == 'linux'
@@ -131,10 +137,22 @@ libkernels = static_library(
 # For programs that use the private headers. Cross-built ones are static, for QEMU and the model.
 kemrank_internal = declare_dependency(link_with: [libkernels, libkemrank], include_directories: includes)
 program_link_args = meson.is_cross_build() and host_machine.system() == 'linux' ? ['-static'] : []
+if wasm
+  # Meson wraps two or more libraries in --start-group, which wasm-ld refuses.
+  kemrank_internal = declare_dependency(
+    objects: [libkernels.extract_all_objects(recursive: true), libkemrank.extract_all_objects(recursive: true)],
+    include_directories: includes,
+  )
+  # The default stack is 64 KiB. Placed first in memory, it traps when it overflows.
+  program_link_args = ['-Wl,--stack-first', '-Wl,-z,stack-size=@0@'.format(4 * 1024 * 1024)]
+endif
 
 subdir('harness')
 if get_option('model')
   subdir('model')
+endif
+if wasm and import('fs').is_file('wasm/meson.build')
+  subdir('wasm')
 endif
 if import('fs').is_dir('tests')  # an installed package has none
   subdir('tests')

@@ -1,0 +1,10 @@
+// Runs a WASI command in Node, for Meson's tests: node run-wasi.mjs PROGRAM [ARGUMENT]...
+// The program gets the standard streams, and no files.
+import { readFileSync } from "node:fs";
+import process from "node:process";
+import { WASI } from "node:wasi";
+
+const args = process.argv.slice(2);
+const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
+const { instance } = await WebAssembly.instantiate(readFileSync(args[0]), wasi.getImportObject());
+process.exitCode = wasi.start(instance);
