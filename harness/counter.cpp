@@ -62,6 +62,8 @@ Choice choose_counter(const System &system, const std::string &wanted)
             if (!belongs)
                 throw Refusal(source.on_macos ? "it exists only on macOS" : "it needs Linux");
             auto counter = source.open(system);
+            if (wanted == "auto" && counter->unit == Unit::ns && source.open != open_clock)
+                throw Refusal("its event is a clock, which counts time and not cycles");
             prove(*counter);
             choice.name = source.name;
             choice.counter = std::move(counter);

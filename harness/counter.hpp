@@ -34,7 +34,7 @@ class Counter
     // Why the reads since the last call cannot be trusted. Null if they can.
     const char *take_fault() { return std::exchange(fault, nullptr); }
 
-    const Unit unit;
+    Unit unit; // settled by the time that the counter is open
 
   protected:
     std::uint64_t fail(const char *reason)

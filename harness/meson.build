@@ -71,10 +71,12 @@ if papi_wanted.allowed()
   endif
 endif
 
+# A system's Google Benchmark is a shared library, even for a cross build.
+harness_link_args = get_option('benchmark_source') == '' ? [] : program_link_args
 timing_needs = [google_benchmark, papi, dependency('threads'), dependency('dl')]
 timing_args = [
   '-DKR_HAVE_PAPI=@0@'.format(papi.found().to_int()),
-  '-DKR_STATIC=@0@'.format(('-static' in program_link_args).to_int()),
+  '-DKR_STATIC=@0@'.format(('-static' in harness_link_args).to_int()),
 ]
 # All of the harness but system.cpp, which the tests replace.
 libtiming = static_library(
@@ -112,5 +114,5 @@ executable(
   'kemrank-harness',
   'system.cpp',
   dependencies: [timing, kemrank_internal],
-  link_args: program_link_args,
+  link_args: harness_link_args,
 )

@@ -50,10 +50,20 @@ char *kr_read_line(void)
 {
     static char *line;
     static size_t capacity;
-    if (getline(&line, &capacity, stdin) < 0)
+    const ssize_t got = getline(&line, &capacity, stdin);
+    if (got < 0) {
+        if (!feof(stdin))
+            kr_refuse("standard input could not be read");
         return NULL;
-    char *rest = line;
-    return strsep(&rest, "\r\n");
+    }
+    size_t length = (size_t)got;
+    length -= length && line[length - 1] == '\n';
+    length -= length && line[length - 1] == '\r';
+    line[length] = '\0';
+    for (size_t i = 0; i < length; i++)
+        if (line[i] < ' ' || line[i] > '~')
+            kr_refuse("a request holds the byte 0x%02x, which is not text", (uint8_t)line[i]);
+    return line;
 }
 
 void kr_print_string(const char *text)

@@ -31,7 +31,7 @@ __attribute__((noreturn, format(printf, 1, 2))) void kr_refuse(const char *forma
 unsigned kr_number(const char *text, const char *what, unsigned low, unsigned high);
 
 /* The next line of standard input without its end, valid until the next call; NULL after the last.
- */
+ * Refuses a line that is not printable ASCII. */
 char *kr_read_line(void);
 
 /* Prints a JSON string. */

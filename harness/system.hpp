@@ -3,6 +3,7 @@
 #define KR_SYSTEM_HPP
 
 #include <cstdint>
+#include <ctime>
 #include <functional>
 #include <string>
 #include <vector>
@@ -28,6 +29,7 @@ struct System {
     std::function<int(perf_event_attr &attributes)> open_event;
     // The Linux core that the thread is on now.
     std::function<int()> current_cpu = [] { return -1; };
+    int (*get_time)(clockid_t clock, timespec *now) = clock_gettime;
 
     template <typename Function>
     bool bind(Function *&out, const char *library, const char *name) const

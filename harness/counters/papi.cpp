@@ -3,6 +3,9 @@
 
 #if KR_HAVE_PAPI
 #include <papi.h>
+
+#include <algorithm>
+#include <cctype>
 #endif
 
 namespace kemrank
@@ -38,6 +41,30 @@ std::string explain(int status)
     return status == PAPI_ENOEVNT ? said + "; PAPI finds no cycle counter here" : said;
 }
 
+// Whether a native event is one of the kernel's two clocks, in any of their spellings.
+bool is_clock(std::string name)
+{
+    std::transform(name.begin(), name.end(), name.begin(),
+                   [](unsigned char c) { return c == '-' ? '_' : std::toupper(c); });
+    name += ':';
+    return name.find("TASK_CLOCK:") != std::string::npos ||
+           name.find("CPU_CLOCK:") != std::string::npos;
+}
+
+// PAPI_CSV_EVENT_FILE can define PAPI_TOT_CYC as any event, so the unit follows the definition.
+Unit unit_of_preset()
+{
+    PAPI_event_info_t info{};
+    if (PAPI_get_event_info(PAPI_TOT_CYC, &info) != PAPI_OK)
+        throw Refusal("PAPI does not say which event PAPI_TOT_CYC stands for");
+    const unsigned terms = std::min<unsigned>(info.count, PAPI_MAX_INFO_TERMS);
+    if (std::none_of(info.name, info.name + terms, is_clock))
+        return Unit::cycles;
+    if (terms > 1 || std::string(info.derived) != "NOT_DERIVED")
+        throw Refusal("PAPI_TOT_CYC is computed from a clock, and so is neither cycles nor time");
+    return Unit::ns;
+}
+
 class Papi final : public Counter
 {
   public:
@@ -68,6 +95,7 @@ class Papi final : public Counter
         require("PAPI_create_eventset", PAPI_create_eventset(&events));
         // PAPI_query_event consults only tables, so adding the event is the first real test.
         require("adding PAPI_TOT_CYC", PAPI_add_event(events, PAPI_TOT_CYC));
+        unit = unit_of_preset();
         require("PAPI_start", PAPI_start(events));
     }
 

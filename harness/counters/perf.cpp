@@ -20,7 +20,7 @@ namespace
 class Perf final : public Counter
 {
   public:
-    explicit Perf(int descriptor) : Counter(Unit::cycles), descriptor(descriptor) {}
+    Perf(int descriptor, Unit unit) : Counter(unit), descriptor(descriptor) {}
     ~Perf() override { close(descriptor); }
 
     std::uint64_t read() override
@@ -107,7 +107,9 @@ std::unique_ptr<Counter> open_perf(const System &system)
     const int descriptor = system.open_event(attributes);
     if (descriptor < 0)
         throw Refusal(explain(errno, system));
-    return std::make_unique<Perf>(descriptor);
+    // The unit follows the event that was opened. The kernel's software events count no cycles.
+    return std::make_unique<Perf>(descriptor,
+                                  attributes.type == PERF_TYPE_SOFTWARE ? Unit::ns : Unit::cycles);
 }
 #else
 std::unique_ptr<Counter> open_perf(const System & /*system*/)

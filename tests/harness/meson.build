@@ -12,7 +12,7 @@ if harness_found
     ),
     dependencies: [timing, kemrank_internal],
     include_directories: includes,
-    link_args: program_link_args,
+    link_args: harness_link_args,
     build_by_default: false,
   )
 endif

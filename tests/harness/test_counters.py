@@ -118,18 +118,44 @@ def test_perf_takes_the_pmu_of_the_big_cores(mocked):
     assert mocked.log == ["core 3", "perf type=9 config=0x11 user pinned"]
 
 
-def test_perf_reads_a_real_kernel_event(mocked):
-    counter = choose(mocked(system="linux", papi="no-event", perf="task-clock"))
-    said = reasons(counter).get("perf", "")
+def test_perf_reads_the_real_kernels_task_clock_and_never_calls_it_cycles(mocked):
+    harness = mocked(system="linux", papi="no-event", perf="task-clock")
+    said = reasons(choose(harness))["perf"]
     if any(words in said for words in ("paranoid", "security policy", "no perf events")):
         pytest.skip(said)
-    # The event counts nanoseconds, and the harness may well notice that they are too few.
-    assert counter.name == "perf" or "too slowly" in said
+    assert "counts time and not cycles" in said
+    assert choose_counter(harness, Sampling("perf"))[1] == "ns"
+
+
+@pytest.mark.parametrize(
+    ("event", "unit"),
+    [
+        ("perf::TASK-CLOCK", "ns"),
+        ("cpu-clock:u=1", "ns"),
+        ("perf::PERF_COUNT_SW_CPU_CLOCK", "ns"),
+        ("CPU_CLK_THREAD_UNHALTED:THREAD_P", "cycles"),
+        ("CPU_CLOCKS_UNHALTED", "cycles"),
+    ],
+)
+def test_papis_unit_follows_the_event_behind_its_preset(mocked, papi_version, event, unit):
+    harness = mocked(system="linux", preset=event)
+    assert choose_counter(harness, Sampling("papi"))[1] == unit
+    assert choose(harness).name == {"ns": "perf", "cycles": "papi"}[unit]
+
+
+def test_papi_is_refused_if_it_scales_a_clock_to_cycles(mocked, papi_version):
+    harness = mocked(system="linux", preset="perf::TASK-CLOCK", papi="derived")
+    assert "computed from a clock" in refusal(harness, "papi")
+
+
+def test_without_any_counter_nothing_is_timed(mocked):
+    with pytest.raises(UsageError, match=r"clock cannot be used: .* does not advance"):
+        choose(mocked(selfcounts="frozen", clock="frozen"))
 
 
 @pytest.mark.parametrize(
     "settings",
-    [{"system": "apple"}, {"system": "intel"}, {"system": "rosetta"}, {"fixed": 3}],
+    [{"chip": "m1"}, {"chip": "m4"}, {"system": "intel"}, {"system": "rosetta"}, {"fixed": 3}],
     ids=str,
 )
 def test_kperf_reads_cycles_and_undoes_its_steps_in_reverse(mocked, settings):
@@ -148,6 +174,7 @@ def test_kperf_reads_cycles_and_undoes_its_steps_in_reverse(mocked, settings):
         ({"fixed": 0}, "no fixed cycle counter", ["force"], ""),
         ({"fixed": 33}, "no fixed cycle counter", ["force"], ""),
         ({"kperf": "no-threads"}, "kpc_set_thread_counting", ["counting", "force"], ""),
+        ({"kperf": "timer"}, "too slowly", ["thread counting", "counting", "force"], ""),
         ({"kperf": "frozen"}, "does not advance", ["thread counting", "counting", "force"], ""),
     ],
 )
@@ -156,6 +183,7 @@ def test_kperf_is_refused_with_its_reason(mocked, fake_host, settings, reason, u
     harness = mocked(**{"user": "root", **settings})
     counter = choose(harness)
     assert [line[:-2] for line in mocked.log if line.endswith(" 0")] == undone
+    assert not [line for line in mocked.log if "out of order" in line]
     assert reason in reasons(counter)["kperf"]
     assert reason in refusal(harness, "kperf")
     mac = fake_host({"uname -srm": "Darwin 24.0.0 arm64"})

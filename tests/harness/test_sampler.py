@@ -22,6 +22,7 @@ ON = {
     "perf": {"system": "linux"},
     "kperf": {"user": "root"},
     "selfcounts": {},
+    "clock": {"clock": "works"},
 }
 
 
@@ -54,9 +55,16 @@ def without(name):
 @pytest.mark.parametrize("counter", ON)
 def test_figures_are_per_call_and_net_of_the_reads(timed, counter):
     run = timed(counter)
-    assert samples(run) == exact(PRICES)
+    unit, per_cycle = ("ns", 0.5) if counter == "clock" else ("cycles", 1)
+    assert run.unit == unit
+    assert samples(run) == exact({name: price * per_cycle for name, price in PRICES.items()})
     assert run.controls.twin == run.rows[0].samples
     assert (run.warnings, run.skipped) == ([], [])
+
+
+def test_kperf_on_an_m4_gives_the_same_figures(timed, mocked):
+    assert samples(timed("kperf", chip="m4")) == exact(PRICES)
+    assert not [line for line in mocked.log if "out of order" in line]
 
 
 def test_a_mac_without_counts_per_core_type_still_counts(timed):
@@ -77,6 +85,9 @@ def test_a_round_takes_the_median_call(timed):
         ("perf", "failed-read", "the event is not scheduled"),
         ("papi", "failed-read", "PAPI_read failed"),
         ("papi", "wrap-around", "stood still or went back"),
+        ("papi", "stall", "stood still or went back"),
+        ("perf", "stall", "stood still or went back"),
+        ("kperf", "stall", "stood still or went back"),
         ("kperf", "failed-read", "kpc_get_thread_counters failed"),
         ("kperf", "efficiency-core", "efficiency core"),
         ("selfcounts", "efficiency-core", "efficiency core"),

@@ -2,7 +2,9 @@
 //
 //   MOCK_KPERF       works, frozen, absent, busy, guest, or no-threads
 //   MOCK_SELFCOUNTS  works, frozen, absent, unsupported, or monterey for no counts per core type
+//   MOCK_CHIP        m1 or m4
 //   MOCK_FIXED       the number of fixed counters once they are forced, if not 2
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -13,14 +15,22 @@
 namespace
 {
 
-constexpr std::uint32_t fixed_class = 1;
+constexpr std::uint32_t fixed_class = 1, configurable_class = 2;
 constexpr std::uint64_t instructions_per_cycle = 3;
-bool forced, counting, thread_counting;
+std::uint32_t counting, thread_counting; // classes
+bool forced, counts_cycles;              // the latter of the first configurable counter
 
 int refuse(int error)
 {
     errno = error;
     return -1;
+}
+
+// The order is force, configure, count, count per thread, read; and the reverse to stop.
+int out_of_order(const char *call)
+{
+    mock_log("out of order: %s", call);
+    return refuse(EINVAL);
 }
 
 int force(int on)
@@ -30,40 +40,66 @@ int force(int on)
         return refuse(EPERM);
     if (mock_is("KPERF", "busy"))
         return refuse(EBUSY);
+    if (counting || forced == (on != 0))
+        return out_of_order("force");
     forced = on;
     return 0;
 }
 
+// Fewer counters show before they are forced.
 std::uint32_t counter_count(std::uint32_t classes)
 {
-    if (!forced || classes != fixed_class)
-        return 0;
-    return mock_is("FIXED", "") ? 2 : std::strtoul(mock_setting("FIXED"), nullptr, 10);
+    std::uint32_t fixed = forced ? 2 : 0;
+    if (forced && !mock_is("FIXED", ""))
+        fixed = std::strtoul(mock_setting("FIXED"), nullptr, 10);
+    const std::uint32_t configurable = forced ? 8 : 6;
+    return (classes & fixed_class ? fixed : 0) + (classes & configurable_class ? configurable : 0);
+}
+
+// An M4 has another number for its cycle event, and refuses the M1's.
+int set_config(std::uint32_t classes, const std::uint64_t *words)
+{
+    mock_log("config %u", classes);
+    if (!forced || counting)
+        return out_of_order("config");
+    const std::uint64_t cycle_event = mock_is("CHIP", "m4") ? 0x11 : 0x02;
+    counts_cycles = classes & configurable_class && (words[0] & 0xffff) == cycle_event;
+    return counts_cycles ? 0 : refuse(EINVAL);
 }
 
 int set_counting(std::uint32_t classes)
 {
     mock_log("counting %u", classes);
-    counting = classes == fixed_class;
-    return forced ? 0 : refuse(EINVAL);
+    if (!forced || thread_counting || (classes & configurable_class && !counts_cycles))
+        return out_of_order("counting");
+    counting = classes;
+    return 0;
 }
 
 int set_thread_counting(std::uint32_t classes)
 {
     mock_log("thread counting %u", classes);
-    thread_counting = classes == fixed_class;
-    return counting && !mock_is("KPERF", "no-threads") ? 0 : refuse(EINVAL);
+    if (!counting || classes & ~counting)
+        return out_of_order("thread counting");
+    if (mock_is("KPERF", "no-threads"))
+        return refuse(EINVAL);
+    thread_counting = classes;
+    return 0;
 }
 
 int thread_counters(std::uint32_t thread, std::uint32_t count, std::uint64_t *out)
 {
+    if (!(thread_counting & fixed_class))
+        return out_of_order("read");
     std::uint64_t cycles = 0;
-    if (thread || !thread_counting || count < counter_count(fixed_class) ||
-        !mock_read("KPERF", &cycles))
+    if (thread || count < counter_count(thread_counting) || !mock_read("KPERF", &cycles))
         return refuse(EINVAL);
+    std::fill_n(out, counter_count(thread_counting), 0);
     const bool intel = mock_is("SYSTEM", "intel");
     out[intel] = cycles;
     out[!intel] = instructions_per_cycle * cycles;
+    if (thread_counting & configurable_class)
+        out[counter_count(fixed_class)] = cycles;
     return 0;
 }
 
@@ -112,6 +148,7 @@ void *find_symbol(const char *library, const char *name)
         symbols = {
             {"kpc_force_all_ctrs_set", address(force)},
             {"kpc_get_counter_count", address(counter_count)},
+            {"kpc_set_config", address(set_config)},
             {"kpc_set_counting", address(set_counting)},
             {"kpc_set_thread_counting", address(set_thread_counting)},
             {"kpc_get_thread_counters", address(thread_counters)},

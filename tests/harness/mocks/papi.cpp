@@ -1,10 +1,12 @@
 // Takes the place of libpapi's functions, under its real header.
 //
-//   MOCK_PAPI  works, frozen, timer, no-event (a virtual machine), unknown-cpu, other-version,
-//              no-start, or silent (reads succeed and write nothing)
+//   MOCK_PAPI    works, frozen, timer, no-event (a virtual machine), unknown-cpu, other-version,
+//                no-start, silent (reads succeed and write nothing), or derived
+//   MOCK_PRESET  the native event behind PAPI_TOT_CYC, if not CPU_CYCLES
 #if KR_HAVE_PAPI
 #include <papi.h>
 
+#include <cstdio>
 #include <cstring>
 
 #include "tests/harness/mocks/mock.h"
@@ -37,6 +39,16 @@ int PAPI_add_event(int set, int event)
         return PAPI_ECMP_DISABLED;
     added = set == the_set && event == PAPI_TOT_CYC && !mock_is("PAPI", "no-event");
     return added ? PAPI_OK : PAPI_ENOEVNT;
+}
+
+int PAPI_get_event_info(int event, PAPI_event_info_t *info)
+{
+    const char *name = mock_is("PRESET", "") ? "CPU_CYCLES" : mock_setting("PRESET");
+    info->count = 1;
+    std::snprintf(info->name[0], sizeof info->name[0], "%s", name);
+    std::snprintf(info->derived, sizeof info->derived, "%s",
+                  mock_is("PAPI", "derived") ? "DERIVED_POSTFIX" : "NOT_DERIVED");
+    return initialised && event == PAPI_TOT_CYC ? PAPI_OK : PAPI_ENOTPRESET;
 }
 
 int PAPI_start(int set)

@@ -47,6 +47,8 @@ static void mishap(void)
     mock_processor.fails_next_read = planted("failed-read");
     if (planted("wrap-around"))
         mock_processor.cycles = 0;
+    if (planted("stall")) /* The next read gives what the last one did. */
+        mock_processor.cycles -= ENCAPS_PRICE + MOCK_READ_CYCLES;
     if (planted("outliers") && ++calls % 8 == 0)
         mock_processor.cycles += 1000000;
     if (planted("crash"))
