@@ -132,7 +132,9 @@ def _commands(tool: str, needs: Sequence[Need]) -> list[list[str]]:
     prefix = ["sudo"] if os.geteuid() != 0 else []
     if tool == "dnf":
         return [[*prefix, "dnf", "install", "-y", *names]]
-    install = ["apt-get", "install", "-qq", "-y", "--no-install-recommends", *names]
+    # A board that has just started is often busy with its own updates.
+    patient = "-oDPkg::Lock::Timeout=300"
+    install = ["apt-get", patient, "install", "-qq", "-y", "--no-install-recommends", *names]
     quiet = ["env", "DEBIAN_FRONTEND=noninteractive"]
     return [[*prefix, "apt-get", "update", "-qq"], [*prefix, *quiet, *install]]
 
@@ -150,6 +152,8 @@ def _shown(commands: Sequence[Sequence[str]]) -> str:
 
 def _try_to_install(tool: str, needs: Sequence[Need]) -> None:
     names, commands = ", ".join(need.name for need in needs), _commands(tool, needs)
+    if tool == "brew" and os.geteuid() == 0:
+        return  # It refuses root.
     allowed = commands[0][0] != "sudo" or _succeeds("sudo", "-n", "true")
     question = f"Missing {names}. Run `{_shown(commands)}`?"
     if not allowed and not (shutil.which("sudo") and _agreed(question)):
@@ -190,11 +194,14 @@ def require(needs: Iterable[Need]) -> None:
     for need in missing:
         if tool not in need.packages:
             no_brew = platform.system() == "Darwin" and not tool and "brew" in need.packages
-            hint = "install Homebrew and run this again" if no_brew else need.hint
+            hint = (
+                "install Homebrew, put `brew` on PATH and run this again" if no_brew else need.hint
+            )
             raise UnavailableError(f"missing {need.name}; {hint}")
     if missing:
         names = ", ".join(need.name for need in missing)
-        raise UnavailableError(f"missing {names}; run: {_shown(_commands(str(tool), missing))}")
+        how = "run without sudo" if tool == "brew" and os.geteuid() == 0 else "run"
+        raise UnavailableError(f"missing {names}; {how}: {_shown(_commands(str(tool), missing))}")
 
 
 def ensure(needs: Sequence[Need]) -> None:
