@@ -13,8 +13,7 @@ def _build(request: dict[str, str]) -> dict[str, object]:
     os.environ["KEMRANK_MESON_OPTIONS"] = request["meson"]
     packages.ensure(packages.HARNESS)
     builder = Builder(toolchain.native(request["cc"], request["cflags"]))
-    builder.build(HARNESS)
-    harness = builder.folder / HARNESS
+    harness = builder.program(HARNESS)
     return {"harness": str(harness), "build": builder.record(harness).model_dump()}
 
 

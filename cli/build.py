@@ -1,5 +1,6 @@
 """Builds the C sources with Meson and Ninja, in a cache folder per compiler and flags."""
 
+import fcntl
 import hashlib
 import os
 import re
@@ -7,21 +8,24 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-
-from filelock import FileLock, Timeout
 
 from kemrank.cli import paths, ui
 from kemrank.cli.host import Host
+from kemrank.cli.ledger import Ledger
 from kemrank.cli.toolchain import TRIPLET, Toolchain, split
 from kemrank.errors import UsageError
+from kemrank.reports import files
 from kemrank.reports.results import Build
 
 # Meson would add these to the build without the results recording them.
 HIDDEN_FLAGS = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 HARNESS = "harness/kemrank-harness"
 OPTIMISATION = "-O3"  # Meson's release build
+_KEPT = 8
+_NO_ROOM = re.compile("No space left on device|quota exceeded")
 
 
 def tool_environment() -> dict[str, str]:
@@ -47,11 +51,51 @@ def _machine_file(toolchain: Toolchain) -> str:
 
 
 def failure(step: str, output: str, log: Path) -> UsageError:
-    log.write_text(output)
+    try:
+        log.write_text(output, errors="replace")
+    except OSError as error:
+        return UsageError(f"{step} failed, and so did writing {log}: {error.strerror}")
+    lines = output.splitlines()
     telling = re.compile(r"error\b|undefined reference|multiple definition", re.IGNORECASE)
-    causes = [line for line in output.splitlines() if telling.search(line)]
+    causes = [line for line in lines if _NO_ROOM.search(line)] or list(
+        filter(telling.search, lines)
+    )
     cause = causes[0].strip() if causes else "no message"
     return UsageError(f"{step} failed: {cause} (all of the output is in {log})")
+
+
+@contextmanager
+def _tool(command: Sequence[str], lock: int) -> Iterator[subprocess.Popen[str]]:
+    """A build tool, which has ended on leaving the context. Ninja deletes what it had begun."""
+    with subprocess.Popen(
+        command,
+        env=tool_environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+        pass_fds=[lock],
+    ) as tool:
+        try:
+            yield tool
+        except BaseException:
+            tool.terminate()
+            tool.communicate()
+            raise
+
+
+def _keep(program: Path, shelf: Path) -> Path:
+    """A copy in a folder that is named after its contents. Those longest unused make room."""
+    data = program.read_bytes()
+    copy = shelf / hashlib.sha256(data).hexdigest()[:16] / program.name
+    if not copy.is_file() or copy.read_bytes() != data:
+        files.write(copy, data)
+    copy.chmod(program.stat().st_mode)
+    os.utime(copy.parent)
+    for old in sorted(shelf.iterdir(), key=lambda each: each.stat().st_mtime_ns)[:-_KEPT]:
+        shutil.rmtree(old, ignore_errors=True)
+    return copy
 
 
 class Builder:
@@ -78,51 +122,72 @@ class Builder:
 
     def build(self, *targets: str) -> None:
         """Brings the targets up to date. Another process that is building here goes first."""
-        self.folder.parent.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(self.folder.with_suffix(".lock"))
-        try:
-            lock.acquire(timeout=0)
-        except Timeout:
-            ui.note("Waiting for another kemrank to finish building ...")
-            lock.acquire()
-        try:
-            if not (self.folder / "build.ninja").exists():
-                self._configure()
-            self._compile(targets)
-        finally:
-            lock.release()
+        with self._locked() as lock:
+            self._update(targets, lock)
 
-    def _configure(self) -> None:
+    def program(self, target: str) -> Path:
+        """Builds the target, and gives a copy of it that no later build changes.
+
+        A run starts its program many times, and must time the very bytes that it checked.
+        """
+        with self._locked() as lock:
+            self._update([target], lock)
+            return _keep(self.folder / target, self.folder.with_suffix(".kept"))
+
+    @contextmanager
+    def _locked(self) -> Iterator[int]:
+        """The lock's descriptor. Tools inherit it, so any that outlive a killed run hold it on."""
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        with self.folder.with_suffix(".lock").open("a") as lock:
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                ui.note("Waiting for another kemrank to finish building ...")
+                fcntl.flock(lock, fcntl.LOCK_EX)
+            try:
+                yield lock.fileno()
+            finally:
+                fcntl.flock(lock, fcntl.LOCK_UN)
+
+    def _update(self, targets: Sequence[str], lock: int) -> None:
+        ledger = Ledger(self.folder)
+        if not ledger.mend():
+            if self.folder.exists():
+                ui.note("The last build did not finish, or is damaged; starting again ...")
+            ledger.open()
+            ledger.forget()
+            self._configure(lock)
+            ledger.close(changed=True)
+        ledger.open()
+        before = self._stamps()
+        try:
+            self._compile(targets, lock)
+        finally:
+            ledger.close(changed=self._stamps() != before)
+
+    def _stamps(self) -> list[int | None]:
+        watched = (self.folder / name for name in ("build.ninja", ".ninja_log"))
+        return [path.stat().st_mtime_ns if path.exists() else None for path in watched]
+
+    def _configure(self, lock: int) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
         machine_file = self.folder.with_suffix(".ini")
-        machine_file.write_text(_machine_file(self.toolchain), encoding="utf-8")
+        files.write(machine_file, _machine_file(self.toolchain))
         kind = "cross" if self.toolchain.cross else "native"
         command = ["meson", "setup", *self.options, f"--{kind}-file={machine_file}"]
-        with ui.progress(f"Configuring for {self.toolchain.name}", 1):
-            done = subprocess.run(
-                [*command, str(self.folder), str(paths.SOURCES)],
-                env=tool_environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-            )
-        if done.returncode:
-            raise failure("meson setup", done.stdout, self.folder.with_suffix(".log"))
+        with (
+            ui.progress(f"Configuring for {self.toolchain.name}", 1),
+            _tool([*command, str(self.folder), str(paths.SOURCES)], lock) as meson,
+        ):
+            output = "".join(meson.stdout or ())
+        if meson.returncode:
+            raise failure("meson setup", output, self.folder.with_suffix(".log"))
 
-    def _compile(self, targets: Sequence[str]) -> None:
+    def _compile(self, targets: Sequence[str], lock: int) -> None:
         title = "Building for AArch64" if self.toolchain.cross else "Building"
         output = []
         with (
-            subprocess.Popen(
-                ["ninja", "-C", str(self.folder), *targets],
-                env=tool_environment(),
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                text=True,
-                errors="replace",
-            ) as ninja,
+            _tool(["ninja", "-C", str(self.folder), *targets], lock) as ninja,
             ui.late_progress(title) as update,
         ):
             for line in ninja.stdout or ():

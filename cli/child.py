@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from threading import Event
 from typing import IO, Any
 
@@ -31,9 +31,7 @@ def replies(
 
     It counts as hung after `patience` seconds without output.
     """
-    with tempfile.TemporaryFile() as requests, tempfile.TemporaryFile() as errors:
-        requests.writelines(f"{line}\n".encode() for line in lines)
-        requests.seek(0)
+    with _spool(lines) as requests, _spool(()) as errors:
         try:
             child = subprocess.Popen(argv, stdin=requests, stdout=subprocess.PIPE, stderr=errors)
         except OSError as error:
@@ -51,6 +49,20 @@ def replies(
         finally:
             child.stdout.close()
             _stop(child)
+
+
+def _spool(lines: Iterable[str]) -> IO[bytes]:
+    """A temporary file of these lines, ready to be read."""
+    try:
+        with ExitStack() as unless_written:
+            file = unless_written.enter_context(tempfile.TemporaryFile())
+            file.writelines(f"{line}\n".encode() for line in lines)
+            file.seek(0)
+            unless_written.pop_all()
+    except OSError as error:
+        where = tempfile.tempdir or "a temporary folder"
+        raise UsageError(f"cannot write to {where}: {error.strerror}") from None
+    return file
 
 
 def _signal_name(number: int) -> str:
@@ -77,7 +89,7 @@ def _lines(pipe: IO[bytes], patience: float, cancel: Event) -> Generator[bytes, 
 
 
 def _parse(line: bytes) -> Reply:
-    with suppress(ValueError):
+    with suppress(ValueError, RecursionError):
         reply = json.loads(line)
         if isinstance(reply, dict):
             return reply
@@ -85,6 +97,12 @@ def _parse(line: bytes) -> Reply:
 
 
 def _ending(status: int, errors: IO[bytes]) -> str:
+    if -status in (
+        signal.SIGKILL,
+        signal.SIGTERM,
+        signal.SIGHUP,
+    ):  # No fault of its own sends these.
+        return f"was killed by {_signal_name(-status)}"
     if status < 0:
         return f"crashed with {_signal_name(-status)}"
     errors.seek(0)

@@ -81,7 +81,8 @@ def cpu_name(host: Host) -> str:
         return brand or host.output("uname", "-m") or "unknown CPU"
     # A 32-bit Arm kernel also has a "model name", which says only "ARMv7 Processor".
     cores = zip(_fields(cpuinfo, "CPU implementer"), _fields(cpuinfo, "CPU part"), strict=False)
-    names = [_arm_core(int(maker, 16), int(part, 16)) for maker, part in cores]
+    numbers = (map(_hexadecimal, core) for core in cores)
+    names = [_arm_core(maker, part) for maker, part in numbers if maker and part is not None]
     names = names or [" ".join(name.split()) for name in _fields(cpuinfo, "model name")]
     return " + ".join(dict.fromkeys(names)) or host.output("uname", "-m") or "unknown CPU"
 
@@ -159,7 +160,7 @@ def _linux(host: Host, system: str | None) -> Machine:
     )
     millidegrees = _number(host.read("/sys/class/thermal/thermal_zone0/temp"))
     loads = host.read("/proc/loadavg") or ""
-    runnable = re.search(r"(\d+)/", loads)
+    runnable = re.search(r"\b([0-9]{1,9})/", loads)
     return Machine(
         system=system,
         cpu=cpu_name(host),
@@ -197,7 +198,11 @@ def _throttle_bits(host: Host) -> int | None:
     text = host.output("vcgencmd", "get_throttled") or host.read(
         "/sys/devices/platform/soc/soc:firmware/get_throttled"
     )
-    found = re.fullmatch(r"(?:throttled=)?(?:0x)?([0-9a-fA-F]+)", text or "")
+    return _hexadecimal((text or "").removeprefix("throttled="))
+
+
+def _hexadecimal(text: str) -> int | None:
+    found = re.fullmatch(r"(?:0x)?([0-9a-fA-F]{1,16})", text.strip())
     return int(found[1], 16) if found else None
 
 
@@ -217,5 +222,5 @@ def _sysctl(host: Host, name: str) -> str | None:
 
 def _number(text: str | None) -> float | None:
     """The first number in the text, in any locale."""
-    found = re.search(r"-?\d+(?:[.,]\d+)?", text or "")
-    return float(found[0].replace(",", ".")) if found else None
+    found = re.search(r"-?[0-9]+(?:[.,][0-9]+)?", text or "")
+    return float(found[0].replace(",", ".")) if found and len(found[0]) < 20 else None

@@ -1,13 +1,17 @@
 """The folder that a run writes. Results that are already there are never overwritten."""
 
+import shlex
+import tempfile
+from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
 from types import TracebackType
 from typing import Self
+from uuid import uuid4
 
 from kemrank import __version__
-from kemrank.cli import revision, ui
+from kemrank.cli import paths, revision, ui
 from kemrank.errors import UsageError
 from kemrank.reports import store
 from kemrank.reports.output import write_reports
@@ -55,11 +59,32 @@ class OutputFolder:
         self.path = path or _new_folder(now.astimezone().strftime("%Y-%m-%d-%H%M%S"))
         self.path.mkdir(parents=True, exist_ok=True)
         self.file = self.path / FILES[0]
-        self.file.touch(exist_ok=False)  # of two runs that race for the folder, one fails here
-        self.save()
+        try:
+            self.file.touch(exist_ok=False)
+        except FileExistsError:
+            raise UsageError(f"another run has just taken --out {self.path}") from None
+        try:
+            self.save()
+        except BaseException:
+            self._remove()
+            raise
 
     def save(self) -> None:
         store.save(self.results, self.file)
+
+    def _remove(self) -> None:
+        self.file.unlink()
+        if not any(self.path.iterdir()):
+            self.path.rmdir()
+
+    def _rescue(self) -> str:
+        """Saves the results on any other disk that has room, and says where they are."""
+        for place in (tempfile.gettempdir, paths.cache):
+            with suppress(OSError, UsageError):
+                file = Path(place(), f"kemrank-results-{uuid4().hex[:8]}.json")
+                store.save(self.results, file)
+                return f"the rows that finished are in {file}"
+        return "it still holds the rows that were saved before"
 
     def __enter__(self) -> Self:
         return self
@@ -75,11 +100,16 @@ class OutputFolder:
         if error:
             self.results.runs = [run for run in self.results.runs if run.rows]
         if not self.results.runs:
-            self.file.unlink()
-            if not any(self.path.iterdir()):
-                self.path.rmdir()
+            self._remove()
             return
-        self.save()
+        try:
+            self.save()
+        except UsageError as unsaved:
+            raise UsageError(f"{unsaved}; {self._rescue()}") from None
         if error:
             ui.note(f"The rows that finished are in {self.file}")
-        write_reports(self.results, self.path)
+        try:
+            write_reports(self.results, self.path)
+        except UsageError as unwritten:
+            again = shlex.join(["kemrank", "report", str(self.file)])
+            raise UsageError(f"{unwritten}; the results are saved, so use `{again}`") from None

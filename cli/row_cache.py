@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from pydantic import ValidationError
@@ -32,5 +33,6 @@ class RowCache:
 
     def put(self, task: Task, row: Row) -> None:
         self.rows[task] = row
-        with self.path.open("ab", buffering=0) as file:
+        # A full disk costs a later run some time, and must not cost this one its row.
+        with suppress(OSError), self.path.open("ab", buffering=0) as file:
             file.write(b"\n" + row.model_dump_json().encode())

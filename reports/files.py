@@ -28,9 +28,9 @@ def read(path: Path, limit: int) -> bytes:
     return data
 
 
-def write(path: Path, text: str) -> None:
+def write(path: Path, text: str | bytes) -> None:
     """Replaces a file in one step, so that an interruption leaves the old contents or the new."""
-    data = text.encode(errors="replace")
+    data = text.encode(errors="replace") if isinstance(text, str) else text
     try:
         if path.exists() and not path.is_file():  # A device or pipe must stay what it is.
             path.write_bytes(data)
@@ -39,7 +39,10 @@ def write(path: Path, text: str) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         partial = target.with_name(f".{target.name}.{os.getpid()}")
         try:
-            partial.write_bytes(data)
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())  # Else a power cut could leave the name on an empty file.
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

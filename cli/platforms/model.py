@@ -34,12 +34,12 @@ class Modelled(Qemu):
 
     def build(self) -> Probe:
         probe = super().build()
-        self.builder.build(PIPELINE)
+        _ = self.pipeline
         return probe
 
-    @property
+    @cached_property
     def pipeline(self) -> Path:
-        return self.builder.folder / PIPELINE
+        return self.builder.program(PIPELINE)
 
     @cached_property
     def image(self) -> Image:

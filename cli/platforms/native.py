@@ -1,8 +1,9 @@
 """This machine, timed by the harness."""
 
-import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import cached_property
+from pathlib import Path
 
 from kemrank.cli import machine, packages, toolchain
 from kemrank.cli.build import HARNESS, Builder
@@ -12,6 +13,7 @@ from kemrank.cli.peers.party import Party
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.probe import Depth, Probe
 from kemrank.cli.sampling import Sampling, choose_counter, sample
+from kemrank.errors import UsageError
 from kemrank.reports.results import Build, Row, Run
 
 
@@ -25,9 +27,12 @@ class Native(Platform):
     def builder(self) -> Builder:
         return Builder(toolchain.native(self.options.cc, self.options.cflags))
 
+    @cached_property
+    def binary(self) -> Path:
+        return self.builder.program(HARNESS)
+
     def build(self) -> Probe:
-        self.builder.build(HARNESS)
-        return Probe((str(self.builder.folder / HARNESS),))
+        return Probe((str(self.binary),))
 
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
         """Adds peers to what the harness can run."""
@@ -35,7 +40,7 @@ class Native(Platform):
         self.probe, self.catalogue = self.party.probe, self.party.catalogue
 
     def record(self) -> Build:
-        return self.builder.record(self.builder.folder / HARNESS)
+        return self.builder.record(self.binary)
 
     def start(self, sampling: Sampling) -> Run:
         counter, unit = choose_counter(self.probe, sampling)
@@ -60,12 +65,12 @@ class Native(Platform):
         ]
         if self.party:
             run.rows += self.party.rows([task for task in tasks if task.id in peers])
-        sample(self.probe, run, sampling, save)
-        self._record_state(run)  # throttling shows only once the board is warm
+        try:
+            sample(self.probe, run, sampling, save)
+        finally:  # Throttling shows only once the board is warm.
+            with suppress(UsageError):  # A board that is lost by now keeps its earlier state.
+                self._record_state(run)
 
     def _record_state(self, run: Run) -> None:
         run.state, warnings = machine.machine_state(self.probe.host)
-        # The later of two warnings that differ only in a figure replaces the earlier.
-        latest = {re.sub(r"[\d.]+", "", warning): warning for warning in warnings}
-        kept = [old for old in run.warnings if re.sub(r"[\d.]+", "", old) not in latest]
-        run.warnings[:] = [*kept, *latest.values()]
+        run.warnings += [warning for warning in warnings if warning not in run.warnings]

@@ -21,10 +21,9 @@ class Qemu(Platform):
     def builder(self) -> Builder:
         return Builder(toolchain.aarch64(self.options.cc, self.options.cflags))
 
-    @property
+    @cached_property
     def binary(self) -> Path:
-        return self.builder.folder / PROBE
+        return self.builder.program(PROBE)
 
     def build(self) -> Probe:
-        self.builder.build(PROBE)
         return Probe(("qemu-aarch64", "-cpu", "max", str(self.binary)))

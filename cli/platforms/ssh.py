@@ -69,8 +69,7 @@ class Ssh(Native):
         packages.ensure([packages.aarch64_compiler(), packages.CROSS_CXX])
         compiler = toolchain.aarch64(self.options.cc, self.options.cflags)
         builder = Builder(compiler, benchmark_source.fetch())
-        builder.build(HARNESS)
-        binary = builder.folder / HARNESS
+        binary = builder.program(HARNESS)
         self.built = builder.record(binary)
         return f"{self._send({binary.name: binary})}/{binary.name}"
 

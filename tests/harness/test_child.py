@@ -22,7 +22,7 @@ def test_long_input_and_output_do_not_block_each_other():
     ("source", "message"),
     [
         ("sys.exit('first\\nlast')", "exited with status 1: last"),
-        ("os.kill(os.getpid(), 9)", "crashed with SIGKILL"),
+        ("os.kill(os.getpid(), 9)", "was killed by SIGKILL"),
         ("print('Welcome!')", "printed 'Welcome!' in place of a JSON object"),
         ("print([1])", "in place of a JSON object"),
     ],
