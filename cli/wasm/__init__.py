@@ -1,0 +1,1 @@
+"""WebAssembly: its tools, its build, browsers, npm peers and the static page."""

@@ -1,0 +1,102 @@
+"""Starts a headless browser with an empty profile and no network, and never leaves it behind."""
+
+import json
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from kemrank.cli.wasm import tools
+from kemrank.errors import UsageError
+
+_CHROMIUM_FLAGS = (
+    "--headless",
+    "--disable-gpu",
+    "--disable-dev-shm-usage",  # Containers have little of it.
+    "--no-first-run",
+    "--password-store=basic",
+    "--use-mock-keychain",
+    "--disable-extensions",
+    "--disable-breakpad",
+    "--disable-background-timer-throttling",
+    "--disable-renderer-backgrounding",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+)
+_FIREFOX_PREFERENCES = {
+    "network.dns.disabled": True,
+    "network.trr.mode": 5,
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+    "app.normandy.enabled": False,
+    "app.update.auto": False,
+    "browser.aboutwelcome.enabled": False,
+    "browser.newtabpage.enabled": False,
+    "browser.preonboarding.enabled": False,
+    "browser.region.network.url": "",
+    "browser.safebrowsing.malware.enabled": False,
+    "browser.safebrowsing.phishing.enabled": False,
+    "browser.shell.checkDefaultBrowser": False,
+    "browser.startup.homepage_override.mstone": "ignore",
+    "datareporting.healthreport.uploadEnabled": False,
+    "datareporting.policy.dataSubmissionEnabled": False,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "dom.push.connection.enabled": False,
+    "extensions.update.enabled": False,
+    "media.gmp-manager.updateEnabled": False,
+}
+
+
+@dataclass(frozen=True)
+class Browser:
+    process: subprocess.Popen[bytes]
+    log: Path
+
+    def last_words(self) -> str:
+        return "".join(self.log.read_text(errors="replace").strip().splitlines()[-1:])[-200:]
+
+
+def _arguments(program: tools.Program, profile: Path) -> list[str]:
+    if program is tools.FIREFOX:
+        lines = (f'user_pref("{k}", {json.dumps(v)});\n' for k, v in _FIREFOX_PREFERENCES.items())
+        (profile / "user.js").write_text("".join(lines))
+        return ["--headless", "--no-remote", "--profile", str(profile)]
+    as_root = ["--no-sandbox"] if os.geteuid() == 0 else []  # It will not start otherwise.
+    return [*_CHROMIUM_FLAGS, *as_root, f"--user-data-dir={profile}"]
+
+
+@contextmanager
+def launch(program: tools.Program, address: str) -> Iterator[Browser]:
+    with tempfile.TemporaryDirectory(prefix="kemrank-", ignore_cleanup_errors=True) as name:
+        profile, log = Path(name, "profile"), Path(name, "log")
+        profile.mkdir()
+        # What it writes outside its profile goes there too. Firefox as root needs its own home.
+        places = ("HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
+        variables = {**os.environ, **dict.fromkeys(places, name), "MOZ_CRASHREPORTER_DISABLE": "1"}
+        try:
+            with log.open("wb") as output:
+                process = subprocess.Popen(
+                    [program.path, *_arguments(program, profile), address],
+                    env=variables,
+                    stdin=subprocess.DEVNULL,
+                    stdout=output,
+                    stderr=output,
+                    start_new_session=True,
+                )
+        except OSError as error:
+            raise UsageError(f"cannot run {program.path}: {error.strerror}") from None
+        try:
+            yield Browser(process, log)
+        finally:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()

@@ -1,0 +1,48 @@
+"""Installs what a lock file pins, in the cache."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Sequence
+from pathlib import Path
+
+from filelock import FileLock
+
+from kemrank.cli import packages, paths, ui
+from kemrank.cli.build import failure
+from kemrank.cli.wasm import tools
+from kemrank.cli.wasm.build import digest
+
+
+def run(step: str, command: Sequence[str], folder: Path) -> None:
+    """Runs a tool with our Node first on its PATH."""
+    path = os.pathsep.join([str(Path(tools.NODE.path).parent), os.environ.get("PATH", os.defpath)])
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env={**os.environ, "PATH": path},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        raise failure(step, done.stdout, paths.cache() / "npm.log")
+
+
+def install(project: Path) -> Path:
+    """The project's node_modules. No package's install script is run."""
+    packages.ensure([tools.NODE.need, tools.NPM.need])
+    files = [project / "package.json", project / "package-lock.json"]
+    folder = paths.cache() / "npm" / f"{project.name}-{digest(files)[:12]}"
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "installed").exists():
+            for file in files:
+                shutil.copyfile(file, folder / file.name)
+            with ui.progress("Installing npm packages", 1):
+                options = ["--ignore-scripts", "--no-audit", "--no-fund", "--include=dev"]
+                run("npm ci", [tools.NPM.path, "ci", *options], folder)
+            (folder / "installed").touch()
+    return folder / "node_modules"

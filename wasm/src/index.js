@@ -1,0 +1,57 @@
+// All the sets. Each family has its own modules, which are fetched when first asked for.
+import { open, parse } from "./loader.js";
+import * as mlKem from "./ml-kem.js";
+
+export { InvalidKeyError } from "./kem.js";
+
+/** @type {typeof import("./index.js").sets} */
+export const sets = Object.freeze([
+  ...mlKem.sets,
+  "kyber512",
+  "kyber768",
+  "kyber1024",
+  "kyber512-90s",
+  "kyber768-90s",
+  "kyber1024-90s",
+  "lightsaber",
+  "saber",
+  "firesaber",
+  "ntru-hps2048509",
+  "ntru-hps2048677",
+  "ntru-hps4096821",
+  "ntru-hps40961229",
+  "ntru-hrss701",
+  "ntru-hrss1373",
+]);
+
+/**
+ * The addresses are spelt out so that bundlers find them.
+ * @param {string} set
+ */
+function modulesOf(set) {
+  if (set.endsWith("saber")) {
+    return {
+      "wasm-simd": new URL("../modules/saber.wasm-simd.wasm", import.meta.url),
+      ref: new URL("../modules/saber.ref.wasm", import.meta.url),
+    };
+  }
+  if (set.startsWith("ntru")) {
+    return {
+      "wasm-simd": new URL("../modules/ntru.wasm-simd.wasm", import.meta.url),
+      ref: new URL("../modules/ntru.ref.wasm", import.meta.url),
+    };
+  }
+  return {
+    "wasm-simd": new URL("../modules/kyber.wasm-simd.wasm", import.meta.url),
+    ref: new URL("../modules/kyber.ref.wasm", import.meta.url),
+  };
+}
+
+/** @type {typeof import("./index.js").load} */
+export async function load(id) {
+  const choice = parse(id, sets);
+  if (choice.set.startsWith("ml-kem") && (choice.multiplier ?? "ntt") === "ntt") {
+    return mlKem.load(/** @type {Parameters<typeof mlKem.load>[0]} */ (id));
+  }
+  return open(choice, modulesOf(choice.set));
+}

@@ -1,0 +1,11 @@
+import type { Id, Kem, MlKemSet } from "./types.js";
+
+export type { Bytes, Encapsulation, Id, Kem, KeyPair, MlKemSet, Sizes } from "./types.js";
+
+/** An ML-KEM key failed a check of FIPS 203. */
+export class InvalidKeyError extends Error {}
+
+export const sets: readonly MlKemSet[];
+
+/** Fetches and compiles the implementation's module, once. Its functions are then synchronous. */
+export function load(id: Id<MlKemSet>): Promise<Kem>;
