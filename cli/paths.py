@@ -20,9 +20,11 @@ _FOLDERS = (
     "schemes",
     "harness",
     "peers",
+    "wasm",
     "cross",
     "vectors",
 )
+_MADE = {"__pycache__", "node_modules", "modules"}
 
 
 def package_files() -> dict[str, Path]:
@@ -31,7 +33,7 @@ def package_files() -> dict[str, Path]:
     found |= {name: SOURCES / name for name in ("meson.build", "meson.options")}
     for folder in _FOLDERS:
         for path in (SOURCES / folder).rglob("*"):
-            if path.is_file() and path.parent.name != "__pycache__":
+            if path.is_file() and _MADE.isdisjoint(path.relative_to(SOURCES).parts):
                 found[path.relative_to(SOURCES).as_posix()] = path
     return dict(sorted(found.items()))
 

@@ -11,6 +11,7 @@ from kemrank.cli.peers import crates
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions, Platform
 from kemrank.cli.platforms.native import Native
+from kemrank.cli.platforms.wasm import Wasm
 from kemrank.cli.sampling import COUNTERS, Sampling
 from kemrank.errors import UsageError, unknown
 from kemrank.reports.output import summary
@@ -39,19 +40,26 @@ def _builds(args: argparse.Namespace, suite: suites.Suite) -> list[BuildOptions]
     return [replace(build, ssh_build=given.ssh_build) for build in suite.builds] or [given]
 
 
-def _hosts(args: argparse.Namespace, suite: suites.Suite, wanted: list[Platform]) -> list[Native]:
+def _hosts(
+    args: argparse.Namespace, suite: suites.Suite, wanted: list[Platform]
+) -> list[Native | Wasm]:
     """The platforms that will run peers, if any are asked for."""
     if not args.peers and not suite.implementations:
         return []
-    hosts = [each for each in wanted if isinstance(each, Native) and each.name == "native"]
+    natives = [each for each in wanted if isinstance(each, Native) and each.name == "native"]
+    engines = [each for each in wanted if isinstance(each, Wasm) and args.peers]
+    hosts: list[Native | Wasm] = [*natives, *engines]
+    if engines and suite.implementations:
+        ui.warn("only the platform native can run a suite's own implementations")
     others = ", ".join(dict.fromkeys(each.name for each in wanted if each not in hosts))
     if others:
         what = "--peers" if args.peers else "a suite's own implementations"
-        limit = f"only the platform native can run {what}, not {others}"
+        able = "platforms native and wasm:*" if args.peers else "platform native"
+        limit = f"only the {able} can run {what}, not {others}"
         if not hosts:
             raise UsageError(f"{limit}; for a board, run kemrank on the board itself")
         ui.warn(limit)
-    if args.peers:
+    if args.peers and natives:
         crates.fetch()
     return hosts
 

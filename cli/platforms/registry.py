@@ -8,6 +8,7 @@ from kemrank.cli.platforms.model import Modelled
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu
 from kemrank.cli.platforms.ssh import PREFIX, Ssh
+from kemrank.cli.platforms.wasm import ENGINES, Wasm
 from kemrank.errors import UnavailableError, unknown
 from kemrank.model.cores import MODELS
 
@@ -17,6 +18,7 @@ PLATFORMS: dict[str, type[Platform]] = {
     **dict.fromkeys(MODEL_NAMES, Modelled),
     "qemu": Qemu,
     f"{PREFIX}HOST": Ssh,
+    **dict.fromkeys(ENGINES, Wasm),
 }
 
 

@@ -72,7 +72,7 @@ def test_without_libclang(native, cargo, tmp_path):
 
 @pytest.mark.parametrize("platform", ["model:a72", "ssh:localhost"])
 def test_other_platforms_say_that_they_cannot(capsys, platform):
-    assert f"only the platform native can run --peers, not {platform}" in refusal(
+    assert f"native and wasm:* can run --peers, not {platform}" in refusal(
         capsys, "--platform", platform
     )
 
