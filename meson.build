@@ -69,6 +69,9 @@ elif host_machine.cpu_family() == 'x86_64'
       'features': simde ? 'KR_CPU_AVX2' : 'KR_CPU_AVX2 | KR_CPU_AVX512',
     },
   }
+elif wasm
+  # An engine without SIMD refuses the whole module, so there is no feature to test at run time.
+  backends += {'wasm-simd': {'isa': 'wasm', 'args': ['-msimd128'], 'features': '0'}}
 endif
 backends += {'ref': {'isa': 'ref', 'args': [], 'features': '0'}}
 
@@ -80,6 +83,7 @@ foreach name, backend : backends
       name: backend['args'] + [
         '-DKR_BACKEND=' + name.underscorify(),
         '-DKR_NEON=@0@'.format((backend['isa'] == 'neon').to_int()),
+        '-DKR_WASM=@0@'.format((backend['isa'] == 'wasm').to_int()),
         '-DKR_X86=@0@'.format(backend.get('bits', 0)),
       ],
     }

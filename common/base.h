@@ -1,8 +1,8 @@
 /* Names and attributes for sources that Meson compiles many times.
  *
- * Every such source gets KR_BACKEND (a token such as neon_sha3), KR_NEON (0 or 1) and KR_X86
- * (0, or the bits in a vector). A multiplier's sources also get KR_RING, and a scheme's get KR_RING
- * and KR_SET. */
+ * Every such source gets KR_BACKEND (a token such as neon_sha3), KR_NEON and KR_WASM (0 or 1)
+ * and KR_X86 (0, or the bits in a vector). A multiplier's sources also get KR_RING, and a scheme's
+ * get KR_RING and KR_SET. */
 #ifndef KR_BASE_H
 #define KR_BASE_H
 
@@ -13,6 +13,10 @@
 #if defined(__BYTE_ORDER__) && __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
 #error "kemrank needs a little-endian processor"
 #endif
+
+/* Whether the back end has vectors of 128 bits, or any at all. */
+#define KR_V128 (KR_NEON || KR_WASM)
+#define KR_VECTORS (KR_V128 || KR_X86)
 
 #define KR_PASTE(scope, backend, name) kr_##scope##_##backend##_##name
 #define KR_SYMBOL(scope, backend, name) KR_PASTE(scope, backend, name)

@@ -18,6 +18,7 @@ keccak_sources = {
   'ref': files('keccak/permute.c', 'keccak/sponge.c'),
   'neon': files('keccak_x2/scheduler.c'),
   'x86': files('keccak_x2/scheduler.c'),
+  'wasm': files('keccak_x2/scheduler.c'),
 }
 software_nineties = {
   'aes': 'nineties/aes_bitsliced.c',
@@ -32,6 +33,7 @@ x86_nineties = software_nineties + {
 nineties_sources = {
   'ref': software_nineties,
   'neon': software_nineties,
+  'wasm-simd': software_nineties,
   'avx2': x86_nineties,
   'avx512': x86_nineties,
   'neon-aes': armv8_nineties,
@@ -79,9 +81,9 @@ foreach name, flags : backend_args
       depend_files: keccak_generator_modules,
       capture: true,
     )
-  elif isa == 'x86'
-    permute = files('keccak_x86/permute.c') + [hash_constants]
-    foreach width : name == 'avx512' ? [1, 4, 8] : [1, 4]
+  elif isa != 'ref'
+    permute = files('keccak_x2/permute.c') + [hash_constants]
+    foreach width : {'avx2': [1, 4], 'avx512': [1, 4, 8], 'wasm-simd': [1, 2]}[name]
       args = flags + [f'-DKR_KECCAK_WIDTH=@width@']
       if width == 4  # sum the parities as written in the source
         args += cc.get_supported_arguments('-fno-tree-reassoc')

@@ -4,7 +4,7 @@
  * touches a byte beyond the ceil(count * width / 8) of the string, or a value beyond `count`. The
  * string needs no alignment, and does not overlap the values.
  *
- * Vector code can fuse its own arithmetic with either direction: see pack_neon.h and pack_x86.h. */
+ * Vector code can fuse its own arithmetic with either direction: see pack_v128.h and pack_x86.h. */
 #ifndef KR_PACK_H
 #define KR_PACK_H
 
@@ -16,8 +16,8 @@ KR_INLINE void kr_pack(uint8_t *out, const int16_t *in, size_t count, unsigned w
 /* Out: 0 <= out[i] < 2^width. */
 KR_INLINE void kr_unpack(int16_t *out, const uint8_t *in, size_t count, unsigned width);
 
-#if KR_NEON
-#include "common/pack_neon.h"
+#if KR_V128
+#include "common/pack_v128.h"
 #elif KR_X86
 #include "common/pack_x86.h"
 #else

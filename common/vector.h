@@ -8,16 +8,24 @@
  *   kr_mul_T(a, b)          a*b, wrapping
  *   kr_mla_T(c, a, b)       c + a*b, wrapping
  *   kr_mls_T(c, a, b)       c - a*b, wrapping
- *   kr_mulhi_round_T(a, b)  a*b / 2^(bits - 1), rounded; a and b are not both the minimum. x86 has
- *                           it only for s16.
+ *   kr_mulhi_round_T(a, b)  a*b / 2^(bits - 1), rounded; a and b are not both the minimum. Only
+ *                           NEON has it for s32.
  *
- * Code that moves data between lanes is specific to an instruction set, and uses its intrinsics
- * directly. */
+ * x86 and Wasm can sum pairs of products, and have:
+ *
+ *   kr_multiply_pairs(a, b)  32-bit lane i is a[2i]*b[2i] + a[2i + 1]*b[2i + 1], wrapping
+ *   kr_mulhi_s16(a, b)       a*b / 2^16, rounded down
+ *   kr_weave(even, odd)      the even 16-bit lanes of one vector, and the odd ones of another
+ *
+ * v128.h has the moves between lanes that NEON and Wasm share. Code that needs others is specific
+ * to an instruction set, and uses its intrinsics directly. */
 #ifndef KR_VECTOR_H
 #define KR_VECTOR_H
 
 #if KR_NEON
 #include "common/vector_neon.h"
+#elif KR_WASM
+#include "common/vector_wasm.h"
 #elif KR_X86
 #include "common/vector_x86.h"
 #else

@@ -27,30 +27,7 @@ typedef __m256i kr_xv;
 #define KR_X(operation) _mm256_##operation
 #endif
 
-#define KR_VECTOR_TYPE(T, scalar)                                                                  \
-    typedef scalar kr_##T##v __attribute__((vector_size(KR_VECTOR_BYTES)));                        \
-    KR_INLINE kr_##T##v kr_load_##T(const void *p)                                                 \
-    {                                                                                              \
-        typedef kr_##T##v loose __attribute__((aligned(1), may_alias));                            \
-        return *(const loose *)p;                                                                  \
-    }                                                                                              \
-    KR_INLINE void kr_store_##T(void *p, kr_##T##v x)                                              \
-    {                                                                                              \
-        typedef kr_##T##v loose __attribute__((aligned(1), may_alias));                            \
-        *(loose *)p = x;                                                                           \
-    }                                                                                              \
-    KR_INLINE kr_##T##v kr_splat_##T(scalar x)                                                     \
-    {                                                                                              \
-        return (kr_##T##v){0} + x;                                                                 \
-    }
-
-KR_VECTOR_TYPE(u8, uint8_t)
-KR_VECTOR_TYPE(s8, int8_t)
-KR_VECTOR_TYPE(u16, uint16_t)
-KR_VECTOR_TYPE(s16, int16_t)
-KR_VECTOR_TYPE(u32, uint32_t)
-KR_VECTOR_TYPE(s32, int32_t)
-KR_VECTOR_TYPE(u64, uint64_t)
+#include "common/vector_types.h"
 
 #define KR_VECTOR_BINARY(name, T, operation)                                                       \
     KR_INLINE kr_##T##v kr_##name##_##T(kr_##T##v a, kr_##T##v b)                                  \
@@ -74,8 +51,20 @@ KR_VECTOR_TYPE(u64, uint64_t)
 KR_VECTOR_ARITHMETIC(16)
 KR_VECTOR_ARITHMETIC(32)
 KR_VECTOR_BINARY(mulhi_round, s16, mulhrs_epi16)
-
-/* x86 only: a*b / 2^16, rounded down. */
 KR_VECTOR_BINARY(mulhi, s16, mulhi_epi16)
+
+KR_INLINE kr_u32v kr_multiply_pairs(kr_s16v a, kr_s16v b)
+{
+    return (kr_u32v)KR_X(madd_epi16)((kr_xv)a, (kr_xv)b);
+}
+
+KR_INLINE kr_s16v kr_weave(kr_u32v even, kr_u32v odd)
+{
+#if KR_VECTOR_BYTES == 64
+    return (kr_s16v)_mm512_mask_blend_epi16(0xaaaaaaaa, (kr_xv)even, (kr_xv)odd);
+#else
+    return (kr_s16v)_mm256_blend_epi16((kr_xv)even, (kr_xv)odd, 0xaa);
+#endif
+}
 
 #endif

@@ -6,7 +6,7 @@
 
 #define STATE_BYTES (KR_KECCAK_WORDS * sizeof(uint64_t))
 
-#if KR_NEON || KR_X86
+#if KR_VECTORS
 
 #include "common/keccak_x2/permute.h"
 
@@ -22,6 +22,8 @@ KR_INLINE size_t word_offset(size_t lane, size_t i)
 /* The most that any back end of this architecture has. */
 #ifdef __x86_64__
 #define KR_KECCAK_LANES 8
+#elif defined(__wasm__)
+#define KR_KECCAK_LANES 2
 #else
 #define KR_KECCAK_LANES 3
 #endif
@@ -74,7 +76,9 @@ static size_t copy_states(uint8_t *out, const void *work, size_t lanes)
 
 PERMUTE(1)
 PERMUTE(2)
+#if KR_KECCAK_LANES >= 3
 PERMUTE(3)
+#endif
 #if KR_KECCAK_LANES >= 4
 PERMUTE(4)
 #endif
@@ -137,8 +141,10 @@ SHAKE(3744, 1)
 SHAKE(3744, 2)
 SHAKE(6656, 1)
 SHAKE(6656, 2)
+#if KR_KECCAK_LANES >= 3
 SHAKE(1664, 3)
 SHAKE(3744, 3)
+#endif
 #if KR_KECCAK_LANES >= 4
 SHAKE(1664, 4)
 SHAKE(3744, 4)
@@ -148,9 +154,15 @@ SHAKE(1664, 8)
 #endif
 
 const struct kr_kernel KR_COMMON_NAME(keccak_kernels)[] = {
-    PERMUTE_ROW(1),     PERMUTE_ROW(2),     PERMUTE_ROW(3),     SHAKE_ROW(1664, 1),
-    SHAKE_ROW(1664, 2), SHAKE_ROW(3744, 1), SHAKE_ROW(3744, 2), SHAKE_ROW(6656, 1),
-    SHAKE_ROW(6656, 2), SHAKE_ROW(1664, 3), SHAKE_ROW(3744, 3),
+    PERMUTE_ROW(1),     PERMUTE_ROW(2),
+#if KR_KECCAK_LANES >= 3
+    PERMUTE_ROW(3),
+#endif
+    SHAKE_ROW(1664, 1), SHAKE_ROW(1664, 2), SHAKE_ROW(3744, 1),
+    SHAKE_ROW(3744, 2), SHAKE_ROW(6656, 1), SHAKE_ROW(6656, 2),
+#if KR_KECCAK_LANES >= 3
+    SHAKE_ROW(1664, 3), SHAKE_ROW(3744, 3),
+#endif
 #if KR_KECCAK_LANES >= 4
     PERMUTE_ROW(4),     SHAKE_ROW(1664, 4), SHAKE_ROW(3744, 4),
 #endif

@@ -1,5 +1,5 @@
 /* The vector back ends' permutations, and all that the lane scheduler knows of an instruction set.
- * common/generate/keccak_assembly.py writes NEON's, and common/keccak_x86/ holds x86's. */
+ * common/generate/keccak_assembly.py writes NEON's, and permute.c holds the others. */
 #ifndef KR_KECCAK_X2_PERMUTE_H
 #define KR_KECCAK_X2_PERMUTE_H
 
@@ -9,6 +9,9 @@
 #if KR_X86
 #define KR_KECCAK_GROUP (KR_X86 / 64)
 #define KR_KECCAK_LANES KR_KECCAK_GROUP
+#elif KR_WASM
+#define KR_KECCAK_GROUP 2
+#define KR_KECCAK_LANES 2
 #else
 #define KR_KECCAK_GROUP 2
 /* A third state runs in general registers, beside the two in vectors. */
@@ -18,7 +21,7 @@
 /* The lanes that take no longer together than one does alone. */
 #if KR_X86 == 512
 #define KR_KECCAK_FREE_LANES 4
-#elif defined(__ARM_FEATURE_SHA3)
+#elif defined(__ARM_FEATURE_SHA3) || KR_WASM
 #define KR_KECCAK_FREE_LANES 2
 #else
 #define KR_KECCAK_FREE_LANES 1
@@ -50,6 +53,9 @@ KR_INLINE void kr_keccak_permute_lanes(struct kr_keccak_states *states, size_t l
 #elif KR_X86
     if (lanes > 1)
         KR_COMMON_NAME(keccak_x4)(states);
+#elif KR_WASM
+    if (lanes > 1)
+        KR_COMMON_NAME(keccak_x2)(states);
 #else
     if (lanes == 3)
         KR_COMMON_NAME(keccak_x3)(states);

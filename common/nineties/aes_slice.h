@@ -13,16 +13,16 @@
 
 #include "common/nineties/nineties.h"
 
-#if KR_NEON
+#if KR_V128
 
-#include <arm_neon.h>
+#include "common/v128.h"
 
-typedef uint8x16_t slice;
+typedef kr_u8v slice;
 #define SLICE_BLOCKS 8
 
 /* Place (r, c) is byte c of word r + c. This skew makes three of MixColumns' six moves cheaper
  * than a table look-up. */
-#define BYTES ((slice){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15})
+#define BYTES KR_BYTE_NUMBERS
 #define COLUMNS (BYTES & 3)
 #define ROWS (((BYTES >> 2) - COLUMNS) & 3)
 
@@ -33,7 +33,7 @@ KR_INLINE slice byte_at(slice rows, slice columns)
 
 KR_INLINE slice repeat_byte(uint8_t byte)
 {
-    return vdupq_n_u8(byte);
+    return kr_splat_u8(byte);
 }
 
 KR_INLINE slice first_row(void)
@@ -44,35 +44,37 @@ KR_INLINE slice first_row(void)
 KR_INLINE slice move(slice x, uint8_t rows, uint8_t columns)
 {
     if (rows == 1 && columns == 0)
-        return vextq_u8(x, x, 4);
+        return KR_WINDOW(x, x, 4);
     if (rows == 2 && columns == 0)
-        return vextq_u8(x, x, 8);
+        return KR_WINDOW(x, x, 8);
+#if KR_NEON
     if (rows == 2 && columns == 2)
         return vreinterpretq_u8_u16(vrev32q_u16(vreinterpretq_u16_u8(x)));
-    return vqtbl1q_u8(x, byte_at(ROWS + rows, COLUMNS + columns));
+#endif
+    return kr_look_up(x, byte_at(ROWS + rows, COLUMNS + columns));
 }
 
 KR_INLINE slice shift_rows(slice x, uint8_t times)
 {
-    return vqtbl1q_u8(x, byte_at(ROWS, COLUMNS + ROWS * times));
+    return kr_look_up(x, byte_at(ROWS, COLUMNS + ROWS * times));
 }
 
 KR_INLINE slice spread_last_column(slice x)
 {
-    return vqtbl1q_u8(x, byte_at(ROWS, repeat_byte(3)));
+    return kr_look_up(x, byte_at(ROWS, repeat_byte(3)));
 }
 
 KR_INLINE slice sum_columns(slice x)
 {
-    x ^= vqtbl1q_u8(x, byte_at(ROWS, COLUMNS - 1) | (slice)(COLUMNS < 1));
-    return x ^ vqtbl1q_u8(x, byte_at(ROWS, COLUMNS - 2) | (slice)(COLUMNS < 2));
+    x ^= kr_look_up(x, byte_at(ROWS, COLUMNS - 1) | (slice)(COLUMNS < 1));
+    return x ^ kr_look_up(x, byte_at(ROWS, COLUMNS - 2) | (slice)(COLUMNS < 2));
 }
 
 KR_INLINE void gather_bytes(slice words[8], const uint8_t *blocks)
 {
     KR_UNROLL
     for (size_t i = 0; i < 8; i++)
-        words[i] = vqtbl1q_u8(vld1q_u8(blocks + KR_AES_BLOCK * i), COLUMNS << 2 | ROWS);
+        words[i] = kr_look_up(kr_load_u8(blocks + KR_AES_BLOCK * i), COLUMNS << 2 | ROWS);
 }
 
 KR_INLINE void scatter_bytes(uint8_t *blocks, const slice words[8], uint8_t times)
@@ -81,8 +83,8 @@ KR_INLINE void scatter_bytes(uint8_t *blocks, const slice words[8], uint8_t time
 
     KR_UNROLL
     for (size_t i = 0; i < 8; i++)
-        vst1q_u8(blocks + KR_AES_BLOCK * i,
-                 vqtbl1q_u8(words[i], byte_at(rows, columns + rows * times)));
+        kr_store_u8(blocks + KR_AES_BLOCK * i,
+                    kr_look_up(words[i], byte_at(rows, columns + rows * times)));
 }
 
 #else

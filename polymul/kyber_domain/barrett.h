@@ -21,7 +21,7 @@ KR_INLINE kr_s16v kyber_constant(int16_t value)
     kr_s16v x = kr_splat_s16(value);
 #if KR_NEON
     __asm__("" : "+w"(x));
-#elif !defined(KR_SIMDE)
+#elif KR_X86 && !defined(KR_SIMDE)
     __asm__("" : "+v"(x));
 #endif
     return x;

@@ -1,6 +1,7 @@
 kyber_transforms = {
   'ref': files('ref/transform.c'),
-  'neon': files('neon/forward.c', 'neon/inverse.c'),
+  'neon': files('v128/forward.c', 'v128/inverse.c'),
+  'wasm': files('v128/forward.c', 'v128/inverse.c'),
   'x86': files('x86/forward.c', 'x86/inverse.c'),
 }
 

@@ -10,9 +10,9 @@
 /* The largest |coefficient| of a lazily reduced result. It leaves room in 16 bits to add noise
  * and a message, and lets a dot product with 12-bit values stay below 2^30. */
 #define KYBER_LAZY_BOUND 24000
-/* The largest |coefficient| that an inverse transform takes: sixteen of them fit 16 bits. On x86,
- * whose base multiplication reduces less, eight do. */
-#define KYBER_TIGHT_BOUND (KR_X86 ? 4095 : 2047)
+/* The largest |coefficient| that an inverse transform takes: sixteen of them fit 16 bits. On x86
+ * and Wasm, whose base multiplication reduces less, eight do. */
+#define KYBER_TIGHT_BOUND (KR_X86 || KR_WASM ? 4095 : 2047)
 
 #define kyber_forward KR_RING_NAME(forward)
 #define kyber_forward_noise KR_RING_NAME(forward_noise)

@@ -1,11 +1,9 @@
 /* Holds the runner RUNNER to the answers in CASES, which hash_cases.py writes. */
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "common/cpu.h"
 #include "common/hash.h"
-#include "tests/support/check.h"
+#include "tests/support/fence.h"
 
 #define SKIPPED 77
 #define CANARY 0xa5
@@ -36,13 +34,11 @@ static size_t page_bytes;
 
 static void map_pages(void)
 {
-    page_bytes = (size_t)sysconf(_SC_PAGESIZE);
     for (size_t job = 0; job < KR_MAX_HASH_JOBS; job++) {
         for (size_t i = 0; i < BUFFERS; i++) {
-            uint8_t *three = mmap(NULL, 3 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
-            EXPECT(three != MAP_FAILED, "mmap failed");
-            pages[job][i] = three + page_bytes;
-            EXPECT(!mprotect(pages[job][i], page_bytes, PROT_READ | PROT_WRITE), "mprotect failed");
+            const struct fenced page = test_fence(1);
+            pages[job][i] = page.start;
+            page_bytes = (size_t)(page.end - page.start);
         }
     }
 }

@@ -7,9 +7,11 @@
 
 #define SKIPPED 77
 
-enum { NEON, NEON_SHA3, AVX2, AVX512, BACK_ENDS };
+enum { NEON, NEON_SHA3, AVX2, AVX512, WASM, BACK_ENDS };
 #if KR_X86
 #define THIS (KR_X86 == 512 ? AVX512 : AVX2)
+#elif KR_WASM
+#define THIS WASM
 #else
 #define THIS (KR_KECCAK_FREE_LANES == 2 ? NEON_SHA3 : NEON)
 #endif
@@ -81,11 +83,13 @@ int main(void)
                                                    [NEON_SHA3] = {.x2 = 1, .x3 = 14},
                                                    [AVX2] = {.x1 = 1, .x4 = 11},
                                                    [AVX512] = {.x1 = 1, .x4 = 9, .x8 = 1},
+                                                   [WASM] = {.x2 = 22},
                                                });
 
     add(1, KR_SHA3_256, 1088, 32, 0);
     add(1, KR_SHAKE256, 64, 32, KR_AFTER(0));
-    expect_calls("a chain", (struct calls[]){{.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}});
+    expect_calls("a chain",
+                 (struct calls[]){{.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}});
 
     add(1, KR_SHAKE128, 32, 3744, 0);
     add(1, KR_SHA3_256, 1088, 32, 0);
@@ -96,6 +100,7 @@ int main(void)
                                               [NEON_SHA3] = {.x1 = 8, .x2 = 15},
                                               [AVX2] = {.x1 = 14, .x4 = 9},
                                               [AVX512] = {.x1 = 14, .x4 = 9},
+                                              [WASM] = {.x1 = 8, .x2 = 15},
                                           });
     return 0;
 }

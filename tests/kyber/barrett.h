@@ -60,4 +60,14 @@ static void prove_forward(int bound, int layers)
     EXPECT(bound <= KYBER_LAZY_BOUND, "%d forward layers reach %d", layers, bound);
 }
 
+#if !KR_NEON
+/* A Montgomery reduction leaves the high half of the sum, less that of a 16-bit multiple of q. */
+static void prove_dot(void)
+{
+    const int sum = 2 * KR_MAX_TERMS * (1 << 12) * product_bound(KYBER_LAZY_BOUND);
+    const int bound = (sum + (1 << 15) * Q) >> 16;
+    EXPECT(bound <= KYBER_TIGHT_BOUND, "a dot product reaches %d", bound);
+}
+#endif
+
 #endif

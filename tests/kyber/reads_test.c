@@ -1,11 +1,10 @@
 /* No kernel reads outside its byte strings. Each lies at either end of a page whose neighbours
  * fault, and must give the same result at both. */
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "schemes/kyber/poly.h"
 #include "tests/kyber/plain.h"
+#include "tests/support/fence.h"
 
 enum kernel { DECODE, DECOMPRESS, NOISE, UNIFORM, ADD_MESSAGE, MASK_DIFFER };
 
@@ -27,22 +26,16 @@ static void run(enum kernel kernel, unsigned parameter, int16_t *out, const uint
 
 static void test_reads(enum kernel kernel, unsigned parameter, size_t bytes)
 {
-    const size_t page_bytes = (size_t)sysconf(_SC_PAGESIZE);
-    uint8_t *three = mmap(NULL, 3 * page_bytes, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
-    EXPECT(three != MAP_FAILED, "mmap failed");
-    uint8_t *page = three + page_bytes;
-    EXPECT(!mprotect(page, page_bytes, PROT_READ | PROT_WRITE), "mprotect failed");
-
+    const struct fenced page = test_fence(bytes);
     KR_ALIGNED int16_t out[2][3 * KYBER_CHUNK_CANDIDATES] = {0};
     for (size_t end = 0; end < 2; end++) {
-        uint8_t *in = page + end * (page_bytes - bytes);
+        uint8_t *in = end ? page.end - bytes : page.start;
         uint64_t seed = 1;
         test_fill(&seed, in, bytes);
         run(kernel, parameter, out[end], in);
     }
     EXPECT(memcmp(out[0], out[1], sizeof out[0]) == 0, "kernel %d with %u depends on its place",
            kernel, parameter);
-    munmap(three, 3 * page_bytes);
 }
 
 int main(void)

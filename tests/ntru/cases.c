@@ -1,7 +1,6 @@
 #include "tests/ntru/cases.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
+#include "tests/support/fence.h"
 
 uint64_t seed = 1;
 
@@ -107,13 +106,7 @@ void expect_congruent(const struct ntru_poly *got, const struct ntru_poly *want,
 uint8_t *before_fence(size_t bytes)
 {
     static uint8_t *fence;
-    if (!fence) {
-        const size_t page = (size_t)sysconf(_SC_PAGESIZE);
-        const size_t room = KR_ROUND_UP(NTRU_SAMPLE_BYTES, page);
-        uint8_t *all = mmap(NULL, room + page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-        EXPECT(all != MAP_FAILED && mprotect(all, room, PROT_READ | PROT_WRITE) == 0,
-               "cannot map a buffer");
-        fence = all + room;
-    }
+    if (!fence)
+        fence = test_fence(NTRU_SAMPLE_BYTES).end;
     return fence - bytes;
 }

@@ -1,6 +1,6 @@
 # The flags of one back end for each form of the code.
 saber_test_args = {}
-foreach name : ['ref', 'neon', 'avx2', 'avx512']
+foreach name : ['ref', 'neon', 'avx2', 'avx512', 'wasm-simd']
   if name in backend_args
     saber_test_args += {name: backend_args[name] + ['-DFEATURES=(@0@)'.format(backends[name]['features'])]}
   endif
@@ -12,7 +12,7 @@ endforeach
 
 foreach ring, row : rings
   foreach name, flags : saber_test_args
-    if 'ntt' in multipliers and row['log_q'] > 0 and f'@ring@-@name@' in ring_units
+    if 'ntt' in multipliers and row['log_q'] > 0 and ring + '-' + name.underscorify() in ring_units
       sources = [files('ntt_bounds_test.c', 'main.c'), ntt_tables, ntt_residue_tables]
       c_tests += [[f'ntt-bounds-@ring@-@name@', sources, flags + ring_args[ring]]]
     endif

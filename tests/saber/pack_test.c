@@ -1,31 +1,15 @@
 /* Packing against its bit-by-bit definition, at every width, for one back end. */
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "common/pack.h"
 #include "tests/saber/main.h"
-#include "tests/support/check.h"
+#include "tests/support/fence.h"
 
 #define MAX_COUNT 1372
 #define FILLER 0xa5
 
-/* Memory between two pages that fault on any access. */
-struct fenced {
-    uint8_t *start, *end;
-};
-
 static struct fenced string_area, value_area;
 static uint64_t seed = 1;
-
-static struct fenced fence(size_t bytes)
-{
-    const size_t page = (size_t)sysconf(_SC_PAGESIZE), inner = KR_ROUND_UP(bytes, page);
-    uint8_t *all = mmap(NULL, inner + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    EXPECT(all != MAP_FAILED && mprotect(all + page, inner, PROT_READ | PROT_WRITE) == 0,
-           "cannot map a buffer");
-    return (struct fenced){all + page, all + page + inner};
-}
 
 /* Clears the area, and returns a buffer that touches one of its fences. */
 static void *place(struct fenced area, size_t bytes, bool at_end)
@@ -97,8 +81,8 @@ INSTANCE(odd, 1372, 14)
 
 void run_test(void)
 {
-    string_area = fence(2 * MAX_COUNT);
-    value_area = fence(2 * MAX_COUNT);
+    string_area = test_fence(2 * MAX_COUNT);
+    value_area = test_fence(2 * MAX_COUNT);
     static const size_t long_counts[] = {255, 256, 508, 676, 700, 820, 1228, MAX_COUNT};
     for (unsigned width = 1; width <= 16; width++) {
         for (size_t count = 0; count <= 200; count++)

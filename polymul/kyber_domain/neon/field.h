@@ -23,6 +23,14 @@ KR_INLINE kr_s16v kyber_quotient(struct kyber_wide x, unsigned shift)
                                             kr_mulhi_round_s32(x.high, reciprocal)});
 }
 
+/* (a + b) * 2^shift / q, rounded, modulo 2^16. In: the sum fits 16 bits, and shift <= 11.
+ * The quotient errs by at most 2^-17, and no fraction with denominator q is that near a half. */
+KR_INLINE kr_s16v kyber_quotient_of_sum(kr_s16v a, kr_s16v b, unsigned shift)
+{
+    const struct kyber_wide x = {vaddl_s16(vget_low_s16(a), vget_low_s16(b)), vaddl_high_s16(a, b)};
+    return kyber_quotient(x, shift);
+}
+
 /* In: |x| <= 2^15 KYBER_LAZY_BOUND. Out: within KYBER_TIGHT_BOUND, since the reciprocal is only
  * 0.31 too large. */
 KR_INLINE kr_s16v kyber_reduce_wide(struct kyber_wide x)

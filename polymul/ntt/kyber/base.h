@@ -4,9 +4,10 @@
 
 #include "polymul/kyber_domain/transform.h"
 
-/* The reused operand: each pair (b0, b1) of its NTT values, and gamma * b1. x86 holds b0 twice. */
+/* The reused operand: each pair (b0, b1) of its NTT values, and gamma * b1. x86 and Wasm hold b0
+ * twice. */
 struct kyber_cache {
-    KR_ALIGNED int16_t values[(KR_X86 ? 4 : 3) * KR_N / 2];
+    KR_ALIGNED int16_t values[(KR_X86 || KR_WASM ? 4 : 3) * KR_N / 2];
 };
 
 #define kyber_base_cache KR_RING_NAME(base_cache)

@@ -1,6 +1,7 @@
 /* Base multiplication, eight pairs at a time. The cache holds a vector each of b0, b1 and
  * gamma * b1 for every eight pairs. */
-#include "polymul/kyber_domain/neon/twiddles.h"
+#include "polymul/kyber_domain/neon/field.h"
+#include "polymul/kyber_domain/v128/twiddles.h"
 #include "polymul/ntt/kyber/base.h"
 
 enum { BLOCKS = KYBER_VECTORS / 2, BLOCK = 2 * KR_LANES16, CACHED_BLOCK = 3 * KR_LANES16 };

@@ -1,5 +1,5 @@
 ntt_kyber_sources = {}
-foreach isa : kyber_domain_sources.keys()
-  ntt_kyber_sources += {isa: files('multiplier.c', f'base_@isa@.c')}
+foreach isa, base : {'ref': 'ref', 'neon': 'neon', 'x86': 'pairs', 'wasm': 'pairs'}
+  ntt_kyber_sources += {isa: files('multiplier.c', f'base_@base@.c')}
 endforeach
 ntt_kyber_kernels = files('kernels.c')

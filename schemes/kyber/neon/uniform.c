@@ -4,7 +4,7 @@
  * shuffle that compacts the vector. A group of vectors shares the work of finding those bytes and
  * the places of their outputs. */
 #include "common/pack.h"
-#include "polymul/kyber_domain/neon/pipeline.h"
+#include "polymul/kyber_domain/v128/pipeline.h"
 #include "schemes/kyber/poly.h"
 
 enum { GROUP = 7, VECTOR_BYTES = 12, GROUP_BYTES = GROUP * VECTOR_BYTES };

@@ -2,13 +2,15 @@
  *
  * The outer pass has the three layers of distance 128 to 32, and the inner pass the four of
  * distance 16 to 2. The last two of those work within vectors. Zipping a pair of vectors rotates
- * the four low bits of their coefficients' indices, so one zip before each layer puts its
- * partners in facing lanes. A third zip gives the private order: each 16 values are stored as the 8
- * even ones and then the 8 odd ones, as base multiplication and packing want them. */
-#ifndef KR_KYBER_NEON_BUTTERFLY_H
-#define KR_KYBER_NEON_BUTTERFLY_H
+ * the low bits of their coefficients' indices, so one zip before each layer puts its partners in
+ * facing lanes. A third zip gives the private order, which base multiplication and packing want:
+ * - NEON zips single values, and ends with the 8 even ones of each 16, and then the 8 odd ones.
+ * - Wasm zips pairs of values, and ends in the standard's order. */
+#ifndef KR_KYBER_V128_BUTTERFLY_H
+#define KR_KYBER_V128_BUTTERFLY_H
 
-#include "polymul/kyber_domain/neon/field.h"
+#include "common/v128.h"
+#include "polymul/kyber_domain/barrett.h"
 
 enum {
     HELD = KYBER_VECTORS / 2, /* vectors in registers */
@@ -17,6 +19,30 @@ enum {
     FIRST_INNER = 3,
     FIRST_ZIPPING = 4, /* from here on, a zip follows each forward butterfly */
 };
+
+KR_INLINE void zip(kr_s16v *a, kr_s16v *b)
+{
+#if KR_NEON
+    const kr_s16v low = vzip1q_s16(*a, *b);
+    *b = vzip2q_s16(*a, *b);
+#else
+    const kr_s16v low = (kr_s16v)kr_zip_low_u32((kr_u32v)*a, (kr_u32v)*b);
+    *b = (kr_s16v)kr_zip_high_u32((kr_u32v)*a, (kr_u32v)*b);
+#endif
+    *a = low;
+}
+
+KR_INLINE void unzip(kr_s16v *a, kr_s16v *b)
+{
+#if KR_NEON
+    const kr_s16v even = vuzp1q_s16(*a, *b);
+    *b = vuzp2q_s16(*a, *b);
+#else
+    const kr_s16v even = (kr_s16v)kr_unzip_even_u32((kr_u32v)*a, (kr_u32v)*b);
+    *b = (kr_s16v)kr_unzip_odd_u32((kr_u32v)*a, (kr_u32v)*b);
+#endif
+    *a = even;
+}
 
 struct butterfly {
     int layer;
@@ -70,9 +96,13 @@ KR_INLINE bool nth_butterfly(struct butterfly *f, struct pass pass, int n)
  * the bound B of its differences to 1665 + B/19.
  * - The inner pass takes 2047 to 32752, 4994, 3329 and 1919 in each four vectors. The first of them
  *   is reduced.
- * - The outer pass sums eight of a kind. Reducing one of its two sums of four leaves 22163. */
+ * - The outer pass sums eight of a kind. Reducing one of its two sums of four leaves 22163.
+ * Wasm starts from 4095, so it reduces a layer earlier. That leaves 6658 in the second of each four
+ * vectors, whose two sums of four are both reduced. */
 KR_INLINE bool reduces_sum(struct butterfly f)
 {
+    if (KR_WASM)
+        return f.layer == FIRST_ZIPPING || (f.layer == 1 && (f.a < 2 || f.a == WIDTH + 1));
     return (f.layer == FIRST_INNER && f.a % 4 == 0) || (f.layer == 1 && f.a < 2);
 }
 

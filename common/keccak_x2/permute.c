@@ -1,10 +1,12 @@
-/* The x86 permutations of keccak_x2/permute.h. Meson compiles this per KR_KECCAK_WIDTH, the number
- * of states: 1, 4 and, for AVX-512, 8. */
+/* The permutations of permute.h on x86 and Wasm. Meson compiles this per KR_KECCAK_WIDTH, the
+ * number of states. */
 #include "common/keccak_x2/permute.h"
 
 #include <string.h>
 
-#if KR_X86 == 512
+#if KR_WASM
+#include "common/keccak_x2/rounds_wasm.h"
+#elif KR_X86 == 512
 #include "common/keccak_x86/rounds_avx512.h"
 #else
 #include "common/keccak_x86/rounds_avx2.h"
@@ -12,6 +14,15 @@
 
 /* A word of the first states of a group. */
 typedef word stored_word __attribute__((may_alias));
+
+#if KR_KECCAK_WIDTH == 2
+
+void KR_COMMON_NAME(keccak_x2)(struct kr_keccak_states *states)
+{
+    permute((stored_word *)states->groups[0]);
+}
+
+#else
 
 KR_INLINE void load_state(word *state, const struct kr_keccak_states *states)
 {
@@ -103,4 +114,5 @@ void PERMUTE_LANES(struct kr_keccak_states *states)
     store_state(states, state);
 }
 
+#endif
 #endif

@@ -1,15 +1,8 @@
 /* The forward transforms, by Cooley-Tukey butterflies. A layer takes a bound B to at most
  * 1665 + 1.051 B, and none reduces. */
-#include "polymul/kyber_domain/neon/butterfly.h"
-#include "polymul/kyber_domain/neon/pipeline.h"
-#include "polymul/kyber_domain/neon/twiddles.h"
-
-KR_INLINE void zip(kr_s16v *a, kr_s16v *b)
-{
-    const kr_s16v low = vzip1q_s16(*a, *b);
-    *b = vzip2q_s16(*a, *b);
-    *a = low;
-}
+#include "polymul/kyber_domain/v128/butterfly.h"
+#include "polymul/kyber_domain/v128/pipeline.h"
+#include "polymul/kyber_domain/v128/twiddles.h"
 
 /* A pass that starts at neither layer 0 nor FIRST_INNER finds its half in x. */
 KR_INLINE void run_pass(int16_t *out, const int16_t *in, kr_s16v x[HELD], struct pass pass)
@@ -104,7 +97,8 @@ void kyber_to_standard(int16_t *out, const int16_t *in)
     for (size_t i = 0; i < KR_N; i += 2 * KR_LANES16) {
         kr_s16v a = kyber_reduce(kr_load_s16(in + i));
         kr_s16v b = kyber_reduce(kr_load_s16(in + i + KR_LANES16));
-        zip(&a, &b);
+        if (KR_NEON)
+            zip(&a, &b);
         kr_store_s16(out + i, a);
         kr_store_s16(out + i + KR_LANES16, b);
     }

@@ -1,7 +1,8 @@
 /* The vector field arithmetic over its whole domain, and from its bounds a proof that the
  * transforms cannot overflow. No input that a test could find would come near their worst case. */
-#include "polymul/kyber_domain/neon/butterfly.h"
-#include "polymul/kyber_domain/neon/twiddles.h"
+#include "polymul/kyber_domain/v128/butterfly.h"
+#include "polymul/kyber_domain/v128/field.h"
+#include "polymul/kyber_domain/v128/twiddles.h"
 #include "tests/kyber/barrett.h"
 
 static void test_canonical(void)
@@ -10,6 +11,16 @@ static void test_canonical(void)
         EXPECT(kyber_canonical(kr_splat_s16((int16_t)a))[0] == residue(a), "canonical(%d)", a);
 }
 
+static void test_quotient_of_sum(int shift)
+{
+    for (int x = INT16_MIN; x <= INT16_MAX; x++) {
+        const kr_s16v a = kr_splat_s16((int16_t)(x / 2)), b = kr_splat_s16((int16_t)(x - x / 2));
+        const int got = kyber_quotient_of_sum(a, b, (unsigned)shift)[0];
+        EXPECT(2 * abs(x * (1 << shift) - got * Q) < Q, "%d * 2^%d / q is %d", x, shift, got);
+    }
+}
+
+#if KR_NEON
 /* The quotient is monotonic, so it is enough that it has moved on just outside the bound. */
 static void test_reduce_wide(void)
 {
@@ -22,6 +33,7 @@ static void test_reduce_wide(void)
                    "reduce_wide(%d) is %d", x[lane % 4], r[lane]);
     }
 }
+#endif
 
 static void prove_inverse_butterfly(int *a, int *b, struct butterfly f)
 {
@@ -53,7 +65,14 @@ int main(void)
 {
     test_reduce();
     test_canonical();
+    for (int shift = 4; shift <= 11; shift++)
+        test_quotient_of_sum(shift);
+#if KR_NEON
     test_reduce_wide();
+#else
+    test_multiply(kyber_radix, KR_COUNT(kyber_radix));
+    prove_dot();
+#endif
     test_multiply(kyber_forward_twiddles, KR_COUNT(kyber_forward_twiddles));
     test_multiply(kyber_inverse_twiddles, KR_COUNT(kyber_inverse_twiddles));
     test_multiply(kyber_scaled_last_twiddles, KR_COUNT(kyber_scaled_last_twiddles));

@@ -1,11 +1,11 @@
 /* The inverse transforms, by Gentleman-Sande butterflies. `reduces_sum` has their bounds. */
-#include "polymul/kyber_domain/neon/butterfly.h"
-#include "polymul/kyber_domain/neon/pipeline.h"
-#include "polymul/kyber_domain/neon/twiddles.h"
+#include "polymul/kyber_domain/v128/butterfly.h"
+#include "polymul/kyber_domain/v128/pipeline.h"
+#include "polymul/kyber_domain/v128/twiddles.h"
 
 /* Centres 12-bit values. Sixteen of them still fit 16 bits, since only a negative one is as large.
  */
-#define BIAS (KYBER_TIGHT_BOUND + 1)
+#define BIAS (1 << 11)
 
 /* What a pass does besides its butterflies. */
 enum extra {
@@ -13,13 +13,6 @@ enum extra {
     FROM_STANDARD, /* takes BIAS off values in the standard's order */
     SCALE,         /* divides by 128 */
 };
-
-KR_INLINE void unzip(kr_s16v *a, kr_s16v *b)
-{
-    const kr_s16v even = vuzp1q_s16(*a, *b);
-    *b = vuzp2q_s16(*a, *b);
-    *a = even;
-}
 
 KR_INLINE void run_pass(int16_t *out, const int16_t *in, struct pass pass, enum extra extra)
 {
@@ -34,7 +27,8 @@ KR_INLINE void run_pass(int16_t *out, const int16_t *in, struct pass pass, enum 
             if (extra == FROM_STANDARD) {
                 x[f.a] -= BIAS;
                 x[f.b] -= BIAS;
-                unzip(&x[f.a], &x[f.b]);
+                if (KR_NEON)
+                    unzip(&x[f.a], &x[f.b]);
             }
         }
         if (nth_butterfly(&f, pass, step - 1) && f.layer >= FIRST_ZIPPING)

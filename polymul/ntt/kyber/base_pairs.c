@@ -1,9 +1,15 @@
-/* Base multiplication by vpmaddwd, which takes the matrix's pairs (a0, a1) just as they lie.
+/* Base multiplication on x86 and Wasm, whose sums of two products take the matrix's pairs (a0, a1)
+ * just as they lie.
  *
  * For each vector of pairs, the cache holds one of (b0, gamma * b1) and one of (b1, b0). Both are
  * times 2^16, which a Montgomery reduction of the sums takes out, and both are within 2884. */
-#include "polymul/kyber_domain/x86/twiddles.h"
 #include "polymul/ntt/kyber/base.h"
+
+#if KR_WASM
+#include "polymul/kyber_domain/v128/twiddles.h"
+#else
+#include "polymul/kyber_domain/x86/twiddles.h"
+#endif
 
 enum { Q_INVERSE = -3327 };
 
@@ -20,32 +26,28 @@ void kyber_base_cache(struct kyber_cache *restrict cache, const int16_t *restric
     }
 }
 
-KR_INLINE kr_xv add_products(kr_xv sum, kr_xv a, kr_xv b)
+KR_INLINE kr_u32v add_products(kr_u32v sum, kr_s16v a, kr_s16v b)
 {
 #if KR_X86 == 512
-    return _mm512_dpwssd_epi32(sum, a, b);
+    return (kr_u32v)_mm512_dpwssd_epi32((kr_xv)sum, (kr_xv)a, (kr_xv)b);
 #else
-    return _mm256_add_epi32(sum, _mm256_madd_epi16(a, b));
-#endif
-}
-
-/* The even 16-bit lanes of one vector and the odd ones of another. */
-KR_INLINE kr_s16v alternate(kr_xv even, kr_xv odd)
-{
-#if KR_X86 == 512
-    return (kr_s16v)_mm512_mask_blend_epi16(0xaaaaaaaa, even, odd);
-#else
-    return (kr_s16v)_mm256_blend_epi16(even, odd, 0xaa);
+    return sum + kr_multiply_pairs(a, b);
 #endif
 }
 
 /* Interleaves two vectors of sums, divided by 2^16 modulo q.
  * In: at most 8 * 2^12 * 2884 in magnitude. Out: at most 1442 + 1665. */
-KR_INLINE kr_s16v reduce_sums(kr_xv even, kr_xv odd)
+KR_INLINE kr_s16v reduce_sums(kr_u32v even, kr_u32v odd)
 {
-    const kr_s16v low = alternate(even, KR_X(slli_epi32)(odd, 16));
-    const kr_s16v high = alternate(KR_X(srli_epi32)(even, 16), odd);
+#if KR_WASM
+    const kr_s16v inverse = kyber_constant(Q_INVERSE), q = (kr_s16v)kr_splat_u32(KR_Q);
+    even -= kr_multiply_pairs(kr_mul_s16((kr_s16v)even, inverse), q);
+    odd -= kr_multiply_pairs(kr_mul_s16((kr_s16v)odd, inverse), q);
+    return kr_weave(even >> 16, odd);
+#else
+    const kr_s16v low = kr_weave(even, odd << 16), high = kr_weave(even >> 16, odd);
     return high - kr_mulhi_s16(kr_mul_s16(low, kyber_constant(Q_INVERSE)), kr_splat_s16(KR_Q));
+#endif
 }
 
 KR_INLINE void dot(int16_t *restrict out, const int16_t *a, const struct kyber_cache *b,
@@ -53,13 +55,13 @@ KR_INLINE void dot(int16_t *restrict out, const int16_t *a, const struct kyber_c
 {
 #pragma GCC unroll 2
     for (size_t i = 0; i < KR_N; i += KR_LANES16) {
-        kr_xv even = {0}, odd = {0};
+        kr_u32v even = {0}, odd = {0};
         KR_UNROLL
         for (size_t j = 0; j < terms; j++) {
-            const kr_xv pairs = (kr_xv)kr_load_s16(a + j * KR_N + i);
+            const kr_s16v pairs = kr_load_s16(a + j * KR_N + i);
             const int16_t *entry = b[j].values + 2 * i;
-            even = add_products(even, pairs, (kr_xv)kr_load_s16(entry));
-            odd = add_products(odd, pairs, (kr_xv)kr_load_s16(entry + KR_LANES16));
+            even = add_products(even, pairs, kr_load_s16(entry));
+            odd = add_products(odd, pairs, kr_load_s16(entry + KR_LANES16));
         }
         kr_store_s16(out + i, reduce_sums(even, odd));
     }

@@ -1,14 +1,14 @@
-/* The NEON form of pack.h, and its vector-level steps for callers that fuse arithmetic with it.
+/* pack.h on NEON and Wasm, and its vector-level steps for callers that fuse arithmetic with it.
  *
  * kr_pack_from and kr_unpack_into walk a whole string and call back for each eight values. Make
  * the callback `static inline`, not KR_INLINE, which some optimisation levels cannot apply through
  * a pointer. With a constant width, every index and shift vector below folds to a constant. */
-#ifndef KR_PACK_NEON_H
-#define KR_PACK_NEON_H
+#ifndef KR_PACK_V128_H
+#define KR_PACK_V128_H
 
 #include <string.h>
 
-#include "common/vector.h"
+#include "common/v128.h"
 
 #define KR_LANE_NUMBERS ((kr_u16v){0, 1, 2, 3, 4, 5, 6, 7})
 
@@ -25,47 +25,17 @@ KR_INLINE kr_s16v kr_low_bits(kr_s16v values, unsigned width)
 
 /* Packs eight values, modulo 2^width, into the first `width` bytes; the other bytes are arbitrary.
  * In: 8 <= width <= 16. */
-KR_INLINE kr_u8v kr_pack_vector(kr_s16v values, unsigned width)
-{
-    /* Make each lane the 16 bits of the string that start at its value's first byte. */
-    kr_u16v windows = (kr_u16v)values;
-    if (width % 8 != 0) {
-        const kr_u16v skip = (KR_LANE_NUMBERS * (uint16_t)width) & 7;
-        const kr_u16v masked = (kr_u16v)kr_low_bits(values, width);
-        const kr_u16v carried =
-            vshlq_u16(vextq_u16(masked, masked, 7), (kr_s16v)skip - (int16_t)width);
-        windows = vmlaq_u16(carried, windows, ((kr_u16v){0} + 1) << skip);
-    }
-
-    /* A byte comes from the last window that starts at or before it. */
-    const kr_u8v byte = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    kr_u8v index = byte;
-    KR_UNROLL
-    for (unsigned lane = 1; lane < 8; lane++) {
-        const uint8_t start = (uint8_t)(lane * width / 8);
-        const kr_u8v reached = (kr_u8v)(byte >= start);
-        index = (index & ~reached) | ((byte + (uint8_t)(2 * lane - start)) & reached);
-    }
-    return vqtbl1q_u8((kr_u8v)windows, index);
-}
+KR_INLINE kr_u8v kr_pack_vector(kr_s16v values, unsigned width);
 
 /* Unpacks the eight values that start at byte `offset` of `bytes`, reading zeros past its end.
  * Out: the bits from `width` up are arbitrary. */
-KR_INLINE kr_s16v kr_unpack_vector(kr_u8v bytes, size_t offset, unsigned width)
-{
-    const kr_u16v bit = KR_LANE_NUMBERS * (uint16_t)width, skip = bit & 7;
-    const kr_u8v index = (kr_u8v)((bit >> 3) * 0x0101 + 0x0100) + (uint8_t)offset;
-    const kr_u16v windows = (kr_u16v)vqtbl1q_u8(bytes, index);
-    if (width % 8 == 0)
-        return (kr_s16v)windows;
+KR_INLINE kr_s16v kr_unpack_vector(kr_u8v bytes, size_t offset, unsigned width);
 
-    const kr_u16v values = vshlq_u16(windows, -(kr_s16v)skip);
-    if (width <= 10 || width == 12)
-        return (kr_s16v)values;
-    /* A value that spans three bytes ends in the next lane's window. */
-    return (kr_s16v)vmlaq_u16(values, vextq_u16(windows, windows, 1),
-                              ((kr_u16v){0} + 2) << (15 - skip));
-}
+#if KR_NEON
+#include "common/pack_vector_neon.h"
+#else
+#include "common/pack_vector_wasm.h"
+#endif
 
 /* How many vectors to merge, so that the merged values are 8 to 16 bits wide. */
 KR_INLINE unsigned kr_pack_merge_log(unsigned width)
@@ -92,8 +62,9 @@ KR_INLINE kr_u8v kr_pack_block(kr_pack_source *source, const void *context, size
         for (size_t i = 0; i < 4; i++) {
             if (i >= (size_t)1 << (merges - level - 1))
                 continue;
-            const kr_s16v even = vuzp1q_s16(v[2 * i], v[2 * i + 1]);
-            const kr_s16v odd = vuzp2q_s16(v[2 * i], v[2 * i + 1]);
+            const kr_u16v first = (kr_u16v)v[2 * i], second = (kr_u16v)v[2 * i + 1];
+            const kr_s16v even = (kr_s16v)kr_unzip_even_u16(first, second);
+            const kr_s16v odd = (kr_s16v)kr_unzip_odd_u16(first, second);
             v[i] = kr_mla_s16(kr_low_bits(even, width), odd, kr_splat_s16((int16_t)(1 << width)));
         }
     }
