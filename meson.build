@@ -22,6 +22,11 @@ if wasm
   add_project_arguments('-mbulk-memory', '-msign-ext', language: 'c')
 endif
 
+# A debug build asserts the kernels' bounds: see common/bounds.h.
+if get_option('buildtype') == 'debug'
+  add_project_arguments('-DKR_CHECK_BOUNDS', language: 'c')
+endif
+
 # Line tables let the cycle model name the source file behind each instruction.
 if not get_option('debug') and not wasm
   add_project_arguments('-g1', language: 'c')

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/cpu.h"
-#include "schemes/kem.h"
+#include "schemes/bounds.h"
 
 /* The first implementation from `kem` on that this CPU can run, or NULL. */
 static const kemrank_kem *runnable(const kemrank_kem *kem)
@@ -81,16 +81,16 @@ size_t kemrank_shared_secret_bytes(const kemrank_kem *kem)
 
 int kemrank_keygen_derand(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
 {
-    return kem->scheme->keygen(kem, pk, sk, coins);
+    return kem->scheme->keygen(kr_checked(kem), pk, sk, coins);
 }
 
 int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins)
 {
-    return kem->scheme->encaps(kem, ct, ss, pk, coins);
+    return kem->scheme->encaps(kr_checked(kem), ct, ss, pk, coins);
 }
 
 int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
 {
-    return kem->scheme->decaps(kem, ss, ct, sk);
+    return kem->scheme->decaps(kr_checked(kem), ss, ct, sk);
 }

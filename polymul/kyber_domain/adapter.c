@@ -1,7 +1,6 @@
 /* Kyber's products on a multiplier that knows only the normal domain. Each entry of the matrix
  * pays an inverse transform, which is why such multipliers lose to the NTT here. */
-#include "polymul/kyber_domain/domain.h"
-#include "polymul/kyber_domain/transform.h"
+#include "polymul/kyber_domain/bounds.h"
 
 /* out = InvNTT(matrix) * vector, with |out[i]| < q. `out` may be `vector`. */
 static void multiply(const struct kr_product *product, int16_t *out, const int16_t *matrix,

@@ -8,7 +8,7 @@
  * three transformed copies of the largest ring would not fit the stack. */
 #include <string.h>
 
-#include "polymul/ntt/transform.h"
+#include "polymul/ntt/bounds.h"
 
 _Static_assert(KR_WRAP == 1 && KR_MAX_TERMS == 1 && KR_PADDED <= NTT_LENGTH,
                "the ring is not cyclic, or needs dot products");

@@ -1,5 +1,5 @@
 /* The `ntt` multiplier for Saber's ring, which is the transform's own. */
-#include "polymul/ntt/transform.h"
+#include "polymul/ntt/bounds.h"
 
 _Static_assert(KR_WRAP == -1 && KR_PADDED == KR_N && KR_N == NTT_LENGTH && !KR_NEEDS_FULL,
                "the ring is not the transform's");

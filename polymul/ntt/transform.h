@@ -51,6 +51,11 @@ _Static_assert(3LL * KR_MAX_TERMS * KR_N * (KR_Q / 2) * (KR_Q / 2) <
                    (long long)NTT_MAIN_PRIME * NTT_SECOND_PRIME,
                "the pair of primes cannot hold a product of full operands");
 
+/* What transformed words stay below. NEON's right operand of degree 4 holds sums of such words. */
+#define NTT_FORWARD_BOUND (54LL * NTT_MAIN_PRIME / 10)
+#define NTT_RHS_BOUND (NTT_RHS_WORDS > NTT_LENGTH ? 15LL * NTT_MAIN_PRIME : NTT_FORWARD_BOUND)
+#define NTT_DOT_BOUND (5LL * NTT_MAIN_PRIME)
+
 #endif
 
 /* The words of a transformed right operand. For a block of degree 4, NEON keeps 9 and x86 16. */
@@ -62,16 +67,16 @@ _Static_assert(3LL * KR_MAX_TERMS * KR_N * (KR_Q / 2) * (KR_Q / 2) <
 #define ntt_inverse KR_RING_NAME(ntt_inverse)
 #define ntt_inverse_pair KR_RING_NAME(ntt_inverse_pair)
 
-/* In: any values, taken modulo q. Out: below 5.4 P. */
+/* In: any values, taken modulo q. Out: below NTT_FORWARD_BOUND. */
 void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
                  const struct ntt_tables *tables);
 
-/* The same for the right operand of ntt_dot. */
+/* The same for the right operand of ntt_dot. Out: below NTT_RHS_BOUND. */
 void ntt_forward_rhs(int32_t out[NTT_RHS_WORDS], const int16_t in[NTT_LENGTH],
                      const struct ntt_tables *tables);
 
 /* The sum of the products of 1 <= terms <= KR_MAX_TERMS consecutive operands; `out` may be `lhs`.
- * Out: below 5 P, as a Montgomery reduction of at most 16 products of 5.4 P by 5.4 P. */
+ * Out: below NTT_DOT_BOUND, as a Montgomery reduction of at most 16 products of 5.4 P by 5.4 P. */
 void ntt_dot(int32_t out[NTT_LENGTH], const int32_t *lhs, const int32_t *rhs, unsigned terms,
              const struct ntt_tables *tables);
 

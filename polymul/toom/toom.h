@@ -12,9 +12,22 @@
 #ifndef KR_TOOM_H
 #define KR_TOOM_H
 
+#include "common/bounds.h"
 #include "polymul/ring.h"
 
 #define TOOM_BASE 16
+
+/* A generated routine's bound on the lanes of pointer[i], for each i that follows. */
+#if KR_ASSERTS
+#define TOOM_ASSERT(pointer, bound, ...)                                                           \
+    do {                                                                                           \
+        static const uint16_t at[] = {__VA_ARGS__};                                                \
+        for (size_t n = 0; n < KR_COUNT(at); n++)                                                  \
+            assert(kr_range_s16((pointer) + at[n], sizeof *(pointer) / 2, -(bound), bound));       \
+    } while (0)
+#else
+#define TOOM_ASSERT(...) (void)0
+#endif
 
 #define TOOM_STRING(text) #text
 // clang-format off

@@ -6,6 +6,7 @@
 #define KR_KYBER_PKE_H
 
 #include "schemes/kem.h"
+#include "schemes/kyber/bounds.h"
 #include "schemes/kyber/params.h"
 
 #define KYBER_MAX_KEM_JOBS 3

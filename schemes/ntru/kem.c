@@ -1,7 +1,7 @@
 /* NTRU-HPS and NTRU-HRSS, round 3: key generation, encapsulation and decapsulation. */
 #include "schemes/kem.h"
 #include "common/ct.h"
-#include "schemes/ntru/poly.h"
+#include "schemes/ntru/bounds.h"
 
 #define PLAINTEXT_BYTES (2 * NTRU_TRIT_BYTES)
 

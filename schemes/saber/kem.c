@@ -1,7 +1,7 @@
 /* The Saber KEM, round 3, for every set and back end. */
 #include "schemes/kem.h"
 #include "common/ct.h"
-#include "schemes/saber/poly.h"
+#include "schemes/saber/bounds.h"
 
 /* The byte layouts. They hold only bytes, so they need no alignment and have no padding. */
 struct public_key {

@@ -11,16 +11,10 @@
 
 #if NTT_RESIDUES
 typedef int16_t __attribute__((may_alias)) word;
-#define FORWARD_BOUND NTT_FORWARD_BOUND
-#define RHS_BOUND NTT_RHS_BOUND
-#define DOT_BOUND NTT_DOT_BOUND
 #define PRIME_OF_WORD(tables, i) ((tables)->p[(i) % KR_COUNT((tables)->p)])
 #define WRAP_OF(tables) KR_WRAP
 #else
 typedef int32_t word;
-#define FORWARD_BOUND (54LL * NTT_MAIN_PRIME / 10)
-#define RHS_BOUND FORWARD_BOUND
-#define DOT_BOUND (5LL * NTT_MAIN_PRIME)
 #define PRIME_OF_WORD(tables, i) ((tables)->p)
 #define WRAP_OF(tables) ((tables)->wrap)
 #endif
@@ -74,12 +68,12 @@ static void dot(int32_t *out, const struct operands *in, const struct ntt_tables
         ntt_forward(lhs + t * NTT_LENGTH, in->a[t], tables);
         ntt_forward_rhs(rhs + t * NTT_RHS_WORDS, in->b[t], tables);
     }
-    check_and_push(lhs, sizeof lhs, FORWARD_BOUND, tables, pattern);
+    check_and_push(lhs, sizeof lhs, NTT_FORWARD_BOUND, tables, pattern);
     /* The words of NEON's expanded right operand depend on each other over the integers. */
     if (!KR_NEON || NTT_RHS_WORDS == NTT_LENGTH)
-        check_and_push(rhs, sizeof rhs, RHS_BOUND, tables, pattern);
+        check_and_push(rhs, sizeof rhs, NTT_RHS_BOUND, tables, pattern);
     ntt_dot(out, lhs, rhs, KR_MAX_TERMS, tables);
-    check_and_push(out, sizeof(int32_t[NTT_LENGTH]), DOT_BOUND, tables, pattern);
+    check_and_push(out, sizeof(int32_t[NTT_LENGTH]), NTT_DOT_BOUND, tables, pattern);
 }
 
 static void multiply_exactly(uint16_t out[NTT_LENGTH], const struct operands *in, int wrap)

@@ -1,6 +1,5 @@
 /* The `ntt` multiplier of Kyber's ring: the standard's own transform and base multiplication. */
-#include "polymul/kyber_domain/domain.h"
-#include "polymul/ntt/kyber/base.h"
+#include "polymul/ntt/kyber/bounds.h"
 
 typedef void transform(int16_t *out, const int16_t *in);
 

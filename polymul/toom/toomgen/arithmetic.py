@@ -1,6 +1,6 @@
 """Vectors of coefficients. Each operation adds instructions, and tracks what keeps them exact."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import floor
@@ -201,3 +201,10 @@ def combination(terms: Sequence[tuple[Fraction, Bounded]]) -> Bounded:
                 for half, total in zip(("", "2"), ops, strict=True)
             ]
     return Sum(tuple(ops)).montgomery(q, bound)
+
+
+def assertion(pointer: str, sample: Vector | None, indices: Iterable[int]) -> list[str]:
+    """What makes a debug build hold vectors in memory to the sample's bound, if it has one."""
+    if not isinstance(sample, Bounded):
+        return []
+    return [f"TOOM_ASSERT({pointer}, {sample.bound}, {', '.join(map(str, indices))});"]

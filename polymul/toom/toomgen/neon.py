@@ -1,13 +1,13 @@
 """Writes the routines of a chain as C functions around inline assembly, for neon.c."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import isqrt
 
 from toomgen import routines
-from toomgen.arithmetic import INT16_MAX, Bounded, Vector, Wrapping, montgomery_limit
+from toomgen.arithmetic import INT16_MAX, Bounded, Vector, Wrapping, assertion, montgomery_limit
 from toomgen.assembly import CALLER_SAVED, REGISTERS, assemble
 from toomgen.chains import BASE, LANES, Chain, Ring, names, ways
-from toomgen.program import SPILL, Op, load, store, transpose
+from toomgen.program import SPILL, Op, accessed, load, store, transpose
 from toomgen.splits import Split, evaluate
 
 INNER_COLUMNS = 4  # handled at once, so that their dependency chains overlap
@@ -40,8 +40,10 @@ class Header:
         steps: dict[str, int],
         count: int = 1,
         registers: Sequence[int] = REGISTERS,
+        bounds: Mapping[str, Vector] | None = None,
     ) -> None:
         """A function that runs the code `count` times, and moves each pointer on by its step."""
+        checks = {p: assertion(p, (bounds or {}).get(p), accessed(roots, p)) for p in steps}
         code = assemble(roots, self.scheduled, registers)
         pointers = list(steps)
         body = []
@@ -57,9 +59,13 @@ class Header:
         if count > 1:
             body.append(f"TOOM_ROLLED for (size_t i = 0; i < hidden({count}); i++{advance})")
         body += [
+            "{",
+            *(f"    {line}" for pointer in steps if pointer != "out" for line in checks[pointer]),
             "    __asm__ volatile(",
             *(f'        "{line}\\n"' for line in code.lines),
             f'        : : {inputs} : "memory", {clobbers});',
+            *(f"    {line}" for line in checks["out"]),
+            "}",
         ]
         self.function(name, comment, steps, body)
 
@@ -69,7 +75,8 @@ class Header:
         steps = {"out": LANES, "in": 1}
         if self.chain.length > self.ring.padded:
             steps["tail"] = 1
-        self.routine(name, comment, roots, steps, self.chain.part // LANES)
+        bounds = {"in": operand, "out": leaves}
+        self.routine(name, comment, roots, steps, self.chain.part // LANES, bounds=bounds)
         return leaves
 
     def gather(self, name: str, product: Vector) -> None:
@@ -77,7 +84,8 @@ class Header:
         if self.ring.wraps and result.wear > self.ring.spare_bits:
             raise ValueError(f"the chain loses {result.wear} bits of {self.ring.spare_bits} spare")
         comment = f"In: {product}. Out: {result}."
-        self.routine(name, comment, roots, {"out": 1, "in": LANES}, self.chain.part // LANES)
+        steps, bounds = {"out": 1, "in": LANES}, {"in": product, "out": result}
+        self.routine(name, comment, roots, steps, self.chain.part // LANES, bounds=bounds)
 
     def base_product(
         self, splits: list[Split], lhs: Vector, rhs: Vector, terms: int
@@ -90,7 +98,8 @@ class Header:
         roots, product = self.base_product(splits, lhs, rhs, terms)
         operands = f"{lhs} and {rhs}"
         comment = f"In: {operands}. Out: {product}."
-        self.routine(name, comment, roots, {"out": 0, "a": 0, "b": 0})
+        bounds = {"a": lhs, "b": rhs, "out": product}
+        self.routine(name, comment, roots, {"out": 0, "a": 0, "b": 0}, bounds=bounds)
         return product
 
     def inner(self, name: str, splits: list[Split], operand: Vector) -> Vector:

@@ -54,6 +54,12 @@ def users_of(roots: list[Op]) -> dict[Op, list[Op]]:
     return users
 
 
+def accessed(roots: list[Op], pointer: str) -> list[int]:
+    """The indices at which the program loads or stores through a pointer."""
+    addresses = (op.address for op in users_of(roots) if op.address)
+    return sorted({index for name, index in addresses if name == pointer})
+
+
 def fuse(roots: list[Op]) -> None:
     """Merges pairs of instructions, and turns the remaining factors 2^k into shifts."""
     users = users_of(roots)

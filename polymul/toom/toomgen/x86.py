@@ -4,9 +4,16 @@ from collections.abc import Sequence
 from math import isqrt
 
 from toomgen import routines
-from toomgen.arithmetic import Bounded, Vector, Wrapping, montgomery_bound, montgomery_limit
+from toomgen.arithmetic import (
+    Bounded,
+    Vector,
+    Wrapping,
+    assertion,
+    montgomery_bound,
+    montgomery_limit,
+)
 from toomgen.chains import BASE, Chain, Ring, ways
-from toomgen.program import Op, load, store
+from toomgen.program import Op, accessed, load, store
 from toomgen.splits import Split, add, evaluate, interpolate
 
 # The instructions of the arithmetic, on unsigned lanes. `k` is the constant.
@@ -43,16 +50,24 @@ def statements(stores: Sequence[Op]) -> list[str]:
     return lines + writes
 
 
-def function(name: str, comment: str, part: int, stores: Sequence[Op]) -> list[str]:
+def function(
+    name: str, comment: str, part: int, stores: list[Op], before: Vector, after: Vector
+) -> list[str]:
+    def check(pointer: str, sample: Vector) -> list[str]:
+        rows = (first + i for first in accessed(stores, pointer) for i in range(part))
+        return [f"    {line}" for line in assertion(pointer, sample, rows)]
+
     return [
         f"/* {comment} */",
         f"static void {name}(row *out, const row *in)",
         "{",
         f"    const size_t step = {'1' if part % 2 else 'VECTOR_ROWS'};",
+        *check("in", before),
         '    _Pragma("GCC unroll 1")',
         f"    for (size_t i = 0; i < {part}; i += step) {{",
         *(f"        {line}" for line in statements(stores)),
         "    }",
+        *check("out", after),
         "}\n",
     ]
 
@@ -87,12 +102,14 @@ def header(ring: Ring, chain: Chain) -> list[str]:
     text = []
 
     for level, (split, part) in enumerate(levels):
+        operand = sample
         if level < len(outer):
             values = evaluated(ring, split, part, sample)
             stores, sample = written(values, part), routines.worst(values)
         else:
             stores = routines.evaluate_inner(split, part, 1, sample)
-        text += function(f"evaluate_{level}", f"{split.name}. Out: {sample}.", part, stores)
+        comment = f"{split.name}. In: {operand}. Out: {sample}."
+        text += function(f"evaluate_{level}", comment, part, stores, operand, sample)
 
     if isinstance(sample, Bounded):
         bound = montgomery_bound(ring.q, ring.max_terms * BASE * sample.bound**2)
@@ -102,9 +119,10 @@ def header(ring: Ring, chain: Chain) -> list[str]:
         values = interpolated(split, part, sample)
         if level == 0 and ring.wrap == -1:
             values = folded(ring, values)
-        comment = f"{split.name}. In: {sample}. Out: {routines.worst(values)}."
-        text += function(f"interpolate_{level}", comment, part, written(values, part))
-        sample = routines.worst(values)
+        product, sample = sample, routines.worst(values)
+        comment = f"{split.name}. In: {product}. Out: {sample}."
+        stores = written(values, part)
+        text += function(f"interpolate_{level}", comment, part, stores, product, sample)
     if ring.wraps and sample.wear > ring.spare_bits:
         raise ValueError(f"the chain loses {sample.wear} bits of {ring.spare_bits} spare")
 

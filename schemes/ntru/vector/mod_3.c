@@ -1,5 +1,5 @@
 /* Reduction and multiplication modulo (3, Phi). */
-#include "schemes/ntru/bytes/product.h"
+#include "schemes/ntru/bytes/bounds.h"
 #include "schemes/ntru/vector/lanes.h"
 
 /* The centred value plus q/2, an offset that cancels in a difference. */

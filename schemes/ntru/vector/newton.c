@@ -4,7 +4,7 @@
  * keeps two terms. But modulo 2, e^2 is just e(x^2), so the same two products give 2k + 1 bits
  * here. So half of q's bits, rounded down, suffice before the last step. The precision goes 1, 3,
  * then 6 or 7; or 1, 2, 5, whose first step needs its second product only modulo 2. */
-#include "schemes/ntru/bytes/product.h"
+#include "schemes/ntru/bytes/bounds.h"
 #include "schemes/ntru/vector/binary.h"
 #include "schemes/ntru/vector/lanes.h"
 
