@@ -29,11 +29,15 @@ int kr_probe_main(int argc, char **argv, const char *more_usage)
 
 void kr_refuse(const char *format, ...)
 {
+    char message[8192];
     va_list arguments;
     va_start(arguments, format);
-    vfprintf(stderr, format, arguments);
+    vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fputc('\n', stderr);
+    for (char *c = message; *c; c++) /* Whoever asks shows only the last line. */
+        if ((unsigned char)*c < ' ')
+            *c = '?';
+    fprintf(stderr, "%s\n", message);
     exit(KR_EXIT_USAGE);
 }
 
@@ -41,7 +45,7 @@ unsigned kr_number(const char *text, const char *what, unsigned low, unsigned hi
 {
     char *end;
     const long long value = strtoll(text, &end, 10);
-    if (end == text || *end || value < low || value > high)
+    if (*text < '0' || *text > '9' || *end || value < low || value > high)
         kr_refuse("%s must be a number from %u to %u, not '%s'", what, low, high, text);
     return (unsigned)value;
 }
