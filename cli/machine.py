@@ -1,9 +1,13 @@
 """The state of a machine, as far as it bears on timing."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from kemrank.cli.host import Host
+from kemrank.errors import UsageError
+from kemrank.reports.results import Run
 
 _CPUS = "/sys/devices/system/cpu"
 _ARM_CORES = {
@@ -95,6 +99,30 @@ def inspect(host: Host) -> Machine:
 def machine_state(host: Host) -> tuple[dict[str, str], list[str]]:
     """The state to record with results, and warnings about it."""
     machine = inspect(host)
+    return _state(machine), _warnings(machine)
+
+
+@contextmanager
+def recording(host: Host, run: Run) -> Iterator[None]:
+    """Puts the state before and after a block into the run. Throttling shows only once warm."""
+    before, earlier = inspect(host), list(run.warnings)
+    first, warned = _state(before), _warnings(before)
+    run.state |= first
+    run.warnings += warned
+    try:
+        yield
+    finally:
+        with suppress(UsageError):  # A board that is lost by now keeps its earlier state.
+            after = inspect(host)
+            for key, value in _state(after).items():
+                run.state[key] = value
+                if first.get(key, value) != value:
+                    run.state[f"{key} at the start"] = first[key]
+            later = run.warnings[len(earlier) + len(warned) :]
+            run.warnings[:] = [*earlier, *_warnings(before, after), *later]
+
+
+def _state(machine: Machine) -> dict[str, str]:
     state = {
         "system": machine.system,
         "cpu": machine.cpu,
@@ -110,22 +138,31 @@ def machine_state(host: Host) -> tuple[dict[str, str], list[str]]:
         "rosetta": "yes" if machine.rosetta else None,
         "userland": "32-bit" if machine.narrow_userland else None,
     }
-    return {key: value for key, value in state.items() if value}, _warnings(machine)
+    return {key: value for key, value in state.items() if value}
 
 
-def _warnings(machine: Machine) -> list[str]:
-    """They hold no readings, so that those from before and after a run are equal."""
-    now, past = ", ".join(machine.throttling()), ", ".join(machine.past_throttling())
+def _warnings(*readings: Machine) -> list[str]:
+    """About one reading, or about those from both ends of a run."""
+    first = readings[0]
+    slowed = [name for each in readings for name in each.throttling()]
+    if first.throttle_bits is not None:  # A spell between the readings leaves only its mark.
+        marks = readings[-1].past_throttling()
+        slowed += [name for name in marks if name not in first.past_throttling()]
+    now = ", ".join(dict.fromkeys(slowed))
+    past = ", ".join(first.past_throttling() or readings[-1].past_throttling())
+    when = "is being slowed down" if len(readings) == 1 else "was slowed down during the run"
+    governor = next((each.governor for each in readings if each.scaling), None)
+    hot = any(each.hot for each in readings)
     candidates = [
-        (machine.rosetta, "this runs under Rosetta, so it times translated x86-64 code, not NEON"),
-        (machine.narrow_userland, "this is a 32-bit system, which builds only the ref back end"),
-        (machine.virtual, "this is a virtual machine, so other guests may disturb the timing"),
-        (machine.scaling, f"the {machine.governor} governor changes the frequency during a run"),
-        (bool(now), f"the board is being slowed down: {now}"),
+        (first.rosetta, "this runs under Rosetta, so it times translated x86-64 code, not NEON"),
+        (first.narrow_userland, "this is a 32-bit system, which builds only the ref back end"),
+        (first.virtual, "this is a virtual machine, so other guests may disturb the timing"),
+        (bool(governor), f"the {governor} governor changes the frequency during a run"),
+        (bool(now), f"the board {when}: {now}"),
         (bool(past) and not now, f"the board has been slowed down since it started: {past}"),
-        (machine.hot and not now, "the board is so warm that it may start throttling"),
-        (machine.busy, "other work leaves no core free"),
-        (machine.low_power, "Low Power Mode holds the frequency down"),
+        (hot and not now, "the board is so warm that it may start throttling"),
+        (any(each.busy for each in readings), "other work leaves no core free"),
+        (any(each.low_power for each in readings), "Low Power Mode holds the frequency down"),
     ]
     return [warning for applies, warning in candidates if applies]
 
@@ -139,6 +176,8 @@ def _mac(host: Host, system: str | None) -> Machine:
     guest = _sysctl(host, "kern.hv_vmm_present")
     cores = _number(_sysctl(host, "hw.ncpu"))
     power = host.output("pmset", "-g") or ""
+    # macOS gives no count of runnable threads, so the live processes' use of the cores stands in.
+    percents = [_number(word) or 0 for word in (host.output("ps", "-Ao", "pcpu=") or "").split()]
     return Machine(
         system=system,
         cpu=cpu_name(host),
@@ -146,6 +185,7 @@ def _mac(host: Host, system: str | None) -> Machine:
         board=_sysctl(host, "hw.model"),
         virtualisation={"0": "none", "1": "hypervisor"}.get(guest or ""),
         load=_number(_sysctl(host, "vm.loadavg")),
+        runnable=1 + round(sum(percents) / 100) if percents else None,
         cores=int(cores) if cores else None,
         low_power=bool(re.search(r"^\s*(low)?powermode\s+1\b", power, re.MULTILINE)),
         rosetta=_sysctl(host, "sysctl.proc_translated") == "1",

@@ -1,7 +1,6 @@
 """This machine, timed by the harness."""
 
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -13,7 +12,6 @@ from kemrank.cli.peers.party import Party
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.probe import Depth, Probe
 from kemrank.cli.sampling import Sampling, choose_counter, sample
-from kemrank.errors import UsageError
 from kemrank.reports.results import Build, Row, Run
 
 
@@ -57,7 +55,6 @@ class Native(Platform):
     def measure(
         self, run: Run, tasks: Sequence[Task], sampling: Sampling, save: Callable[[], None]
     ) -> None:
-        self._record_state(run)
         peers = self.party.guests if self.party else {}
         checks = self.check([task for task in tasks if task.id not in peers], Depth.QUICK)
         run.rows = [
@@ -65,12 +62,5 @@ class Native(Platform):
         ]
         if self.party:
             run.rows += self.party.rows([task for task in tasks if task.id in peers])
-        try:
+        with machine.recording(self.probe.host, run):
             sample(self.probe, run, sampling, save)
-        finally:  # Throttling shows only once the board is warm.
-            with suppress(UsageError):  # A board that is lost by now keeps its earlier state.
-                self._record_state(run)
-
-    def _record_state(self, run: Run) -> None:
-        run.state, warnings = machine.machine_state(self.probe.host)
-        run.warnings += [warning for warning in warnings if warning not in run.warnings]

@@ -1,15 +1,26 @@
 """Machine state and doctor's advice, on hosts made of files and command outputs."""
 
+from contextlib import nullcontext
+
 import pytest
+import synthetic
 
 from kemrank.cli import doctor, machine
 from kemrank.cli.host import Host
+from kemrank.cli.platforms import native
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.probe import Probe
+from kemrank.cli.sampling import Sampling
+from kemrank.errors import UsageError
+from kemrank.reports import output, ranking, store
 from kemrank.reports.results import Counter, Refusal
+from kemrank.reports.series import from_run
 
 CPUS = "/sys/devices/system/cpu"
 GOVERNOR = f"{CPUS}/cpu0/cpufreq/scaling_governor"
 THERMAL = "/sys/class/thermal/thermal_zone0/temp"
 THROTTLED = "vcgencmd get_throttled"
+PS = "ps -Ao pcpu="
 
 
 def arm_cores(*parts, maker="0x41"):
@@ -106,6 +117,7 @@ def test_cpu_names(fake_host, cpuinfo, name):
 
 
 SYSFS_THROTTLED = {THROTTLED: None, "/sys/devices/platform/soc/soc:firmware/get_throttled": "80008"}
+LOADED_MAC = MAC | {"sysctl -n vm.loadavg": "{ 9.70 4.10 2.00 }"}
 CASES = {
     "sound Pi": (PI, [], []),
     "sound Mac": (MAC, [], []),
@@ -126,6 +138,8 @@ CASES = {
     "a warm PC is no Pi": (PC | {THERMAL: "77000"}, [], []),
     "busy": (PI | {"/proc/loadavg": "5.9 3 1 7/150 9"}, ["no core free"], ["Stop other work"]),
     "just built": (PI | {"/proc/loadavg": "5.9 3 1 1/150 9"}, [], []),
+    "busy Mac": (LOADED_MAC | {PS: " 0.0\n650,3\n99,8"}, ["no core free"], ["Stop other work"]),
+    "a Mac that has just built": (LOADED_MAC | {PS: " 0.0\n12.5\n 3.1"}, [], []),
     "Rosetta": (MAC | {"sysctl -n sysctl.proc_translated": "1"}, ["Rosetta"], ["arch -arm64"]),
     "low power": (MAC | {"pmset -g": "In use:\n lowpowermode  1"}, ["Low Power"], ["Turn it off"]),
     "x86 guest": (VM, ["virtual machine"], ["Other guests"]),
@@ -138,6 +152,89 @@ def test_each_trouble_gets_its_warning_and_its_advice(fake_host, facts, warnings
     host = fake_host(facts)
     assert_lines(machine.machine_state(host)[1], warnings)
     assert_lines(doctor.advice(host, *counter("perf")), advice)
+
+
+@pytest.fixture
+def measure(fake_host, new_run, monkeypatch):
+    """Gives the run of a board whose facts change while it is being timed."""
+
+    def on(before, after, ending=None):
+        facts, run = dict(before), new_run([])
+
+        def sample(*_):
+            assert run.state["cpu"] == "Cortex-A72"  # What a killed run would have saved.
+            facts.update(after)
+            run.warnings.append("from the sampler")
+            if ending:
+                raise ending
+
+        monkeypatch.setattr(native, "sample", sample)
+        board = native.Native("native", BuildOptions())
+        board.probe = Probe(("harness",), fake_host(facts))
+        with pytest.raises(ending) if ending else nullcontext():
+            board.measure(run, [], Sampling(), lambda: None)
+        assert run.warnings.pop() == "from the sampler"
+        return run
+
+    return on
+
+
+@pytest.mark.parametrize("ending", [None, KeyboardInterrupt, UsageError])
+def test_a_run_records_both_readings_of_what_changed(measure, fake_host, ending):
+    run = measure(PI, {THERMAL: "82100", THROTTLED: "throttled=0x20002"}, ending)
+    assert run.state == machine.machine_state(fake_host(PI))[0] | {
+        "temperature": "82.1 °C",
+        "temperature at the start": "48.7 °C",
+        "throttling": "frequency capped, frequency capped since boot",
+        "throttling at the start": "none",
+    }
+    assert run.warnings == ["the board was slowed down during the run: frequency capped"]
+
+
+def bits(mask):
+    return {THROTTLED: f"throttled={mask:#x}"}
+
+
+CHANGES = {
+    "steady": ({}, {}, []),
+    "a spell in the middle": ({}, bits(0x50000), ["during the run: under-voltage, throttled"]),
+    "a spell at the start": (bits(0x40004), bits(0x40000), ["during the run: throttled"]),
+    "a spell long ago": (bits(0x40000), {}, ["since it started: throttled"]),
+    "a new cause": (bits(0x40000), bits(0x50000), ["during the run: under-voltage"]),
+    "no first reading": ({THROTTLED: None}, bits(0x40000), ["since it started: throttled"]),
+    "warm, then throttled": ({THERMAL: "77000"}, bits(0x20002), ["during the run"]),
+    "governor mended": ({GOVERNOR: "ondemand"}, {GOVERNOR: "performance"}, ["ondemand"]),
+    "governor spoilt": ({}, {GOVERNOR: "powersave"}, ["powersave"]),
+    "other work began": ({}, {"/proc/loadavg": "5.9 3 1 7/150 9"}, ["no core free"]),
+}
+
+
+@pytest.mark.parametrize(("before", "after", "warnings"), CHANGES.values(), ids=CHANGES)
+def test_a_run_warns_once_of_what_held_at_any_time(measure, before, after, warnings):
+    assert_lines(measure(PI | before, after).warnings, warnings)
+
+
+def test_a_reading_that_fails_after_a_run_keeps_the_first(measure):
+    assert measure(PI, {THROTTLED: None, THERMAL: None}).state == measure(PI, {}).state
+
+
+def test_a_board_that_is_lost_keeps_its_first_state(fake_host, new_run, monkeypatch):
+    def lost(*_):
+        raise UsageError("lost the connection")
+
+    with machine.recording(fake_host(PI | {GOVERNOR: "ondemand"}), run := new_run([])):
+        monkeypatch.setattr(fake_host, "output", lost)
+    assert run.state["governor"] == "ondemand"
+    assert_lines(run.warnings, ["ondemand"])
+
+
+def test_a_pis_state_reaches_its_report(measure):
+    run = measure(PI | {f"{CPUS}/cpufreq/boost": "1"}, bits(0x50000))
+    run.rows = [synthetic.row("saber/neon/ntt", 1000)]
+    results = store.parse(synthetic.results(run).model_dump_json().encode(), "results.json")
+    report = output.render(ranking.rank_all([from_run(results, results.runs[0])]), "html")
+    wanted = ["virtualisation", "governor", "turbo", "throttling at the start", "during the run"]
+    assert [words for words in wanted if words not in report] == []
 
 
 NO_PMU = "perf_event_open: No such file or directory; the kernel offers no cycle counter"
