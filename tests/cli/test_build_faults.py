@@ -170,6 +170,7 @@ def test_a_second_build_waits_for_the_first_or_for_the_tools_that_outlive_it(pro
     with ThreadPoolExecutor() as pool:
         second, said = pool.submit(project.result), ""
         while "Waiting for another kemrank" not in said and "Building" not in said:
+            assert not second.done(), second.result()
             time.sleep(0.02)
             said += capsys.readouterr().err
         (project.sources / "hold").unlink()

@@ -1,13 +1,15 @@
 """Set-up, against stand-ins for the package managers. Nothing here installs anything."""
 
+import ast
 import os
 import platform
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
-from kemrank.cli import packages, paths
+from kemrank.cli import bootstrap, packages, paths
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.errors import UnavailableError
@@ -141,6 +143,94 @@ def test_a_pi_or_a_mac_never_gets_a_cross_compiler(system, name, machine, tool, 
     assert ("gcc-aarch64-linux-gnu" in installed) == cross
 
 
-def test_bootstrap_needs_only_the_standard_library():
-    code = "import sys; sys.path.insert(0, sys.argv[1]); import kemrank.cli.bootstrap"
-    subprocess.run([sys.executable, "-IS", "-c", code, paths.SOURCES / "python"], check=True)
+def add_tools(system, compilers):
+    """Compilers and pkg-config that work only once their packages are installed."""
+
+    def has(package):
+        return f'[ -e "{system.folder}/has-{package}" ]'
+
+    for name, package in zip(("cc", "c++"), compilers, strict=True):
+        other = "read -r line; case $line in *benchmark*|*papi*) exit 1;; esac"
+        system.add(name, f"{other}; {has(package)}")
+    benchmark = f"{has('libbenchmark-dev')} || {has('google-benchmark')}"
+    exists = f"case $2 in benchmark) {benchmark};; *) {has('lib$2-dev')};; esac"
+    system.add("spare-pkg-config", exists)
+    for manager in {"apt-get", "brew"}.intersection(path.name for path in system.folder.iterdir()):
+        with (system.folder / manager).open("a") as script:
+            script.write('case " $* " in *" pkg"*) /bin/cp spare-pkg-config pkg-config;; esac\n')
+
+
+def test_a_new_pi_gets_all_that_the_harness_needs_and_waits_for_apt(system):
+    system.become("Linux", "aarch64", root=False)
+    system.add_manager("apt-get")
+    system.add("sudo", '[ "$1" = -n ] || exec "$@"')
+    add_tools(system, ["gcc", "g++"])
+    assert not any(need.present() for need in packages.HARNESS)
+    packages.ensure(packages.HARNESS)
+    assert all(need.present() for need in packages.HARNESS)
+    install = "apt-get -oDPkg::Lock::Timeout=300 install -qq -y --no-install-recommends"
+    assert system.calls() == [
+        "apt-get update -qq",
+        f"{install} gcc g++ libc6-dev pkg-config libbenchmark-dev",
+        "apt-get update -qq",
+        f"{install} libpapi-dev",
+    ]
+
+
+@pytest.fixture
+def mac(system):
+    system.become("Darwin", "arm64", root=False)
+    system.add_manager("brew")
+    add_tools(system, ["xcode", "xcode"])
+    (system.folder / "has-xcode").touch()
+    return system
+
+
+def test_a_new_mac_gets_all_but_papi(mac, capsys):
+    packages.ensure(packages.HARNESS)
+    assert mac.calls() == ["brew install pkgconf google-benchmark"]
+    assert "PAPI" not in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("lacking", "advice"), [("has-xcode", "xcode-select --install"), ("brew", "install Homebrew")]
+)
+def test_a_mac_is_told_what_only_its_owner_can_install(mac, lacking, advice):
+    (mac.folder / lacking).unlink()
+    with pytest.raises(UnavailableError, match=advice):
+        packages.ensure(packages.HARNESS)
+
+
+def test_homebrew_is_never_run_as_root(mac):
+    mac.become("Darwin", "arm64", root=True)
+    with pytest.raises(UnavailableError, match="run without sudo: brew install pkgconf"):
+        packages.ensure(packages.HARNESS)
+    assert not mac.calls()
+
+
+def test_a_failed_install_ends_with_its_command(mac):
+    mac.add("brew", "exit 1")
+    with pytest.raises(UnavailableError, match=r"run: brew install pkgconf google-benchmark$"):
+        packages.ensure(packages.HARNESS)
+
+
+def test_the_python_of_macos_gives_way_to_homebrews(mac, monkeypatch):
+    mac.add("brew", f'[ "$2" = python@3.12 ] && /bin/cp "$0" "{mac.folder}/python3.12"')
+    with monkeypatch.context() as m, pytest.raises(SystemExit) as caught:
+        m.setattr(sys, "version_info", (3, 9, 6))
+        m.setattr(sys, "argv", ["./kemrank", "run", "my suite.toml"])
+        m.setattr(os, "execv", lambda _, argv: sys.exit(argv))
+        bootstrap.launch("kemrank", lambda: pytest.fail("it went on in the old Python"))
+    assert caught.value.code == [f"{mac.folder}/python3.12", "./kemrank", "run", "my suite.toml"]
+
+
+def test_bootstrap_needs_only_the_standard_library_and_the_grammar_of_python_3_9():
+    code = (
+        "import sys; sys.path.insert(0, sys.argv[1]); import kemrank.cli.bootstrap; "
+        "print(*(m.__file__ for n, m in sys.modules.items() if 'kemrank' in n), sep='\\n')"
+    )
+    command = [sys.executable, "-IS", "-c", code, paths.SOURCES / "python"]
+    loaded = subprocess.check_output(command, text=True).splitlines()
+    assert len(loaded) > 3
+    for file in [*map(Path, loaded), paths.SOURCES / "kemrank", paths.SOURCES / "run-tests"]:
+        ast.parse(file.read_text(), file, feature_version=(3, 9))
