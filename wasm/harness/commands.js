@@ -11,6 +11,7 @@ import { Workloads } from "./workloads.js";
 /** @typedef {import("./types.js").Reply} Reply */
 /** @typedef {import("./types.js").Row} Row */
 /** @typedef {import("./types.js").Subject} Subject */
+/** @typedef {(words: string[], lines: string[], reply: (r: Reply) => void) => unknown} Command */
 
 /** @param {string} id */
 const isPeer = (id) => id.includes("/peer-");
@@ -61,7 +62,7 @@ async function openRows(tasks) {
 /** An implementation of ours with the same sizes. @param {string} id */
 const sibling = (id) => (isPeer(id) ? `${id.split("/")[0]}/ref` : id);
 
-/** @type {Record<string, (words: string[], lines: string[], reply: (reply: Reply) => void) => Promise<void>>} */
+/** @type {Record<string, Command>} */
 const commands = {
   async list(_words, _lines, reply) {
     (await Workloads.load(reply)).list();

@@ -100,7 +100,8 @@ const keyPair = (pair) => ({ publicKey: pair[0], secretKey: pair[1] });
 const encapsulation = (pair) => ({ ciphertext: pair[0], sharedSecret: pair[1] });
 
 /** @type {import("../harness/types.js").Peers["describe"]} */
-export const describe = () => Object.entries(PEERS).map(([name, peer]) => ({ name, ...peer }));
+export const describe = () =>
+  Object.entries(PEERS).map(([name, peer]) => ({ ...peer, name, load: undefined }));
 
 /** @type {import("../harness/types.js").Peers["load"]} */
 export function load(id) {

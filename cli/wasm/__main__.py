@@ -1,0 +1,76 @@
+"""Builds the npm package's modules or the static page. wasm/build.py starts this."""
+
+import argparse
+import shutil
+import signal
+import sys
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kemrank.cli import packages, paths, ui
+from kemrank.cli.main import Parser
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.platforms.wasm import Wasm
+from kemrank.cli.wasm import page, tools
+from kemrank.cli.wasm.build import SOURCES, WasmBuilder
+from kemrank.cli.wasm.server import serve
+from kemrank.errors import UsageError
+
+
+def _package(args: argparse.Namespace) -> None:
+    """Put the modules beside the npm package's sources. `npm pack` does this by itself."""
+    packages.ensure([] if args.cc else [tools.CLANG])
+    builder = WasmBuilder(args.cc, args.cflags)
+    if any(option.startswith("-D") for option in builder.extra):
+        ui.warn("KEMRANK_MESON_OPTIONS may leave implementations out of the package")
+    builder.copy_modules(SOURCES)
+    shutil.copyfile(paths.SOURCES / "LICENSE", SOURCES / "LICENSE")
+
+
+def _build_page(args: argparse.Namespace, out: Path) -> None:
+    node = Wasm("wasm:node", BuildOptions(args.cc, args.cflags))
+    packages.ensure(node.needs())
+    page.build(node, out)
+
+
+def _page(args: argparse.Namespace) -> None:
+    """Write the static page into a new or empty folder."""
+    if args.out.exists() and (not args.out.is_dir() or any(args.out.iterdir())):
+        raise UsageError(f"{args.out} is not an empty folder; choose a new one")
+    _build_page(args, args.out)
+    print(f"Page: {args.out / 'index.html'} (it needs a web server)")
+
+
+def _serve(args: argparse.Namespace) -> None:
+    """Build the static page, and serve it to this machine's browsers until Ctrl-C."""
+    with TemporaryDirectory() as folder:
+        _build_page(args, Path(folder))
+        with serve(Path(folder)) as address, suppress(KeyboardInterrupt):
+            print(f"Open {address}", flush=True)
+            signal.pause()
+
+
+def main() -> int:
+    parser = Parser(prog="wasm/build.py", description="Builds the npm package or the static page.")
+    commands = parser.add_subparsers(metavar="{package,page,serve}", required=True)
+    for name, execute in ("package", _package), ("page", _page), ("serve", _serve):
+        command = commands.add_parser(name, help=execute.__doc__, description=execute.__doc__)
+        command.add_argument("--cc", help="a Clang with wasi-libc")
+        command.add_argument("--cflags", default="", metavar="FLAGS", help="flags that follow -O3")
+        command.set_defaults(execute=execute)
+        if name == "page":
+            command.add_argument("out", type=Path, metavar="DIR")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        args = parser.parse_args()
+        args.execute(args)
+    except (UsageError, OSError) as error:
+        print(f"kemrank: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+sys.exit(main())

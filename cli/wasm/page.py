@@ -1,0 +1,51 @@
+"""Builds the static page, which checks and ranks the schemes in its visitor's browser."""
+
+import json
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+
+from kemrank import __version__
+from kemrank.cli import revision, suites, vectors
+from kemrank.cli.platforms.wasm import Wasm
+from kemrank.cli.wasm.build import SOURCES, WORKLOADS
+from kemrank.reports import files, sets
+from kemrank.reports.results import FORMAT
+
+
+def _checks(name: str) -> dict[str, object]:
+    """What `kemrank run` holds the set to."""
+    known, corners = vectors.known_answers(name, 1), vectors.corner_cases(name)
+    return {
+        "known": {
+            "method": known.method,
+            "calls": list(map(asdict, known.calls)),
+            "seed": known.seeds[0].hex(),
+            "digest": known.digest,
+        },
+        "corners": {"method": corners.method, "calls": list(map(asdict, corners.calls))},
+    }
+
+
+def build(node: Wasm, out: Path) -> None:
+    """Node lists the implementations, of which the page offers those of the suite `quick`."""
+    catalogue = node.catalogue
+    plan = {
+        "format": FORMAT,
+        "version": __version__,
+        "commit": revision.commit(),
+        "build": node.builder.record_staged(node.folder).model_dump(),
+        "sets": {name: info.model_dump() for name, info in catalogue.sets.items()},
+        "levels": {
+            name: sets.level(name, info.level, "non-local") for name, info in catalogue.sets.items()
+        },
+        "ids": list(dict.fromkeys(task.id for task in suites.SUITES["quick"].tasks(catalogue))),
+    }
+    unused = shutil.ignore_patterns(WORKLOADS, "node.js", "relay.*", "*.ts")
+    for part in ("src", "harness", "modules"):
+        shutil.copytree(node.folder / part, out / part, ignore=unused)
+    shutil.copytree(SOURCES / "page", out / "page", ignore=unused)
+    (out / "page" / "index.html").rename(out / "index.html")
+    files.write(out / "plan.json", json.dumps(plan))
+    for name in catalogue.sets:
+        files.write(out / "checks" / f"{name}.json", json.dumps(_checks(name)))

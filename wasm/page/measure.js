@@ -1,0 +1,102 @@
+// Checks the implementations, and times those that pass. Each worker stands for a process.
+import { ask } from "../harness/ask.js";
+import { check } from "./check.js";
+import { ratio } from "./ranking.js";
+
+/** @typedef {import("./types.js").Run} Run */
+/** @typedef {(text: string, done: number) => void} Progress `done` runs from 0 to 1. */
+
+const OPERATIONS = ["keygen", "encaps", "decaps"];
+const WORKERS = 5;
+const ROUNDS = 5;
+const CHECKING_SHARE = 0.1;
+const TWIN_TOLERANCE = 0.01;
+const COARSE_STEP = 0.2;
+
+/** @param {string} path */
+export async function fetchJson(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new Error(`cannot load ${path}: HTTP status ${response.status}`);
+  return response.json();
+}
+
+/** @param {Run} run @param {AbortSignal} signal */
+async function describeClock(run, signal) {
+  /** @param {import("../harness/types.js").Reply} reply */
+  function record({ step, batch }) {
+    const short = (/** @type {number} */ value) => Number(value.toPrecision(2));
+    run.state["clock step"] = `${short(1000 * Number(step))} µs`;
+    run.state.batch = `${short(Number(batch))} ms`;
+    if (Number(step) > COARSE_STEP) {
+      run.warnings.push(`the clock's step is ${run.state["clock step"]}, so close ranks are unsure`);
+    }
+  }
+  await ask(["engine"], [], record, signal);
+}
+
+/** @param {Run} run @param {string[]} ids @param {Progress} progress @param {AbortSignal} signal */
+async function checkAll(run, ids, progress, signal) {
+  /** @type {Record<string, import("./types.js").Checks>} */
+  const vectors = {};
+  for (const [index, id] of ids.entries()) {
+    progress(`Checking ${id}`, (CHECKING_SHARE * index) / ids.length);
+    const set = id.split("/")[0];
+    vectors[set] ??= await fetchJson(`checks/${set}.json`);
+    const outcome = await check(id, vectors[set], signal);
+    for (const operation of OPERATIONS) {
+      run.rows.push({ kind: "kem", id, operation, check: outcome, samples: [] });
+    }
+  }
+}
+
+/** @param {Run} run @param {Progress} progress @param {AbortSignal} signal */
+async function timeAll(run, progress, signal) {
+  const rows = run.rows.filter((row) => row.check.passed);
+  const twin = rows.find((row) => row.operation === "encaps");
+  if (!twin) return;
+  const tasks = [...[...rows, twin].map((row) => `kem:${row.id}:${row.operation}`), "control"];
+  /** @type {NonNullable<Run["controls"]>} */
+  const controls = { twin_id: twin.id, twin_operation: twin.operation, twin: [], fixed: [] };
+  const columns = [...rows.map((row) => row.samples), controls.twin, controls.fixed];
+
+  for (let worker = 0; worker < WORKERS; worker++) {
+    let rounds = 0;
+    let failure = "";
+    const show = () => {
+      const done = (worker + rounds / ROUNDS) / WORKERS;
+      const doing = rounds ? `${rounds} of ${ROUNDS} rounds done` : "warming up";
+      const text = `Timing ${rows.length} rows, pass ${worker + 1} of ${WORKERS}: ${doing}`;
+      progress(text, CHECKING_SHARE + (1 - CHECKING_SHARE) * done);
+    };
+    /** @param {import("../harness/types.js").Reply} reply */
+    const keep = ({ round, failed, reason }) => {
+      if (reason) failure = `${tasks[Number(failed)]} ${reason}`;
+      if (!Array.isArray(round)) return;
+      columns.forEach((samples, index) => (samples[worker] ??= []).push(round[index]));
+      run.controls = controls;
+      rounds++;
+      show();
+    };
+    show();
+    await ask(["time", "clock", "free", String(ROUNDS), String(worker)], tasks, keep, signal);
+    if (failure) throw new Error(failure);
+  }
+
+  const difference = Math.abs(ratio(twin.samples, controls.twin).value - 1);
+  if (difference > TWIN_TOLERANCE) {
+    run.warnings.push(
+      `two entries of ${twin.id} ${twin.operation} differ by ${(100 * difference).toFixed(1)}%, ` +
+        "so the machine is too noisy to tell closer rows apart",
+    );
+  }
+}
+
+/**
+ * `run` holds whatever has finished, even if this throws.
+ * @param {Run} run @param {string[]} ids @param {Progress} progress @param {AbortSignal} signal
+ */
+export async function measure(run, ids, progress, signal) {
+  await describeClock(run, signal);
+  await checkAll(run, ids, progress, signal);
+  await timeAll(run, progress, signal);
+}
