@@ -2,13 +2,12 @@
 
 import json
 import os
-import signal
 import subprocess
-import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from kemrank.cli.wasm import tools
 from kemrank.errors import UsageError
@@ -59,10 +58,11 @@ _FIREFOX_PREFERENCES = {
 @dataclass(frozen=True)
 class Browser:
     process: subprocess.Popen[bytes]
-    log: Path
+    home: Path
 
     def last_words(self) -> str:
-        return "".join(self.log.read_text(errors="replace").strip().splitlines()[-1:])[-200:]
+        lines = (self.home / "log").read_text(errors="replace").strip().splitlines()
+        return "".join(lines[-1:])[-200:]
 
 
 def _arguments(program: tools.Program, profile: Path) -> list[str]:
@@ -75,13 +75,26 @@ def _arguments(program: tools.Program, profile: Path) -> list[str]:
 
 
 @contextmanager
+def _process_group() -> Iterator[int]:
+    """Its leader kills it when our pipe closes, which happens even if this process is killed."""
+    leader = ["/bin/sh", "-c", "read -r _; kill -s KILL 0"]
+    with subprocess.Popen(leader, stdin=subprocess.PIPE, process_group=0) as guard:
+        yield guard.pid
+
+
+@contextmanager
 def launch(program: tools.Program, address: str) -> Iterator[Browser]:
-    with tempfile.TemporaryDirectory(prefix="kemrank-", ignore_cleanup_errors=True) as name:
-        profile, log = Path(name, "profile"), Path(name, "log")
+    with ExitStack() as stack:
+        home = stack.enter_context(
+            TemporaryDirectory(prefix="kemrank-", ignore_cleanup_errors=True)
+        )
+        profile, log = Path(home, "profile"), Path(home, "log")
         profile.mkdir()
         # What it writes outside its profile goes there too. Firefox as root needs its own home.
         places = ("HOME", "TMPDIR", "XDG_CONFIG_HOME", "XDG_CACHE_HOME")
-        variables = {**os.environ, **dict.fromkeys(places, name), "MOZ_CRASHREPORTER_DISABLE": "1"}
+        variables = {**os.environ, **dict.fromkeys(places, home), "MOZ_CRASHREPORTER_DISABLE": "1"}
+        reaping = stack.enter_context(ExitStack())  # After the group's end, which it waits for.
+        group = stack.enter_context(_process_group())
         try:
             with log.open("wb") as output:
                 process = subprocess.Popen(
@@ -90,13 +103,10 @@ def launch(program: tools.Program, address: str) -> Iterator[Browser]:
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=output,
-                    start_new_session=True,
+                    process_group=group,
                 )
         except OSError as error:
             raise UsageError(f"cannot run {program.path}: {error.strerror}") from None
-        try:
-            yield Browser(process, log)
-        finally:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+        reaping.callback(process.wait)
+        reaping.callback(process.kill)  # It may have left the group.
+        yield Browser(process, Path(home))
