@@ -13,9 +13,12 @@ export default [
     },
   },
   {
-    files: ["page/**", "harness/{ask,relay}.js"],
+    files: ["page/**", "harness/{ask,relay}.js", "test/visitor.js"],
     languageOptions: { globals: globals.browser },
   },
   { files: ["harness/worker.js"], languageOptions: { globals: globals.worker } },
-  { files: ["harness/node.js", "test/**"], languageOptions: { globals: globals.nodeBuiltin } },
+  {
+    files: ["harness/node.js", "test/*.test.js"],
+    languageOptions: { globals: globals.nodeBuiltin },
+  },
 ];

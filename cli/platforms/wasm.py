@@ -111,15 +111,17 @@ class Wasm(Platform):
     def measure(
         self, run: Run, tasks: Sequence[Task], sampling: Sampling, save: Callable[[], None]
     ) -> None:
-        state, warnings = machine.machine_state(self.probe.host)
-        run.state |= state
-        run.warnings += warnings
+        run.rows = self._checked_rows(tasks)
+        with machine.recording(self.probe.host, run):
+            sample(self.probe, run, replace(sampling, sudo=False, shares=False), save)
+
+    def _checked_rows(self, tasks: Sequence[Task]) -> list[Row]:
         guests = self.party.guests if self.party else {}
         with self._one_engine():
             checks = self.check([task for task in tasks if task.id not in guests], Depth.QUICK)
-            run.rows = [
+            rows = [
                 Row(kind=t.kind, id=t.id, operation=t.operation, check=checks[t]) for t in checks
             ]
             if self.party:
-                run.rows += self.party.rows([task for task in tasks if task.id in guests])
-        sample(self.probe, run, replace(sampling, sudo=False, shares=False), save)
+                rows += self.party.rows([task for task in tasks if task.id in guests])
+        return rows

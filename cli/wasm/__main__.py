@@ -19,13 +19,15 @@ from kemrank.errors import UsageError
 
 
 def _package(args: argparse.Namespace) -> None:
-    """Put the modules beside the npm package's sources. `npm pack` does this by itself."""
+    """Put the modules into the npm package's folder. `npm pack` does this by itself."""
+    if not (args.folder / "package.json").is_file():
+        raise UsageError(f"{args.folder} has no package.json")
     packages.ensure([] if args.cc else [tools.CLANG])
     builder = WasmBuilder(args.cc, args.cflags)
     if any(option.startswith("-D") for option in builder.extra):
         ui.warn("KEMRANK_MESON_OPTIONS may leave implementations out of the package")
-    builder.copy_modules(SOURCES)
-    shutil.copyfile(paths.SOURCES / "LICENSE", SOURCES / "LICENSE")
+    builder.copy_modules(args.folder)
+    shutil.copyfile(paths.SOURCES / "LICENSE", args.folder / "LICENSE")
 
 
 def _build_page(args: argparse.Namespace, out: Path) -> None:
@@ -59,6 +61,8 @@ def main() -> int:
         command.add_argument("--cc", help="a Clang with wasi-libc")
         command.add_argument("--cflags", default="", metavar="FLAGS", help="flags that follow -O3")
         command.set_defaults(execute=execute)
+        if name == "package":
+            command.add_argument("folder", type=Path, nargs="?", default=SOURCES, metavar="DIR")
         if name == "page":
             command.add_argument("out", type=Path, metavar="DIR")
     signal.signal(signal.SIGTERM, signal.default_int_handler)

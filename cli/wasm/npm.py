@@ -15,8 +15,10 @@ from kemrank.cli.wasm.build import digest
 
 
 def run(step: str, command: Sequence[str], folder: Path) -> None:
-    """Runs a tool with our Node first on its PATH."""
-    path = os.pathsep.join([str(Path(tools.NODE.path).parent), os.environ.get("PATH", os.defpath)])
+    """Runs a tool, which finds our Node on its PATH."""
+    path = os.environ.get("PATH", os.defpath)
+    if shutil.which("node") != tools.NODE.path:
+        path = os.pathsep.join([str(Path(tools.NODE.path).parent), path])
     done = subprocess.run(
         command,
         cwd=folder,

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from kemrank.cli import revision, suites, vectors
 from kemrank.cli.platforms.wasm import Wasm
 from kemrank.cli.wasm.build import SOURCES, WORKLOADS
 from kemrank.reports import files, sets
-from kemrank.reports.results import FORMAT
+from kemrank.reports.results import FORMAT, SetInfo
 
 
 def _checks(name: str) -> dict[str, object]:
@@ -27,6 +28,11 @@ def _checks(name: str) -> dict[str, object]:
     }
 
 
+def levels(known: Mapping[str, SetInfo]) -> dict[str, int | None]:
+    """Those by which a report ranks, unless told otherwise."""
+    return {name: sets.level(name, info.level, "non-local") for name, info in known.items()}
+
+
 def build(node: Wasm, out: Path) -> None:
     """Node lists the implementations, of which the page offers those of the suite `quick`."""
     catalogue = node.catalogue
@@ -36,9 +42,7 @@ def build(node: Wasm, out: Path) -> None:
         "commit": revision.commit(),
         "build": node.builder.record_staged(node.folder).model_dump(),
         "sets": {name: info.model_dump() for name, info in catalogue.sets.items()},
-        "levels": {
-            name: sets.level(name, info.level, "non-local") for name, info in catalogue.sets.items()
-        },
+        "levels": levels(catalogue.sets),
         "ids": list(dict.fromkeys(task.id for task in suites.SUITES["quick"].tasks(catalogue))),
     }
     unused = shutil.ignore_patterns(WORKLOADS, "node.js", "relay.*", "*.ts")

@@ -25,10 +25,11 @@ async function describeClock(run, signal) {
   /** @param {import("../harness/types.js").Reply} reply */
   function record({ step, batch }) {
     const short = (/** @type {number} */ value) => Number(value.toPrecision(2));
-    run.state["clock step"] = `${short(1000 * Number(step))} µs`;
+    const tick = `${short(1000 * Number(step))} µs`;
+    run.state["clock step"] = tick;
     run.state.batch = `${short(Number(batch))} ms`;
     if (Number(step) > COARSE_STEP) {
-      run.warnings.push(`the clock's step is ${run.state["clock step"]}, so close ranks are unsure`);
+      run.warnings.push(`the clock ticks every ${tick}, which blurs close ranks`);
     }
   }
   await ask(["engine"], [], record, signal);

@@ -1,7 +1,8 @@
 // Chooses a module for this engine, and loads it from a server or from a file.
 import { Library } from "./kem.js";
 
-/** @typedef {{id: string, set: string, backend: "wasm-simd" | "ref", multiplier?: string}} Choice */
+/** @typedef {"wasm-simd" | "ref"} Backend */
+/** @typedef {{id: string, set: string, backend: Backend, multiplier?: string}} Choice */
 
 /** Whether the engine takes a module whose one function returns `i8x16.splat(0)`. */
 export function hasSimd() {
@@ -71,7 +72,7 @@ const libraries = new Map();
 
 /**
  * @param {Choice} choice
- * @param {Record<Choice["backend"], URL>} modules
+ * @param {Record<Backend, URL>} modules
  */
 export async function open(choice, modules) {
   const url = modules[choice.backend];
