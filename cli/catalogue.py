@@ -51,3 +51,5 @@ class Catalogue:
     """Those of --peers, which are not among `tasks`."""
     own: list[Task] = field(default_factory=list)
     """Likewise, those of the suite file's implementations."""
+    variants: tuple[str, ...] = ()
+    """Back ends that `quick` keeps beside the fastest, since they trade speed for area."""

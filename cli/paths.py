@@ -21,6 +21,7 @@ _FOLDERS = (
     "harness",
     "peers",
     "wasm",
+    "hardware",
     "cross",
     "vectors",
 )

@@ -21,6 +21,7 @@ def _quick(catalogue: Catalogue) -> list[Task]:
         entry.id
         for entry in runnable
         if (entry.backend == fastest[entry.set] and entry.multiplier != "schoolbook")
+        or entry.backend in catalogue.variants
         or (
             entry.backend == BASELINE
             and entry.multiplier == catalogue.sets[entry.set].submitted_multiplier

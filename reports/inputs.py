@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from kemrank.errors import UsageError
 from kemrank.reports import files, patterns, store, typed
@@ -29,15 +30,21 @@ def read(path: Path, ntru_levels: NtruLevels = "non-local") -> list[Series]:
     return typed.parse(data, str(path), ntru_levels)
 
 
-def papers(ntru_levels: NtruLevels) -> list[Series]:
-    """The papers' headline figures, each credited to its authors."""
-    found = []
-    for name, paper in tomllib.loads((DATA / "papers.toml").read_text("utf-8")).items():
-        for series in read(DATA / f"{name}.csv", ntru_levels):
-            series.source = f"{paper['authors']}, {paper['title']}"
-            series.remarks += paper["notes"]
-            found.append(series)
+def _credits() -> dict[str, Any]:
+    return tomllib.loads((DATA / "papers.toml").read_text("utf-8"))
+
+
+def paper(name: str, ntru_levels: NtruLevels = "non-local") -> list[Series]:
+    """A paper's headline figures, credited to its authors."""
+    credit, found = _credits()[name], read(DATA / f"{name}.csv", ntru_levels)
+    for series in found:
+        series.source = f"{credit['authors']}, {credit['title']}"
+        series.remarks += credit["notes"]
     return found
+
+
+def papers(ntru_levels: NtruLevels) -> list[Series]:
+    return [series for name in _credits() for series in paper(name, ntru_levels)]
 
 
 def gather(

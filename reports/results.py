@@ -77,6 +77,38 @@ class Peer(Record):
     """Where it does less work than ours, or gives other answers."""
 
 
+class Activity(Record):
+    """What the coprocessor did in the call with the median cycles."""
+
+    busy: dict[str, Annotated[float, Field(ge=0, le=1)]]
+    """Each unit's share of the cycles. The units work at the same time."""
+    words_written: Size
+    words_read: Size
+    bus_cycles: Size
+    """What those 32-bit transfers of inputs and outputs took. The samples leave it out."""
+
+
+class LogicPath(Record):
+    start: str
+    cells: list[str]
+    """Their types, in order."""
+    end: str
+
+
+class Area(Record):
+    """A circuit, synthesised for Xilinx's 7 series."""
+
+    butterflies: Size
+    tool: str
+    stage: Literal["estimate before place and route"]
+    luts: Size
+    flip_flops: Size
+    dsps: Size
+    block_rams: Annotated[float, Field(ge=0, lt=2**48)]
+    """Of 36 Kbit."""
+    deepest_path: LogicPath
+
+
 class Row(Record):
     kind: Kind
     id: str
@@ -91,6 +123,7 @@ class Row(Record):
     code_bytes: Size | None = None
     """The size of the functions that the operation ran."""
     peer: Peer | None = None
+    activity: Activity | None = None
 
     @model_validator(mode="after")
     def _well_named(self) -> Self:
@@ -155,6 +188,8 @@ class Run(Record):
     rows: list[Row] = []
     skipped: list[Skipped] = []
     controls: Controls | None = None
+    area: dict[str, Area] | None = None
+    """The coprocessor's, by back end."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:

@@ -10,7 +10,7 @@ import numpy as np
 
 from kemrank.errors import UsageError
 from kemrank.reports import sets, stats
-from kemrank.reports.results import Kind, Origin, Results, Row, Run, SetInfo, Unit
+from kemrank.reports.results import Area, Kind, Origin, Results, Row, Run, SetInfo, Unit
 from kemrank.reports.stats import Estimate, Grid
 
 FIGURE_RANGE = (1e-12, 1e18)
@@ -87,6 +87,7 @@ class Series:
     facts: dict[str, str] = field(default_factory=dict)
     control: Grid | None = None
     """The samples of the fixed workload."""
+    area: dict[str, Area] = field(default_factory=dict)
 
     @property
     def name(self) -> str:
@@ -125,6 +126,7 @@ def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-loc
     series = Series(run.platform, run.machine, run.build.name, run.unit, run.origin, ntru_levels)
     series.counter, series.coins = run.counter.name, run.coins
     series.state, series.facts = run.state, _facts(results, run)
+    series.area = run.area or {}
     for name, info in results.sets.items():
         level = sets.level(name, info.level, ntru_levels)
         series.schemes[name] = Scheme(info.family, level, info.submitted_multiplier, info)

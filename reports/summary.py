@@ -28,6 +28,8 @@ def summarise(standings: Standings, earlier: Sequence[Standings] = ()) -> str:
     else:
         for _, table in tables.of_run(standings, PART_TABLES):
             lines += ["", table.title, *text.grid(table, compact=True)]
+    for _, table in tables.of_run(standings, ["coprocessor"]):
+        lines += ["", *text.grid(table, compact=True), *text.paragraphs(table.notes)]
     lines += _peers(series)
     if not series.entries:
         lines.append("No row has a figure.")

@@ -142,7 +142,8 @@ class _Assembler:
         if line.text == "else:" and taken is not None:
             self.block([] if taken else body)
         elif found := re.fullmatch(r"for (\w+) < (.+):", line.text):
-            for self.names[found[1]] in range(_whole(self.one(found[2]))):
+            for index in range(_whole(self.one(found[2]))):
+                self.names[found[1]] = index
                 self.block(body)
         elif found := re.fullmatch(r"let +(\w+) *= *(.+)", line.text):
             self.names[found[1]] = self.one(found[2])

@@ -12,6 +12,10 @@ POLYNOMIAL_BYTES = 384
 SEED_BYTES = 32
 
 
+def backend(butterflies: int) -> str:
+    return f"rtl-x{butterflies}"
+
+
 @dataclass(frozen=True)
 class Parameters:
     k: int

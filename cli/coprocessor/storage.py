@@ -57,7 +57,7 @@ class _Cell:
 
 class Storage:
     def __init__(self) -> None:
-        self._free: dict[Memory, int] = defaultdict(int, bytes=interface.SCRATCH)
+        self._free: dict[Memory, int] = defaultdict(int, {"bytes": interface.SCRATCH})
         self._cells: dict[tuple[Memory, int], _Cell] = defaultdict(_Cell)
 
     def allocate(self, memory: Memory, name: str, length: int) -> Span:

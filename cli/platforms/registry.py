@@ -7,6 +7,7 @@ from kemrank.cli.platforms.base import BuildOptions, Platform
 from kemrank.cli.platforms.model import Modelled
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu
+from kemrank.cli.platforms.rtl import Rtl
 from kemrank.cli.platforms.ssh import PREFIX, Ssh
 from kemrank.cli.platforms.wasm import ENGINES, Wasm
 from kemrank.errors import UnavailableError, unknown
@@ -19,6 +20,7 @@ PLATFORMS: dict[str, type[Platform]] = {
     "qemu": Qemu,
     f"{PREFIX}HOST": Ssh,
     **dict.fromkeys(ENGINES, Wasm),
+    "rtl": Rtl,
 }
 
 

@@ -30,7 +30,8 @@ module kr_sponge (
   assign more = squeezes != 1;
   assign ending = round == 23;
   assign fresh = !running;
-  assign take = full && (running ? ending && !last : !holding || (copy && !more));
+  // From registers alone, since it reaches every bit of the state.
+  assign take = full && (running ? ending && !last : !holding);
   assign permuting = running && (!ending || last || full);
 
   kr_keccak keccak (

@@ -38,7 +38,7 @@ module kr_unpacker (
   assign working = cut || store;
   assign refuse = check && too_large;
   assign sponge_pop = store || (pop && !unpack);
-  assign sponge_drop = finished && !unpack;
+  assign sponge_drop = done && !unpack;
   // A word that is not popped is read again, so it needs no buffer.
   assign address = next_word + 10'(pop);
 

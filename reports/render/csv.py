@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from kemrank.reports.document import Section
 from kemrank.reports.render import one_line
 from kemrank.reports.series import group
 from kemrank.reports.table import Cell, Table
+
+if TYPE_CHECKING:  # The tables read the papers' CSV files, which takes `restore`.
+    from kemrank.reports.document import Section
 
 _FORMULA = re.compile(r"'*\s*[-=+@]")
 CONTEXT = ("platform", "machine", "build", "unit", "origin", "source")
@@ -53,7 +56,7 @@ def _records(name: str, table: Table) -> list[dict[str, Cell]]:
     return [context | {key: line.get(each) for each, key in keys.items()} for line in table.lines]
 
 
-def render(sections: Sequence[Section]) -> str:
+def render(sections: Sequence["Section"]) -> str:
     """A block for each name of a table, over all runs, with an empty line between blocks."""
     named = group((each for section in sections for each in section.tables), lambda each: each[0])
     blocks = (

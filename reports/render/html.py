@@ -15,7 +15,7 @@ from kemrank.reports.series import Entry
 from kemrank.reports.tables import rankings
 
 PAGE = Path(__file__).parent.parent / "page"
-OPEN_TABLES = ("ranking", "problems", "machine", "changes")
+OPEN_TABLES = ("ranking", "coprocessor", "area", "problems", "machine", "changes")
 """Those that start unfolded in a full report."""
 
 

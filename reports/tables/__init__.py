@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kemrank.reports.ranking import Standings
 from kemrank.reports.table import Table
-from kemrank.reports.tables import across, evidence, parts, rankings, strategies
+from kemrank.reports.tables import across, coprocessor, evidence, parts, rankings, strategies
 
 OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
     "winners": rankings.winner_table,
     "ranking": rankings.per_operation,
     "exchange": rankings.exchange,
     "peers": rankings.peers,
+    "coprocessor": coprocessor.against_papers,
+    "area": coprocessor.area,
+    "activity": coprocessor.activity,
     "speedup": strategies.speedup,
     "ntt-vs-toom": strategies.ntt_against_toom,
     "strategies": strategies.in_schemes,

@@ -7,10 +7,13 @@ from kemrank.reports.results import (
     FORMAT,
     KEM_OPERATIONS,
     UNITS,
+    Activity,
+    Area,
     Build,
     Check,
     Controls,
     Counter,
+    LogicPath,
     Results,
     Row,
     Run,
@@ -105,6 +108,23 @@ def full_run(origin="measured", names=SETS, kernels=2, backends=("ref", "neon"),
     return run(rows, origin, state={"Governor": "performance"}, **fields)
 
 
+def area(text="yosys", luts=8000):
+    return Area(
+        butterflies=8,
+        tool=text,
+        stage="estimate before place and route",
+        luts=luts,
+        flip_flops=6000,
+        dsps=12,
+        block_rams=12.5,
+        deepest_path=LogicPath(start=text, cells=["LUT6", "CARRY4", "LUT2"], end=text),
+    )
+
+
+def activity(unit="hash"):
+    return Activity(busy={unit: 0.5}, words_written=16, words_read=408, bus_cycles=1258)
+
+
 LABELS = ("<script>", "=1+1", "a_b & 5%", "-O3 | `x` *y* [z](w)", '"><img src=x onerror=alert(1)>')
 
 
@@ -118,4 +138,6 @@ def hostile(label):
         about = {"platform": platform, "machine": label, "build": build, "warnings": [label]}
         runs.append(full_run(origin, names, backends=("ref", "neon", f"x{label}"), **about))
         runs[-1].rows += [row("saber/neon/ntt", [], check=failed), row("kyber512/peer-x/own", 9e4)]
+    runs[-1].area = {f"x{label}": area(label)}
+    runs[-1].rows[-1].activity = activity(label)
     return results(*runs, suite=label)

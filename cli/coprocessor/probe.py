@@ -1,0 +1,78 @@
+"""Gives the simulated coprocessor the face of kemrank-probe, so that the same checks apply."""
+
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
+from pathlib import Path
+from threading import Event
+
+from kemrank.cli.catalogue import Catalogue, Implementation, Task
+from kemrank.cli.child import ChildError, Reply
+from kemrank.cli.coprocessor import driver, simulator
+from kemrank.cli.coprocessor.images import Images
+from kemrank.cli.coprocessor.interface import SEED_BYTES, SETS
+from kemrank.cli.probe import Probe
+from kemrank.reports.results import KEM_OPERATIONS, SetInfo
+from kemrank.reports.sets import KNOWN
+
+MULTIPLIER = "ntt"
+
+
+@dataclass(frozen=True)
+class Circuit:
+    butterflies: int
+    program: Path
+    images: Images
+
+    def power_on(self, seed: int = 1) -> AbstractContextManager[simulator.Bus]:
+        return simulator.power_on(self.program, self.images, seed)
+
+
+@dataclass(frozen=True)
+class CircuitProbe(Probe):
+    circuits: Mapping[str, Circuit] = field(default_factory=dict)
+    """By back end."""
+
+    def catalogue(self) -> Catalogue:
+        sets = {
+            name: SetInfo(
+                family=KNOWN[name].family,
+                level=KNOWN[name].level,
+                pk_bytes=sizes.pk_bytes,
+                sk_bytes=sizes.sk_bytes,
+                ct_bytes=sizes.ct_bytes,
+                keygen_coin_bytes=2 * SEED_BYTES,
+                encaps_coin_bytes=SEED_BYTES,
+                submitted_multiplier=MULTIPLIER,
+            )
+            for name, sizes in SETS.items()
+        }
+        implementations = [
+            Implementation(name, backend, MULTIPLIER, f"{each.butterflies} butterflies", True)
+            for name in sets
+            for backend, each in self.circuits.items()
+        ]
+        tasks = [Task("kem", each.id, op) for each in implementations for op in KEM_OPERATIONS]
+        return Catalogue(sets, implementations, [], tasks, variants=tuple(self.circuits))
+
+    def collect(
+        self, arguments: list[str], lines: list[str], cancel: Event
+    ) -> tuple[list[Reply], str | None]:
+        """Serves the requests of `answer ID`, which harness/answer.c describes."""
+        name, backend, _ = arguments[1].split("/")
+        answers: list[Reply] = []
+        latest: dict[str, bytes] = {}
+        try:
+            with self.circuits[backend].power_on() as bus:
+                for operation, *words in map(str.split, lines):
+                    if cancel.is_set():
+                        return answers, "cancelled"
+                    given = zip(driver.INPUTS[operation], words, strict=True)
+                    inputs = [latest[key] if x == "-" else bytes.fromhex(x) for key, x in given]
+                    outcome = driver.perform(bus, name, operation, *inputs)
+                    latest |= outcome.outputs
+                    outputs = {key: value.hex() for key, value in outcome.outputs.items()}
+                    answers.append({"status": int(outcome.refused), **outputs})
+        except ChildError as error:
+            return answers, str(error)
+        return answers, None
