@@ -9,6 +9,9 @@ const WARM_PASSES = 4;
 const WARM_TIME = { wasm: 40, script: 400 };
 /** A longer call gets no warm-up before each batch. */
 const COLD_CALL = 5;
+/** A batch so many times slower than its row's fastest was probably interrupted. */
+const INTERRUPTED = 2;
+const MOST_TAKES = 3;
 
 /** The row of that number cannot go on. */
 export class RowError extends Error {
@@ -74,6 +77,19 @@ export class Sampler {
     }
   }
 
+  /**
+   * No engine tells of a context switch, so it is inferred.
+   * @param {Sampler["plans"][number]} plan
+   */
+  #sample(plan) {
+    let time = Infinity;
+    for (let take = 0; take < MOST_TAKES; take++) {
+      time = Math.min(time, this.#time(plan, this.batch));
+      if (time < INTERRUPTED * plan.callTime) break;
+    }
+    return time;
+  }
+
   /** Engines optimise in the background, and only what has run for a while. */
   async warmUp() {
     for (let pass = 0; pass < WARM_PASSES; pass++) {
@@ -90,7 +106,7 @@ export class Sampler {
     const order = this.plans.map((plan) => ({ plan, key: this.random() }));
     const figures = this.plans.map(() => 0);
     for (const { plan } of order.sort((a, b) => a.key - b.key)) {
-      figures[plan.index] = Number((1e6 * this.#time(plan, this.batch)).toPrecision(6));
+      figures[plan.index] = Number((1e6 * this.#sample(plan)).toPrecision(6));
     }
     return figures;
   }

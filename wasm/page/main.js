@@ -79,7 +79,7 @@ async function start() {
     const passed = new Set(run.rows.filter((row) => row.check.passed).map((row) => row.id));
     say(`Done. ${passed.size} of ${ids.length} implementations passed their checks.`);
   } catch (error) {
-    const kept = run.controls ? " The rounds that finished are below." : "";
+    const kept = run.controls ? " The ranks below rest on fewer rounds, so they are unsure." : "";
     say((controller.signal.aborted ? "Stopped." : `Failed: ${messageOf(error)}.`) + kept);
   }
   setRunning(undefined);

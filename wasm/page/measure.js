@@ -10,6 +10,7 @@ const OPERATIONS = ["keygen", "encaps", "decaps"];
 const WORKERS = 5;
 const ROUNDS = 5;
 const CHECKING_SHARE = 0.1;
+const TWIN_OPERATION = "encaps";
 const TWIN_TOLERANCE = 0.01;
 const COARSE_STEP = 0.2;
 
@@ -53,7 +54,7 @@ async function checkAll(run, ids, progress, signal) {
 /** @param {Run} run @param {Progress} progress @param {AbortSignal} signal */
 async function timeAll(run, progress, signal) {
   const rows = run.rows.filter((row) => row.check.passed);
-  const twin = rows.find((row) => row.operation === "encaps");
+  const twin = rows.find((row) => row.operation === TWIN_OPERATION);
   if (!twin) return;
   const tasks = [...[...rows, twin].map((row) => `kem:${row.id}:${row.operation}`), "control"];
   /** @type {NonNullable<Run["controls"]>} */
@@ -82,10 +83,15 @@ async function timeAll(run, progress, signal) {
     await ask(["time", "clock", "free", String(ROUNDS), String(worker)], tasks, keep, signal);
     if (failure) throw new Error(failure);
   }
+}
 
+/** @param {Run} run */
+function warnOfNoise({ rows, controls, warnings }) {
+  const twin = rows.find((r) => r.id === controls?.twin_id && r.operation === TWIN_OPERATION);
+  if (!controls || !twin) return;
   const difference = Math.abs(ratio(twin.samples, controls.twin).value - 1);
   if (difference > TWIN_TOLERANCE) {
-    run.warnings.push(
+    warnings.push(
       `two entries of ${twin.id} ${twin.operation} differ by ${(100 * difference).toFixed(1)}%, ` +
         "so the machine is too noisy to tell closer rows apart",
     );
@@ -99,5 +105,9 @@ async function timeAll(run, progress, signal) {
 export async function measure(run, ids, progress, signal) {
   await describeClock(run, signal);
   await checkAll(run, ids, progress, signal);
-  await timeAll(run, progress, signal);
+  try {
+    await timeAll(run, progress, signal);
+  } finally {
+    warnOfNoise(run);
+  }
 }
