@@ -46,10 +46,11 @@ KR_INLINE kr_s16v kr_unpack_vector(kr_u8v bytes, size_t offset, unsigned width)
     if (width % 8 == 0)
         return (kr_s16v)windows;
     if (width <= 10 || width == 12)
-        return (kr_s16v)(windows * (one << ((uint16_t)(16 - width) - skip)) >> (16 - width));
+        return (kr_s16v)(windows * kr_hide_factor(one << ((uint16_t)(16 - width) - skip)) >>
+                         (16 - width));
 
     /* A value may span three bytes: the last two, and the top of the first. */
-    const kr_u16v scale = one << (8 - skip);
+    const kr_u16v scale = kr_hide_factor(one << (8 - skip));
     return (kr_s16v)((kr_u16v)kr_look_up(bytes, index + 1) * scale | windows * scale >> 8);
 }
 

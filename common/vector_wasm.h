@@ -48,6 +48,15 @@ KR_INLINE kr_s16v kr_mulhi_s16(kr_s16v a, kr_s16v b)
     return kr_weave(even >> 16, kr_multiply_pairs(a, (kr_s16v)((kr_u32v)b & 0xffff0000U)));
 }
 
+/* Hides a constant. Clang turns a product with powers of two into shifts, and then, unless they
+ * are all equal, does those a lane at a time. */
+KR_INLINE kr_u16v kr_hide_factor(kr_u16v factor)
+{
+    uint32_t zero = 0;
+    __asm__("" : "+r"(zero));
+    return factor ^ (kr_u16v)kr_splat_u32(zero);
+}
+
 /* Hides a pointer's origin. Clang then keeps what it points to in memory, and writes constant
  * offsets from it into the loads and stores, where an engine adds them for free. */
 KR_INLINE void *kr_hide(const void *pointer)

@@ -5,8 +5,6 @@
 #ifndef KR_KECCAK_X2_ROUNDS_WASM_H
 #define KR_KECCAK_X2_ROUNDS_WASM_H
 
-#include <string.h>
-
 #include "common/vector.h"
 
 #if KR_KECCAK_WIDTH == 1
@@ -22,23 +20,7 @@ KR_INLINE word rotate_left(word x, unsigned bits)
 
 #include "common/keccak_x2/round.h"
 
-#if KR_KECCAK_WIDTH == 1
-
-KR_INLINE void permute(word state[KR_KECCAK_WORDS])
-{
-    word next[KR_KECCAK_WORDS], parity[5];
-
-    sum_parities(parity, state);
-#pragma GCC unroll 1
-    for (unsigned round = 0; round < KR_KECCAK_ROUNDS; round++) {
-        apply_round(next, state, parity, kr_keccak_round_constants[round]);
-        memcpy(state, next, sizeof next);
-    }
-}
-
-#else
-
-/* Vectors stay in memory. As variables they would also be moved between spill slots each round. */
+/* Words stay in memory. As variables they would also be moved between spill slots each round. */
 KR_INLINE void permute(word state[KR_KECCAK_WORDS])
 {
     word other[KR_KECCAK_WORDS], parity[5], *in = state, *out = other;
@@ -52,7 +34,5 @@ KR_INLINE void permute(word state[KR_KECCAK_WORDS])
         out = from;
     }
 }
-
-#endif
 
 #endif

@@ -10,7 +10,8 @@ ntt_residue_tables = custom_target(
 )
 ntt_ref = [ntt_tables, files('transform_ref.c')]
 ntt_neon = [ntt_tables, files('forward_neon.c', 'inverse_neon.c')]
-ntt_cyclic_x86 = [ntt_tables, files('transform_x86.c', 'cyclic.c')]
+ntt_residues = [ntt_residue_tables, files('residues.c', 'negacyclic.c')]
+ntt_cyclic_lanes = [ntt_tables, files('transform_lanes.c', 'cyclic.c')]
 ntt_kernels = [ntt_tables, ntt_residue_tables, files('kernels.c')]
 
 # The NTRU rings whose blocks have an odd degree. Each base product asserts that it fits its ring.
@@ -20,7 +21,8 @@ foreach ring : ['ntru677', 'ntru701', 'ntru821', 'ntru1373']
     ring: {
       'ref': ntt_ref + files('cyclic.c'),
       'neon': ntt_neon + files('cyclic.c', 'base_cyclic_neon.c'),
-      'x86': ntt_cyclic_x86,
+      'x86': ntt_cyclic_lanes,
+      'wasm': ntt_cyclic_lanes,
     },
   }
 endforeach
@@ -31,12 +33,14 @@ strategy = {
     'saber': {
       'ref': ntt_ref + files('negacyclic.c'),
       'neon': ntt_neon + files('negacyclic.c', 'base_toeplitz_neon.c'),
-      'x86': [ntt_residue_tables, files('residues_x86.c', 'negacyclic.c')],
+      'x86': ntt_residues,
+      'wasm': ntt_residues,
     },
     'ntru': {
       'ref': ntt_ref + files('cyclic.c'),
       'neon': ntt_neon + files('cyclic.c', 'base_schoolbook_neon.c'),
-      'x86': ntt_cyclic_x86,
+      'x86': ntt_cyclic_lanes,
+      'wasm': ntt_cyclic_lanes,
     },
   },
   'kernels': {'kyber': ntt_kyber_kernels, 'saber': ntt_kernels, 'ntru': ntt_kernels},

@@ -1,8 +1,9 @@
-/* The form that transform.h takes for Saber's ring on x86, which has no 32-bit high product.
+/* The form that transform.h takes for Saber's ring on x86 and Wasm, which have no 32-bit high
+ * product.
  *
  * Two 16-bit primes stand in for the main one. A transformed polynomial has NTT_ROWS rows, and a
- * row holds NTT_COLUMNS residues for each prime: two AVX2 vectors, or one of AVX-512. Both primes
- * go through the same steps, so the bounds below are those of the larger. */
+ * row holds NTT_COLUMNS residues for each prime: one vector of AVX-512, two of AVX2 or four of
+ * Wasm. Both primes go through the same steps, so the bounds below are those of the larger. */
 #ifndef KR_NTT_RESIDUES_H
 #define KR_NTT_RESIDUES_H
 
@@ -13,7 +14,8 @@
 
 typedef int16_t ntt_row[2 * NTT_COLUMNS];
 
-/* Centred and in Montgomery form, and the same divided by p modulo 2^16. */
+/* On x86: centred and in Montgomery form, and the same divided by p modulo 2^16. Wasm's only high
+ * product rounds, so it takes Barrett's form: centred, and the same times 2^15 / p, rounded. */
 struct ntt_factor {
     ntt_row value, twisted;
 };
@@ -43,7 +45,7 @@ struct ntt_tables {
 
 /* Bounds on a Montgomery reduction of x, a product with a factor, and a layer of splits. */
 #define NTT_REDUCED(x) ((x) / 65536 + NTT_LARGE_PRIME / 2 + 2)
-#define NTT_MULTIPLIED(x) NTT_REDUCED((x) * (NTT_LARGE_PRIME / 2LL))
+#define NTT_MULTIPLIED(x) NTT_REDUCED((x) * (NTT_LARGE_PRIME / (KR_WASM ? 1LL : 2LL)))
 #define NTT_SPLIT(x) ((x) + NTT_MULTIPLIED(x))
 
 enum {
@@ -51,10 +53,12 @@ enum {
     NTT_FIVE_LAYERS_BOUND = NTT_SPLIT(NTT_SPLIT(NTT_SPLIT(NTT_SPLIT(NTT_SPLIT(KR_Q / 2))))),
     NTT_FORWARD_BOUND = NTT_SHRUNK_BOUND + NTT_MULTIPLIED(NTT_FIVE_LAYERS_BOUND),
     NTT_RHS_BOUND = NTT_MULTIPLIED(NTT_FORWARD_BOUND),
-    NTT_DOT_BOUND = NTT_REDUCED(4LL * KR_MAX_TERMS * NTT_FORWARD_BOUND * NTT_RHS_BOUND),
+    NTT_SUM_BOUND = NTT_REDUCED(4LL * KR_MAX_TERMS * NTT_FORWARD_BOUND * NTT_RHS_BOUND),
+    NTT_DOT_BOUND = KR_WASM ? NTT_SHRUNK_BOUND : NTT_SUM_BOUND,
 };
 
-_Static_assert(NTT_FIVE_LAYERS_BOUND <= INT16_MAX && 2 * NTT_DOT_BOUND <= INT16_MAX,
+_Static_assert(NTT_FIVE_LAYERS_BOUND <= INT16_MAX && NTT_SUM_BOUND <= INT16_MAX &&
+                   2 * NTT_DOT_BOUND <= INT16_MAX,
                "a residue can overflow");
 _Static_assert(KR_N *(KR_Q / 2) * KR_MAX_WEIGHT + 32768 <
                    NTT_LARGE_PRIME * (NTT_SMALL_PRIME / 2 - 2),

@@ -13,6 +13,13 @@ MAIN_Z, SECOND_Z = 80, 48
 BLOCK_COUNTS = (64, 128)
 ODD_BASES = range(3, 16, 2)
 LANES, RADIX = 4, 16
+BACKEND_LANES = {
+    "!KR_VECTORS": 1,
+    "KR_NEON": LANES,
+    "KR_WASM": 4,
+    "KR_X86 == 256": 8,
+    "KR_X86 == 512": 16,
+}
 FRACTION_BITS = 5
 ORDER = 256  # of the root of unity whose powers are all the other roots
 
@@ -172,9 +179,9 @@ def header() -> str:
         f"#define NTT_FRACTION_BITS {FRACTION_BITS}",
     ]
     for blocks in BLOCK_COUNTS:
-        for neon, x86 in ((False, 0), (True, 0), (False, 256), (False, 512)):
-            lines.append(f"#if NTT_BLOCKS == {blocks} && KR_NEON == {int(neon)} && KR_X86 == {x86}")
-            lanes = max(x86 // 32, 1)
+        for backend, lanes in BACKEND_LANES.items():
+            lines.append(f"#if NTT_BLOCKS == {blocks} && {backend}")
+            neon = backend == "KR_NEON"
             for name, (z, cofactor) in moduli.items():
                 for ring, wrap in (("cyclic", 1), ("negacyclic", -1)):
                     transform = Transform(wrap, z, blocks, cofactor)

@@ -1,8 +1,8 @@
 /* The portable transform's constants, for one prime and one wrap. tables.py describes the tree of
  * factors that they follow.
  *
- * transform_x86.c uses them too. There each level of the tree is in the order in which vectors take
- * it: the first node of every lane, then the second, and so on. */
+ * transform_lanes.c uses them too. There each level of the tree is in the order in which vectors
+ * take it: the first node of every lane, then the second, and so on. */
 #ifndef KR_NTT_TABLES_REF_H
 #define KR_NTT_TABLES_REF_H
 

@@ -22,8 +22,8 @@
 #define NTT_BASE KR_CEIL_DIV(KR_N, NTT_BLOCKS)
 #define NTT_LENGTH (NTT_BASE * NTT_BLOCKS)
 
-/* Saber's ring on x86 has primes, tables and bounds of its own, and no ntt_inverse_pair. */
-#define NTT_RESIDUES (KR_X86 && KR_WRAP == -1)
+/* On x86 and Wasm, Saber's ring has its own primes, tables and bounds, and no ntt_inverse_pair. */
+#define NTT_RESIDUES ((KR_X86 || KR_WASM) && KR_WRAP == -1)
 
 #if NTT_RESIDUES
 #include "polymul/ntt/residues.h"
@@ -58,7 +58,8 @@ _Static_assert(3LL * KR_MAX_TERMS * KR_N * (KR_Q / 2) * (KR_Q / 2) <
 
 #endif
 
-/* The words of a transformed right operand. For a block of degree 4, NEON keeps 9 and x86 16. */
+/* The words of a transformed right operand. A block of degree 4 has 9 on NEON, or 16 as residues.
+ */
 #define NTT_RHS_WORDS ((NTT_RESIDUES ? 16 : KR_NEON && NTT_BASE == 4 ? 9 : NTT_BASE) * NTT_BLOCKS)
 
 #define ntt_forward KR_RING_NAME(ntt_forward)

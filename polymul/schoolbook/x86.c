@@ -3,7 +3,7 @@
  * One instruction multiplies a window by the pair (a[j + 1], a[j]) and adds neighbours, which
  * serves every second output. The outputs between take the window one place along. */
 #include "polymul/schoolbook/windows.h"
-#include "polymul/wide_x86.h"
+#include "polymul/wide.h"
 
 /* A tile is TILE vectors of outputs. Each window serves all of them in turn. */
 enum { TILE = 4, TILE_COEFFICIENTS = TILE * KR_LANES16 };
@@ -70,7 +70,7 @@ KR_INLINE void odd_sums(kr_u32v sums[TILE], const int16_t *swapped, const int16_
             KR_UNROLL
             for (int row = TILE - 1; row >= 0; row--) {
                 windows[row] = row ? windows[row - 1] : kr_load_s16(t - first - j);
-                sums[row] += multiply_pairs(windows[row], (kr_s16v)kr_splat_u32(pair));
+                sums[row] += kr_multiply_pairs(windows[row], (kr_s16v)kr_splat_u32(pair));
             }
         }
     }

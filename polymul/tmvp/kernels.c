@@ -1,8 +1,8 @@
 /* The Toeplitz multiplier's base products on their own, in batches like those of `toom`.
  *
  * NEON's multiplier has the same instructions inline, between those of its inner splits. The one
- * of `ref` has the same loop, on a larger side. On x86, a back end lists only the side that fills
- * its vectors. */
+ * of `ref` has the same loop, on a larger side. On x86 and Wasm, a back end lists only the side
+ * that fills its vectors. */
 #include <string.h>
 
 #include "common/kernel.h"
@@ -11,8 +11,8 @@
 
 #if KR_NEON
 #include TMVP_HEADER(leaves)
-#elif KR_X86
-#include "polymul/tmvp/x86_leaf.h"
+#elif KR_VECTORS
+#include "polymul/tmvp/pairs_leaf.h"
 #endif
 
 #ifdef __x86_64__
@@ -38,7 +38,7 @@ KR_INLINE void run(struct work *w, size_t side)
             leaf_16(w->products[i], w->vectors[i], w->matrices[i]);
         else
             leaf_8(w->products[i], w->vectors[i], w->matrices[i]);
-#elif KR_X86
+#elif KR_VECTORS
         const kr_u16v vector = swap_pairs(kr_load_u16(w->vectors[i]));
         (void)side;
         kr_store_u16(w->products[i], leaf((const kr_u16v *)w->matrices[i], &vector));
@@ -56,7 +56,7 @@ static void run_8(void *work)
 }
 #endif
 
-#if KR_X86 != 512
+#if KR_X86 != 512 && !KR_WASM
 static void run_16(void *work)
 {
     run(work, 16);
@@ -82,7 +82,7 @@ const struct kr_kernel KR_RING_NAME(tmvp_kernels)[] = {
 #if !KR_X86
     {"toeplitz-8x8", NULL, sizeof(struct work), setup, run_8, result},
 #endif
-#if KR_X86 != 512
+#if KR_X86 != 512 && !KR_WASM
     {"toeplitz-16x16", NULL, sizeof(struct work), setup, run_16, result},
 #endif
 #if defined(__x86_64__) && KR_X86 != 256

@@ -4,9 +4,11 @@ foreach ring_name, ring : rings
     continue
   endif
   by_isa = {}
-  foreach isa : ['ref', 'neon', 'x86']
-    header = custom_target(output: f'@ring_name@-@isa@.h', kwargs: toeplitz[ring_name])
-    by_isa += {isa: [files(isa + '.c'), header]}
+  foreach kind, isas : {'ref': ['ref'], 'neon': ['neon'], 'pairs': ['x86', 'wasm']}
+    header = custom_target(output: f'@ring_name@-@kind@.h', kwargs: toeplitz[ring_name])
+    foreach isa : isas
+      by_isa += {isa: [files(kind + '.c'), header]}
+    endforeach
   endforeach
   tmvp_sources += {ring_name: by_isa}
 endforeach

@@ -7,8 +7,9 @@
  * NEON's multiplier runs `karatsuba-16x16`; `schoolbook-16x16` is the same routine without its
  * Karatsuba splits, which the option toom_base selects. The multiplier fuses `transpose-8x8` into
  * evaluation and interpolation, where it needs no loads or stores of its own. On x86 the multiplier
- * runs `schoolbook-16x16` and `transpose-16x16`. `ref` multiplies by schoolbook and never
- * transposes, so its transposes are only the standard that the others are held to.
+ * runs `schoolbook-16x16` and `transpose-16x16`, or in Wasm `transpose-8x8`. `ref` multiplies by
+ * schoolbook and never transposes, so its transposes are only the standard that the others are held
+ * to.
  */
 #include <string.h>
 
@@ -16,8 +17,8 @@
 
 #if KR_NEON
 #include "polymul/toom/neon.h"
-#elif KR_X86
-#include "polymul/toom/x86.h"
+#elif KR_VECTORS
+#include "polymul/toom/rows.h"
 #else
 #include "polymul/toom/ref.h"
 #endif
@@ -46,7 +47,7 @@ struct square {
     int16_t in[TOOM_BASE * TOOM_BASE], out[TOOM_BASE * TOOM_BASE];
 };
 
-#if KR_NEON || KR_X86
+#if KR_VECTORS
 /* Where batches keep coefficient i of a product's polynomial of this length. */
 #define AT(product, i, length) ((((product) / BATCH * (length) + (i)) * BATCH) + (product) % BATCH)
 /* Modulo 3329, products come out divided by 2^16. */
@@ -80,7 +81,7 @@ KR_INLINE void transpose(struct square *square, size_t size)
         transpose_8x8((vector *)square->out, (const vector *)square->in);
 }
 
-#elif KR_X86
+#elif KR_VECTORS
 
 static void run_schoolbook(void *memory)
 {
@@ -91,7 +92,7 @@ static void run_schoolbook(void *memory)
 KR_INLINE void transpose(struct square *square, size_t size)
 {
     (void)size;
-    transpose_16x16((row *)square->out, 1, (const row *)square->in);
+    transpose_rows((row *)square->out, 1, (const row *)square->in);
 }
 
 #else
@@ -155,10 +156,12 @@ static void run_transpose_8x8(void *memory)
 }
 #endif
 
+#if !KR_WASM
 static void run_transpose_16x16(void *memory)
 {
     transpose(memory, TOOM_BASE);
 }
+#endif
 
 static size_t square_result(uint8_t *out, const void *memory)
 {
@@ -235,7 +238,9 @@ const struct kr_kernel KR_RING_NAME(toom_kernels)[] = {
 #if !KR_X86
     {"transpose-8x8", NULL, sizeof(struct square), setup_square, run_transpose_8x8, square_result},
 #endif
+#if !KR_WASM
     {"transpose-16x16", NULL, sizeof(struct square), setup_square, run_transpose_16x16,
      square_result},
+#endif
     {.name = NULL},
 };

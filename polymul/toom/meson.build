@@ -1,5 +1,5 @@
 toomgen_sources = []
-foreach module : ['__init__', '__main__', 'arithmetic', 'assembly', 'chains', 'neon', 'program', 'ref', 'routines', 'splits', 'x86']
+foreach module : ['__init__', '__main__', 'arithmetic', 'assembly', 'chains', 'neon', 'program', 'ref', 'routines', 'rows', 'splits']
   toomgen_sources += files('toomgen' / module + '.py')
 endforeach
 
@@ -11,7 +11,7 @@ foreach ring_name, ring : rings
     shape += value.to_string()
   endforeach
   headers = {}
-  foreach target : ['ref', 'a72', 'm1', 'x86']
+  foreach target : ['ref', 'a72', 'm1', 'rows']
     headers += {
       target: custom_target(
         output: f'@ring_name@_@target@.h',
@@ -25,10 +25,11 @@ foreach ring_name, ring : rings
     ring_name: {
       'ref': [files('ref.c'), headers['ref']],
       'neon': [files('neon.c'), headers['a72'], headers['m1']],
-      'x86': [files('x86.c'), headers['x86']],
+      'x86': [files('rows.c'), headers['rows']],
+      'wasm': [files('rows.c'), headers['rows']],
     },
   }
-  vector_headers = host_machine.cpu_family() == 'aarch64' ? [headers['a72'], headers['m1']] : [headers['x86']]
+  vector_headers = host_machine.cpu_family() == 'aarch64' ? [headers['a72'], headers['m1']] : [headers['rows']]
   toom_kernels += {ring_name: [files('kernels.c'), headers['ref'], vector_headers]}
 endforeach
 

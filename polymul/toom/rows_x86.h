@@ -19,9 +19,28 @@ KR_INLINE __m256i load_row(const void *from)
     return _mm256_loadu_si256(from);
 }
 
+KR_INLINE __m256i zero_row(void)
+{
+    return _mm256_setzero_si256();
+}
+
 KR_INLINE void store_row(void *to, __m256i x)
 {
     _mm256_storeu_si256(to, x);
+}
+
+/* Interleaves two vectors, within every 128 bits. */
+KR_INLINE kr_s16v interleave(kr_s16v a, kr_s16v b, bool upper)
+{
+    const kr_xv x = (kr_xv)a, y = (kr_xv)b;
+    return (kr_s16v)(upper ? KR_X(unpackhi_epi16)(x, y) : KR_X(unpacklo_epi16)(x, y));
+}
+
+/* The low or high halves of 32-bit lanes, back in the order from before `interleave`. */
+KR_INLINE kr_s16v collect(kr_u32v lower, kr_u32v upper, bool high)
+{
+    return (kr_s16v)(high ? KR_X(packus_epi32)((kr_xv)(lower >> 16), (kr_xv)(upper >> 16))
+                          : KR_X(packus_epi32)((kr_xv)(lower & 0xffffU), (kr_xv)(upper & 0xffffU)));
 }
 
 /* Transposes 8×8 lanes of 16 bits, within every 128 bits of the vectors. */
@@ -51,7 +70,7 @@ KR_INLINE void transpose_8x8(kr_xv x[8])
  *   load_rows, store_rows  move `count` rows, which is 1 or VECTOR_ROWS
  *   repeat_row             fills a vector with one row
  *   load_window            loads a vector from row `start` of `length`, with zeros outside them
- *   transpose_16x16        writes its rows `stride` apart */
+ *   transpose_rows         writes its rows `stride` apart */
 #if KR_X86 == 512
 
 KR_INLINE kr_s16v join_rows(__m256i low, __m256i high)
@@ -85,7 +104,7 @@ KR_INLINE kr_s16v load_window(const row *rows, int length, int start)
                      start == -1 ? load_row(rows) : _mm256_setzero_si256());
 }
 
-KR_INLINE void transpose_16x16(row *out, size_t stride, const row *in)
+KR_INLINE void transpose_rows(row *out, size_t stride, const row *in)
 {
     kr_xv x[8];
     KR_UNROLL
@@ -124,7 +143,7 @@ KR_INLINE kr_s16v load_window(const row *rows, int length, int start)
     return start >= 0 && start < length ? kr_load_s16(rows + start) : kr_splat_s16(0);
 }
 
-KR_INLINE void transpose_16x16(row *out, size_t stride, const row *in)
+KR_INLINE void transpose_rows(row *out, size_t stride, const row *in)
 {
     KR_UNROLL
     for (size_t lane = 0; lane < ROW_LANES; lane += 8) {

@@ -14,7 +14,7 @@ foreach row : [
       'hash': 'keccak',
       'args': ['-DNTRU_HRSS=@0@'.format(row[0].startswith('hrss').to_int())],
       # In both Arm cycle models, tmvp has the least total of the three operations for every set.
-      'fastest': {'ref': 'tmvp', 'neon': 'tmvp', 'x86': 'tmvp'},
+      'fastest': {'ref': 'tmvp', 'neon': 'tmvp', 'x86': 'tmvp', 'wasm': 'tmvp'},
     },
   }
 endforeach
@@ -33,6 +33,8 @@ vector_sources = files(
   'vector/sample.c',
 )
 
+v128_sources = files('v128/divsteps.c', 'v128/fixed_type.c', 'v128/sort.c', 'v128/trits.c')
+
 family = {
   'submitted': 'schoolbook',
   'sets': ntru_sets,
@@ -50,13 +52,8 @@ family = {
       'ref/sort.c',
       'ref/trits.c',
     ),
-    'neon': vector_sources + files(
-      'neon/binary.c',
-      'neon/divsteps.c',
-      'neon/fixed_type.c',
-      'neon/sort.c',
-      'neon/trits.c',
-    ),
+    'neon': vector_sources + files('neon/binary.c') + v128_sources,
+    'wasm': vector_sources + files('wasm/binary.c') + v128_sources,
     'x86': vector_sources + files(
       'x86/binary.c',
       'x86/carryless.c',

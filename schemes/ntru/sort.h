@@ -5,7 +5,7 @@
 #include "schemes/ntru/params.h"
 
 /* The words that a sort takes, and the index at which it leaves the word of each rank. */
-#if KR_NEON
+#if KR_V128
 #define NTRU_SORT_WORDS KR_ROUND_UP(NTRU_DEGREE, 128)
 #define NTRU_SORT_ROWS (NTRU_SORT_WORDS / 4)
 #define NTRU_SORTED_INDEX(rank) ((rank) % NTRU_SORT_ROWS * 4 + (rank) / NTRU_SORT_ROWS)

@@ -11,7 +11,7 @@ foreach row : [
       'level': row[1],
       'hash': 'keccak',
       'args': ['-DSABER_L=@0@'.format(row[2]), '-DSABER_MU=@0@'.format(row[3]), '-DSABER_LOG_T=@0@'.format(row[4])],
-      'fastest': {'ref': 'ntt', 'neon': 'ntt', 'neon-sha3': row[5], 'x86': 'ntt'},
+      'fastest': {'ref': 'ntt', 'neon': 'ntt', 'neon-sha3': row[5], 'x86': 'ntt', 'wasm': 'ntt'},
     },
   }
 endforeach
@@ -20,7 +20,8 @@ family = {
   'submitted': 'toom',
   'sources': {
     'ref': files('kem.c', 'poly_ref.c'),
-    'neon': files('kem.c', 'poly_neon.c'),
+    'neon': files('kem.c', 'poly_v128.c'),
+    'wasm': files('kem.c', 'poly_v128.c'),
     'x86': files('kem.c', 'poly_x86.c'),
   },
   'kernels': files('kernels.c'),

@@ -42,8 +42,8 @@ def test_bad_chains_modulo_3(headers, monkeypatch, chain, complaint):
     ("chain", "complaint"),
     [("T5 | T4 T3", "loses 7 bits, but n = 677 has 5"), ("T5 | K2 K2 K2", "too small")],
 )
-def test_bad_chains_on_x86(headers, monkeypatch, chain, complaint):
-    x86 = importlib.import_module("toeplitz.x86")
-    monkeypatch.setitem(x86.x86_chains.MODULO_Q, 677, (chain, chain))
+def test_bad_chains_on_x86_and_wasm(headers, monkeypatch, chain, complaint):
+    pairs = importlib.import_module("toeplitz.pairs")
+    monkeypatch.setitem(pairs.pairs_chains.MODULO_Q, 677, (chain,) * 3)
     with pytest.raises(ValueError, match=complaint):
-        x86.multiplier(n=677, log_q=11)
+        pairs.multiplier(n=677, log_q=11)

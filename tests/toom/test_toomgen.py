@@ -17,7 +17,7 @@ def generate(output, target, ring):
     )
 
 
-@pytest.mark.parametrize("target", ["ref", "m1", "x86"])
+@pytest.mark.parametrize("target", ["ref", "m1", "rows"])
 def test_a_chain_may_lose_every_spare_bit_and_no_more(tmp_path, target):
     exact, inexact = tmp_path / "exact.h", tmp_path / "inexact.h"
     assert generate(exact, target, "ntru677 677 704 2048 1 1 1").returncode == 0
@@ -40,7 +40,7 @@ def test_a_chain_may_lose_every_spare_bit_and_no_more(tmp_path, target):
         ("kyber 256 256 12289 -1 4 3", "overflows 32 bits"),
     ],
 )
-@pytest.mark.parametrize("target", ["m1", "x86"])
+@pytest.mark.parametrize("target", ["m1", "rows"])
 def test_an_unfit_ring_is_refused_with_the_cause(tmp_path, target, ring, cause):
     done = generate(tmp_path / "out.h", target, ring)
     assert done.returncode == 1

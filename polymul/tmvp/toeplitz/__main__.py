@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Callable
 from pathlib import Path
 
-from toeplitz import headers, x86
+from toeplitz import headers, pairs
 from toeplitz.tables import ref_header
 
 
@@ -33,15 +33,15 @@ def main() -> None:
             parts = for_both_cores(headers.byte_products, args.n)
         case "trits":
             parts = for_both_cores(headers.trit_product, args.n)
-        case "x86":
-            parts = x86.multiplier(args.n, args.log_q)
-        case "x86_bytes":
-            parts = x86.byte_product(args.n)
-        case "x86_trits":
-            parts = x86.trit_product(args.n)
+        case "pairs":
+            parts = pairs.multiplier(args.n, args.log_q)
+        case "pairs_bytes":
+            parts = pairs.byte_product(args.n)
+        case "pairs_trits":
+            parts = pairs.trit_product(args.n)
         case _:
             parser.error(
-                "KIND must be ref, neon, leaves, bytes, trits, x86, x86_bytes or x86_trits"
+                "KIND must be ref, neon, leaves, bytes, trits, pairs, pairs_bytes or pairs_trits"
             )
     banner = "/* Written by polymul/tmvp/toeplitz. */"
     args.output.write_text("\n".join([banner, *parts]), encoding="utf-8")

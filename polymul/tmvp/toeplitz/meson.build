@@ -2,7 +2,7 @@
 # output names: RING-KIND.h.
 modules = []
 foreach module : ['__init__', '__main__', 'arithmetic', 'assembly', 'chains', 'cores', 'formats', 'graph',
-                  'headers', 'kernels', 'plans', 'schedule', 'splits', 'tables', 'transforms', 'x86', 'x86_chains']
+                  'headers', 'kernels', 'pairs', 'pairs_chains', 'plans', 'schedule', 'splits', 'tables', 'transforms']
   modules += files(module + '.py')
 endforeach
 

@@ -7,5 +7,5 @@ routines    the straight-line code of each stage of a chain
 program     instructions, and their order and spills
 assembly    scheduling and register allocation
 neon, ref   the headers for neon.c and ref.c
-x86         the header for x86.c
+rows        the header for rows.c, on x86 and Wasm
 """

@@ -6,7 +6,7 @@ from dataclasses import fields
 from math import prod
 from pathlib import Path
 
-from toomgen import neon, ref, x86
+from toomgen import neon, ref, rows
 from toomgen.chains import BASE_SPLITS, Ring, chain_of
 
 
@@ -24,8 +24,8 @@ def header(ring: Ring, target: str, base: str = "karatsuba") -> str:
     lines += [f"#define TOOM_{name} {value}" for name, value in defines.items()]
     if target == "ref":
         body = ref.header(ring, chain)
-    elif target == "x86":
-        body = x86.header(ring, chain)
+    elif target == "rows":
+        body = rows.header(ring, chain)
     else:
         body = neon.header(ring, chain, target == "a72")
     return "\n".join([*lines, "", *body, ""])

@@ -1,27 +1,5 @@
-/* Polynomials modulo (2, x^n - 1): conversions, reflection and carry-less products. */
-#include "schemes/ntru/vector/binary.h"
-#include "schemes/ntru/vector/lanes.h"
-
-#define VECTORS NTRU_BIT_VECTORS
-#define WORDS (2 * VECTORS)
-#define SPARE_BITS (64 * WORDS - KR_N)
-
-_Static_assert(SPARE_BITS % 64 > 1, "a shift by the spare bits, or one fewer, must split a word");
-
-static const kr_u8v bit_of_lane = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
-
-/* Vector i of the polynomial whose first `count` bits are set. */
-KR_INLINE kr_u8v first_bits(size_t count, size_t i)
-{
-    const uint64_t partial = ((uint64_t)1 << (count & 63)) - 1;
-    kr_u64v mask = {0};
-    KR_UNROLL
-    for (size_t lane = 0; lane < KR_LANES64; lane++) {
-        const size_t word = KR_LANES64 * i + lane;
-        mask[lane] = word < count >> 6 ? UINT64_MAX : word == count >> 6 ? partial : 0;
-    }
-    return (kr_u8v)mask;
-}
+/* Polynomials modulo (2, x^n - 1): conversions and carry-less products. */
+#include "schemes/ntru/v128/binary.h"
 
 void ntru_to_bits(struct ntru_bits *out, const struct ntru_bytes *a)
 {
@@ -52,44 +30,10 @@ void ntru_from_bits(struct ntru_bytes *out, const struct ntru_bits *a)
     ZERO_FROM(out->c, KR_N);
 }
 
-/* Vector i of all the bits in reverse order, and then zeros. */
-KR_INLINE kr_u64v reversed(const kr_u8v a[VECTORS], size_t i)
+KR_INLINE kr_u8v reverse_bits(kr_u8v x)
 {
-    if (i >= VECTORS)
-        return kr_splat_u64(0);
-    const kr_u64v x = (kr_u64v)vrev64q_u8(vrbitq_u8(a[VECTORS - 1 - i]));
-    return vextq_u64(x, x, 1);
-}
-
-/* Vector i of a(1/x), without its constant term. Reversal moves bit k to n - k + SHIFT. */
-KR_INLINE kr_u8v reflected(const kr_u8v a[VECTORS], size_t i)
-{
-    enum { SHIFT = SPARE_BITS - 1 };
-    const kr_u64v own = reversed(a, i), next = reversed(a, i + 1);
-    const kr_u64v between = vextq_u64(own, next, 1);
-    const kr_u64v low = SHIFT < 64 ? own : between, high = SHIFT < 64 ? between : next;
-    return (kr_u8v)(low >> SHIFT % 64 | high << (64 - SHIFT % 64)) & first_bits(KR_N, i);
-}
-
-void ntru_conjugate_bits(struct ntru_bits *out, const struct ntru_bits *a)
-{
-    kr_u8v x[VECTORS];
-    memcpy(x, a->words, sizeof x);
-    KR_UNROLL
-    for (size_t i = 0; i < VECTORS; i++)
-        kr_store_u8(&out->words[2 * i], reflected(x, i) | (x[i] & first_bits(1, i)));
-}
-
-void ntru_mirror_bits(struct ntru_bits *a)
-{
-    kr_u8v x[VECTORS];
-    KR_UNROLL
-    for (size_t i = 0; i < VECTORS; i++)
-        x[i] = i < NTRU_HALF_VECTORS ? kr_load_u8(&a->words[2 * i]) & first_bits(NTRU_HALF_BITS, i)
-                                     : kr_splat_u8(0);
-    KR_UNROLL
-    for (size_t i = 0; i < VECTORS; i++)
-        kr_store_u8(&a->words[2 * i], i + 1 < NTRU_HALF_VECTORS ? x[i] : x[i] | reflected(x, i));
+    const kr_u64v words = (kr_u64v)vrev64q_u8(vrbitq_u8(x));
+    return (kr_u8v)straddle(words, words);
 }
 
 /* A limb is the widest operand of a carry-less multiplication. `multiply_limbs` multiplies one half
@@ -140,24 +84,13 @@ KR_INLINE kr_u8v limb_halves(const kr_u8v products[2], bool high)
 
 #define LIMBS KR_CEIL_DIV(KR_N, 8 * LIMB_BYTES)
 
-/* Writes the vectors that hold the first `bits` bits of a*b, with zeros after those bits.
- *
- * With two periods of `a` end to end, each limb of `b` multiplies one window of them, and the sum
+/* With two periods of `a` end to end, each limb of `b` multiplies one window of them, and the sum
  * needs no reduction. Sums start one limb early, for the high half that carries into limb 0. */
 KR_INLINE void multiply(struct ntru_bits *out, const struct ntru_bits *a, const struct ntru_bits *b,
                         size_t bits)
 {
-    KR_ALIGNED uint64_t periods[2 * WORDS + 2];
-    kr_u64v previous = kr_splat_u64(0);
-    KR_UNROLL
-    for (size_t i = 0; i < WORDS; i += 2) {
-        const kr_u64v x = kr_load_u64(&a->words[i]), below = vextq_u64(previous, x, 1);
-        const kr_u64v high = SPARE_BITS < 64 ? x : below, low = SPARE_BITS < 64 ? below : previous;
-        kr_store_u64(&periods[i], high << SPARE_BITS % 64 | low >> (64 - SPARE_BITS % 64));
-        kr_store_u64(&periods[WORDS + i], x);
-        previous = x;
-    }
-    kr_store_u64(&periods[2 * WORDS], kr_splat_u64(0));
+    KR_ALIGNED uint64_t periods[PERIOD_WORDS];
+    fill_periods(periods, a);
 
     const size_t window_words = (bits + 8 * LIMB_BYTES + 63) >> 6;
     kr_u8v sums[VECTORS + 1][2] = {0};
@@ -177,16 +110,4 @@ KR_INLINE void multiply(struct ntru_bits *out, const struct ntru_bits *a, const 
         const kr_u8v x = vextq_u8(low, next, LIMB_BYTES) ^ limb_halves(sums[i], true);
         kr_store_u8(&out->words[2 * i], x & first_bits(bits, i));
     }
-}
-
-void ntru_multiply_bits(struct ntru_bits *out, const struct ntru_bits *a, const struct ntru_bits *b)
-{
-    multiply(out, a, b, KR_N);
-}
-
-void ntru_multiply_to_symmetric(struct ntru_bits *out, const struct ntru_bits *a,
-                                const struct ntru_bits *b)
-{
-    multiply(out, a, b, NTRU_HALF_BITS);
-    ntru_mirror_bits(out);
 }

@@ -5,7 +5,7 @@
 #include "schemes/ntru/params.h"
 
 /* A row holds half a vector of coefficients, one bit each. */
-#define NTRU_DIVSTEP_ROW_BITS (KR_NEON ? 64 : KR_X86 / 2)
+#define NTRU_DIVSTEP_ROW_BITS (KR_V128 ? 64 : KR_X86 / 2)
 #define NTRU_DIVSTEP_ROWS KR_CEIL_DIV(NTRU_HALF_DEGREE + 1, NTRU_DIVSTEP_ROW_BITS)
 
 /* Values -1, 0 and 1, the highest power first, and then zeros. The extra 16 let a vector start at

@@ -5,10 +5,12 @@
  * ..., b^(2^(h-1)). Squaring k times only permutes coefficients, with the stride 2^-k modulo n. */
 #include "schemes/ntru/vector/binary.h"
 
-/* Both define permute(out, a, stride), for a symmetric `a` and a public stride below n. Bit i of
+/* Each defines permute(out, a, stride), for a symmetric `a` and a public stride below n. Bit i of
  * `out` is bit i*stride mod n of `a`, and `out` may be `a`. */
 #if KR_NEON
 #include "schemes/ntru/neon/permute.h"
+#elif KR_WASM
+#include "schemes/ntru/wasm/permute.h"
 #else
 #include "schemes/ntru/x86/permute.h"
 #endif

@@ -21,8 +21,19 @@
 
 #if KR_NEON
 #include "schemes/ntru/neon/lanes.h"
+#elif KR_WASM
+#include "schemes/ntru/wasm/lanes.h"
 #else
 #include "schemes/ntru/x86/lanes.h"
+#endif
+
+/* The product of two vectors of bytes, or of one and a scalar. Clang would take Wasm's lanes out
+ * one by one. */
+#if KR_WASM
+#define MULTIPLY_BYTES(a, b)                                                                       \
+    ((__typeof__(a))multiply_bytes((kr_u8v)(a), (kr_u8v)((__typeof__(a)){0} + (b))))
+#else
+#define MULTIPLY_BYTES(a, b) ((a) * (b))
 #endif
 
 /* 1/3 modulo 2^8. It takes 3k + r to k + r*171, so the three residues fill a third of the byte's
@@ -32,7 +43,7 @@
 /* In: any signed bytes. Out: -1, 0 or 1. Multiples of 3 land within 42 of zero. */
 KR_INLINE kr_s8v centre_mod_3(kr_s8v x)
 {
-    const kr_s8v y = (kr_s8v)((kr_u8v)x * INVERSE_OF_3);
+    const kr_s8v y = (kr_s8v)MULTIPLY_BYTES((kr_u8v)x, INVERSE_OF_3);
     return (kr_s8v)(y > INT8_MAX / 3) - (kr_s8v)(y < INT8_MIN / 3);
 }
 
@@ -42,7 +53,7 @@ KR_INLINE kr_s8v narrow_mod_3(kr_s16v first, kr_s16v second)
     const kr_s16v third = kr_splat_s16((0x8000 + 1) / 3);
     const kr_u8v quotient = low_bytes((kr_u16v)kr_mulhi_round_s16(first, third),
                                       (kr_u16v)kr_mulhi_round_s16(second, third));
-    return (kr_s8v)(low_bytes((kr_u16v)first, (kr_u16v)second) - 3 * quotient);
+    return (kr_s8v)(low_bytes((kr_u16v)first, (kr_u16v)second) - MULTIPLY_BYTES(quotient, 3));
 }
 
 /* Steps over a polynomial, padding included. */

@@ -15,7 +15,7 @@ void ntru_add_lift(struct ntru_poly *restrict a, const struct ntru_ternary *rest
     FOR_EACH_VECTOR (i, KR_LANES8)
         sums += kr_load_s8(&m->c[i]);
     const int8_t total = sum_lanes_narrow(centre_mod_3(sums));
-    const kr_s8v t = centre_mod_3(kr_splat_s8(total) * (KR_N % 3));
+    const kr_s8v t = centre_mod_3(MULTIPLY_BYTES(kr_splat_s8(total), KR_N % 3));
 
     kr_s8v carry = kr_splat_s8(0), previous = carry;
     FOR_EACH_VECTOR (i, KR_LANES8) {

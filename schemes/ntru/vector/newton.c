@@ -38,7 +38,7 @@ static void add_square(struct ntru_bytes *restrict out, const struct ntru_bytes 
         for (size_t j = 0; KR_LANES8 * j < 32; j++) {
             const kr_u8v square = interleave(&e->c[i >> 1], &e->c[(KR_N + 1 + i) >> 1], j);
             const size_t first = i + KR_LANES8 * j;
-            kr_store_u8(&out->c[first], kr_load_u8(&e->c[first]) + scale * square);
+            kr_store_u8(&out->c[first], kr_load_u8(&e->c[first]) + MULTIPLY_BYTES(scale, square));
         }
     }
     ZERO_FROM(out->c, KR_N);

@@ -5,7 +5,7 @@
 /* Residue 0 lands in 0..85, residue 2 in 86..170 and residue 1 above. */
 KR_INLINE void sample_vector(int8_t *out, const uint8_t *bytes)
 {
-    const kr_u8v y = kr_load_u8(bytes) * INVERSE_OF_3;
+    const kr_u8v y = MULTIPLY_BYTES(kr_load_u8(bytes), INVERSE_OF_3);
     const kr_s8v is_one = (kr_s8v)(y >= INVERSE_OF_3);
     kr_store_s8(out, (kr_s8v)(y > UINT8_MAX / 3) - is_one - is_one);
 }
@@ -31,7 +31,7 @@ void ntru_correlate(struct ntru_ternary *a)
     kr_s8v sums = kr_splat_s8(0), previous = sums;
     FOR_EACH_VECTOR (i, KR_LANES8) {
         const kr_s8v current = kr_load_s8(&a->c[i]);
-        sums += current * shift_in_s8(previous, current);
+        sums += MULTIPLY_BYTES(current, shift_in_s8(previous, current));
         previous = current;
     }
 

@@ -8,6 +8,7 @@
  * A bitonic merge needs one run rising and one falling. Within a column, the second run is read
  * backwards. Across columns, one holds complemented words, so that it falls as they rise. */
 #include "schemes/ntru/sort.h"
+#include "common/v128.h"
 #include "schemes/ntru/vector/network.h"
 
 #if !NTRU_HRSS
@@ -16,7 +17,7 @@
 #include "schemes/ntru/vector/merges.h"
 
 /* The blocks that the first pass sorts: two if they fit the registers. */
-#define FIRST_BLOCKS (BLOCK_ROWS <= 12 ? 2 : 1)
+#define FIRST_BLOCKS (KR_NEON && BLOCK_ROWS <= 12 ? 2 : 1)
 #define FIRST_ROWS (FIRST_BLOCKS * BLOCK_ROWS)
 
 /* Keeps the compiler from moving instructions across. It would leave all of a merge's stores to
@@ -24,6 +25,13 @@
 #define KEEP_ORDER() __asm__ volatile("")
 
 /* In each row, orders lane 0 with the complement of lane 1, and 2 with that of 3. */
+KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y);
+
+/* In each row, orders lanes 0 and 1 with the complements of 2 and 3; then 0 with 1, 2 with 3. */
+KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y);
+
+#if KR_NEON
+
 KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y)
 {
     kr_s32v even = vtrn1q_s32(*x, *y), odd = ~vtrn2q_s32(*x, *y);
@@ -32,7 +40,6 @@ KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y)
     *y = vtrn2q_s32(even, odd);
 }
 
-/* In each row, orders lanes 0 and 1 with the complements of 2 and 3; then 0 with 1, 2 with 3. */
 KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y)
 {
     kr_s32v low = (kr_s32v)vzip1q_u64((kr_u64v)*x, (kr_u64v)*y);
@@ -43,6 +50,37 @@ KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y)
     *x = vzip1q_s32(even, odd);
     *y = vzip2q_s32(even, odd);
 }
+
+#else
+
+/* Zipping rotates the bits of a word's place, so each bit of its lane in turn selects its row. */
+KR_INLINE void zip(kr_s32v *x, kr_s32v *y)
+{
+    const kr_u32v a = (kr_u32v)*x, b = (kr_u32v)*y;
+    *x = (kr_s32v)kr_zip_low_u32(a, b);
+    *y = (kr_s32v)kr_zip_high_u32(a, b);
+}
+
+KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y)
+{
+    zip(x, y);
+    zip(x, y);
+    *y = ~*y;
+    compare_exchange(x, y);
+    zip(x, y);
+}
+
+KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y)
+{
+    zip(x, y);
+    *y = ~*y;
+    compare_exchange(x, y);
+    zip(x, y);
+    compare_exchange(x, y);
+    zip(x, y);
+}
+
+#endif
 
 static KR_NOINLINE void sort_first_blocks(int32_t *words)
 {

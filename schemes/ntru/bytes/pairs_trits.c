@@ -1,11 +1,11 @@
-/* Products modulo 3 on x86. The splits keep enough bits for the product over the integers. */
+/* Products modulo 3 on x86 and Wasm. The splits keep enough bits for the integer product. */
 #include "common/vector.h"
 #include "polymul/tmvp/header.h"
 #include "schemes/ntru/bytes/product.h"
 
-#include TMVP_HEADER(x86_trits)
+#include TMVP_HEADER(pairs_trits)
 
-#include "schemes/ntru/bytes/x86.h"
+#include "schemes/ntru/bytes/pairs.h"
 
 /* The quotient's error is at most n / (3 * 2^15), and it would take 1/6 to round wrongly. */
 enum { THIRD = ((1 << 15) + 1) / 3 };

@@ -1,8 +1,8 @@
-/* This ring's chain on AVX2 and AVX-512, and its 16×16 product. */
-#ifndef KR_TOOM_X86_H
-#define KR_TOOM_X86_H
+/* This ring's chain on x86 and Wasm, and its 16×16 product. */
+#ifndef KR_TOOM_ROWS_H
+#define KR_TOOM_ROWS_H
 
-#include "polymul/toom/schoolbook_x86.h"
+#include "polymul/toom/rows_schoolbook.h"
 
 /* A split. Its generated routines state their bounds, and an outer split's may work in place.
  *
@@ -16,6 +16,6 @@ struct level {
 };
 
 /* Defines `chain`, an array of levels. The first one also folds a negacyclic product. */
-#include TOOM_HEADER(x86)
+#include TOOM_HEADER(rows)
 
 #endif

@@ -1,18 +1,18 @@
-"""The generated headers of the x86 code: the linear maps of a chain, as C on vectors.
+"""The generated headers for x86 and Wasm: the linear maps of a chain, as C on vectors.
 
-polymul/tmvp/x86.h has the loops round them. A leaf's side is always the lanes of one vector.
+polymul/tmvp/pairs.h has the loops round them. A leaf's side is always the lanes of one vector.
 """
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from math import prod
 
-from toeplitz import transforms, x86_chains
+from toeplitz import pairs_chains, transforms
 from toeplitz.arithmetic import Arithmetic, Value
 from toeplitz.graph import Graph, Node
 from toeplitz.splits import SPLITS, residue, twos
 
-WIDTHS = (256, 512)
+WIDTHS = (256, 512, 128)
 WORD_BITS = 16
 MOST_BYTE_BITS = 7  # that schemes/ntru/bytes/product.h promises
 OPERATORS = {"add": "{} + {}", "sub": "{} - {}", "mul": "{} * {}", "neg": "-{}"}
@@ -130,23 +130,27 @@ def product(chain: str, n: int, bits: int, width: int) -> list[str]:
     ]
 
 
-def for_both_widths(chains: Sequence[str], n: int, bits: int) -> list[str]:
+def for_each_width(chains: Sequence[str], n: int, bits: int) -> list[str]:
     parts = []
     for width, chain in zip(WIDTHS, chains, strict=True):
-        parts += [f"#if KR_X86 == {width}", *product(chain, n, bits, width), "#endif\n"]
+        parts += [
+            f"#if KR_VECTOR_BYTES == {width // 8}",
+            *product(chain, n, bits, width),
+            "#endif\n",
+        ]
     return parts
 
 
 def multiplier(n: int, log_q: int) -> list[str]:
-    """For polymul/tmvp/x86.c."""
-    return for_both_widths(x86_chains.MODULO_Q[n], n, log_q)
+    """For polymul/tmvp/pairs.c."""
+    return for_each_width(pairs_chains.MODULO_Q[n], n, log_q)
 
 
 def byte_product(n: int) -> list[str]:
-    """For schemes/ntru/bytes/x86_bytes.c."""
-    return for_both_widths(x86_chains.BYTES[n], n, MOST_BYTE_BITS)
+    """For schemes/ntru/bytes/pairs_bytes.c."""
+    return for_each_width(pairs_chains.BYTES[n], n, MOST_BYTE_BITS)
 
 
 def trit_product(n: int) -> list[str]:
-    """For schemes/ntru/bytes/x86_trits.c: enough bits for any sum of n products of trits."""
-    return for_both_widths(x86_chains.TRITS[n], n, (2 * n).bit_length())
+    """For schemes/ntru/bytes/pairs_trits.c: enough bits for any sum of n products of trits."""
+    return for_each_width(pairs_chains.TRITS[n], n, (2 * n).bit_length())

@@ -1,4 +1,4 @@
-"""Writes each split of a chain as two loops over vectors, for x86.c."""
+"""Writes each split of a chain as two loops over vectors, for rows.c."""
 
 from collections.abc import Sequence
 from math import isqrt

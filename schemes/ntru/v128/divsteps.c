@@ -7,7 +7,7 @@
  * Coefficient i is in row i mod ROWS, at bit i / ROWS from the top. So division by x renames the
  * rows, and moves bits in only one of them. */
 #include "schemes/ntru/vector/divsteps.h"
-#include "common/vector.h"
+#include "common/v128.h"
 
 #define ROWS NTRU_DIVSTEP_ROWS
 #define STEPS (2 * NTRU_HALF_DEGREE - 1)
@@ -34,8 +34,8 @@ static void slice(struct planes *out, const struct ntru_reversed *a)
         KR_UNROLL
         for (size_t bit = 0; bit < 8; bit++) {
             const kr_s8v x = kr_load_s8(&a->c[ROWS * (8 * byte + bit)]);
-            nonzero = nonzero + nonzero - vtstq_s8(x, x);
-            negative = negative + negative - vcltzq_s8(x);
+            nonzero = nonzero + nonzero - kr_test_u8((kr_u8v)x, (kr_u8v)x);
+            negative = negative + negative - (kr_u8v)(x < 0);
         }
         KR_UNROLL
         for (size_t row = 0; row < ROWS; row++) {
@@ -59,26 +59,56 @@ static void unslice(struct ntru_reversed *out, const struct planes *a)
         for (size_t bit = 0; bit < 8; bit++) {
             const kr_u8v mask = kr_splat_u8(0x80 >> bit);
             kr_store_u8(&out->c[ROWS * (8 * byte + bit)],
-                        vtstq_u8(nonzero, mask) & (vtstq_u8(negative, mask) | 1));
+                        kr_test_u8(nonzero, mask) & (kr_test_u8(negative, mask) | 1));
         }
     }
 }
 
-/* The bit of coefficient 0, spread over both lanes. */
-KR_INLINE kr_u64v first_bit(kr_u64v row)
+/* A count is a small number in every lane, and first_bit spreads coefficient 0 over all bits. */
+#if KR_NEON
+
+typedef int64x2_t count;
+
+KR_INLINE kr_u64v is_negative(count x)
 {
-    return vcltzq_s64((int64x2_t)vdupq_laneq_u64(row, 0));
+    return vcltzq_s64(x);
 }
 
-/* The ratio of the constant terms, in every bit. */
-KR_INLINE struct trits quotient(struct trits f, struct trits g)
+KR_INLINE kr_u64v first_bit(kr_u64v row)
 {
-    return (struct trits){first_bit(g.nonzero), first_bit(f.negative ^ g.negative)};
+    return is_negative((count)vdupq_laneq_u64(row, 0));
 }
 
 KR_INLINE kr_u64v rotate(kr_u64v row)
 {
     return vsraq_n_u64(row + row, row, 63);
+}
+
+#else
+
+typedef kr_s32v count;
+
+KR_INLINE kr_u64v is_negative(count x)
+{
+    return (kr_u64v)(x >> 31);
+}
+
+KR_INLINE kr_u64v first_bit(kr_u64v row)
+{
+    return is_negative((count)wasm_i32x4_shuffle((v128_t)row, (v128_t)row, 1, 1, 1, 1));
+}
+
+KR_INLINE kr_u64v rotate(kr_u64v row)
+{
+    return row << 1 | row >> 63;
+}
+
+#endif
+
+/* The ratio of the constant terms, in every bit. */
+KR_INLINE struct trits quotient(struct trits f, struct trits g)
+{
+    return (struct trits){first_bit(g.nonzero), first_bit(f.negative ^ g.negative)};
 }
 
 /* Returns g - c*f, and replaces f by g where `swap` is set. Where the term is nonzero, the result
@@ -94,8 +124,8 @@ KR_INLINE struct trits eliminate(struct trits *f, struct trits g, struct trits c
     const kr_u64v flip = term & ~(f->negative ^ g.negative ^ g.nonzero ^ c.negative);
     const struct trits result = {(g.nonzero ^ term) | flip, g.negative ^ flip};
 #endif
-    f->nonzero = vbslq_u64(swap, g.nonzero, f->nonzero);
-    f->negative = vbslq_u64(swap, g.negative, f->negative);
+    f->nonzero = kr_select(swap, g.nonzero, f->nonzero);
+    f->negative = kr_select(swap, g.negative, f->negative);
     return result;
 }
 
@@ -114,12 +144,12 @@ void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f)
     }
 
     /* The degree of g less that of f. A swap negates it, and each step then subtracts 1. */
-    int64x2_t excess = vdupq_n_s64(-1);
+    count excess = (count)kr_splat_u64(UINT64_MAX);
     struct trits next = quotient(fv[0], gw[0]);
     for (size_t step = 0; step < STEPS; step++) {
         const struct trits c = next;
-        const kr_u64v swap = c.nonzero & vcltzq_s64(excess);
-        excess = (excess ^ (int64x2_t)swap) + (int64x2_t)~swap;
+        const kr_u64v swap = c.nonzero & is_negative(excess);
+        excess = (excess ^ (count)swap) + (count)~swap;
 
         const struct trits first = eliminate(&fv[0], gw[0], c, swap);
         KR_UNROLL

@@ -1,9 +1,9 @@
-/* The toom multiplier on AVX2 and AVX-512.
+/* The toom multiplier on x86 and Wasm.
  *
  * Prepared operands and accumulators are transposed batches. Splits treat every position within a
  * part alike, so they work on polynomials whose coefficients are rows. For the outer splits such a
  * polynomial is a column: the same row of each of the parts that they end in. */
-#include "polymul/toom/x86.h"
+#include "polymul/toom/rows.h"
 
 #include <string.h>
 
@@ -43,17 +43,17 @@ static void prepare(void *out, const int16_t *a)
 {
     KR_ALIGNED row column[BATCHES * ROW_LANES];
     for (size_t spare = TOOM_PRODUCTS; spare < KR_COUNT(column); spare++)
-        store_row(column + spare, _mm256_setzero_si256());
+        store_row(column + spare, zero_row());
 
     for (size_t start = 0; start < TOOM_PART; start += ROW_LANES) {
         KR_UNROLL
         for (size_t i = 0; i < PARTS; i++) {
             size_t at = i * TOOM_PART + start;
-            store_row(column + i, at < KR_PADDED ? load_row(a + at) : _mm256_setzero_si256());
+            store_row(column + i, at < KR_PADDED ? load_row(a + at) : zero_row());
         }
         evaluate_column(column);
         _Pragma("GCC unroll 1") for (size_t batch = 0; batch < BATCHES; batch++)
-            transpose_16x16((row *)out + batch * TOOM_PART + start, 1, column + batch * ROW_LANES);
+            transpose_rows((row *)out + batch * TOOM_PART + start, 1, column + batch * ROW_LANES);
     }
 }
 
@@ -100,8 +100,8 @@ KR_INLINE void gather(int16_t *out, const row *acc, size_t parts)
     for (size_t start = 0; start < TOOM_PART; start += ROW_LANES) {
         /* Each product gives the column a row from its low half, and one from its high half. */
         _Pragma("GCC unroll 1") for (size_t half = 0; half < (size_t)2 * BATCHES; half++)
-            transpose_16x16(column + half / 2 * 2 * ROW_LANES + half % 2, 2,
-                            acc + half * TOOM_PART + start);
+            transpose_rows(column + half / 2 * 2 * ROW_LANES + half % 2, 2,
+                           acc + half * TOOM_PART + start);
         interpolate_column(column);
         KR_UNROLL
         for (size_t i = 0; i < parts; i++)

@@ -1,10 +1,15 @@
-/* A batch of 16×16 schoolbook products on AVX2 and AVX-512, one to each lane of a row. */
-#ifndef KR_TOOM_SCHOOLBOOK_X86_H
-#define KR_TOOM_SCHOOLBOOK_X86_H
+/* A batch of 16×16 schoolbook products on x86 and Wasm, one to each lane of a row. */
+#ifndef KR_TOOM_ROWS_SCHOOLBOOK_H
+#define KR_TOOM_ROWS_SCHOOLBOOK_H
 
-#include "polymul/toom/rows_x86.h"
 #include "polymul/toom/toom.h"
-#include "polymul/wide_x86.h"
+#include "polymul/wide.h"
+
+#if KR_WASM
+#include "polymul/toom/rows_wasm.h"
+#else
+#include "polymul/toom/rows_x86.h"
+#endif
 
 /* A multiplication takes DEPTH consecutive coefficients of a, from i up, and as many of b, from j
  * down. Its result belongs to coefficient i + j. */
@@ -29,18 +34,15 @@ typedef struct {
 
 KR_INLINE sum multiply_add(sum total, const kr_s16v a[DEPTH], const kr_s16v b[DEPTH])
 {
-    total.first += multiply_pairs((kr_s16v)KR_X(unpacklo_epi16)((kr_xv)a[0], (kr_xv)a[1]),
-                                  (kr_s16v)KR_X(unpacklo_epi16)((kr_xv)b[0], (kr_xv)b[1]));
-    total.second += multiply_pairs((kr_s16v)KR_X(unpackhi_epi16)((kr_xv)a[0], (kr_xv)a[1]),
-                                   (kr_s16v)KR_X(unpackhi_epi16)((kr_xv)b[0], (kr_xv)b[1]));
+    total.first += kr_multiply_pairs(interleave(a[0], a[1], false), interleave(b[0], b[1], false));
+    total.second += kr_multiply_pairs(interleave(a[0], a[1], true), interleave(b[0], b[1], true));
     return total;
 }
 
 KR_INLINE kr_s16v reduce(sum x)
 {
-    kr_xv low = KR_X(packus_epi32)((kr_xv)(x.first & 0xffffU), (kr_xv)(x.second & 0xffffU));
-    kr_xv high = KR_X(packus_epi32)((kr_xv)(x.first >> 16), (kr_xv)(x.second >> 16));
-    return montgomery((kr_s16v)low, (kr_s16v)high);
+    const kr_s16v low = collect(x.first, x.second, false), high = collect(x.first, x.second, true);
+    return montgomery(low, high);
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* The four steps of a Toeplitz product on x86: the loops round the maps of toeplitz/x86.py.
+/* The four steps of a Toeplitz product on x86 and Wasm: loops round the maps of toeplitz/pairs.py.
  *
  * With t[k] = b[k] and t[k - n] = wrap * b[k], the product is c[i] = sum of t[i - j] * a[j]. The
  * outer splits cut its side, rounded up, into WAYS blocks of COLUMNS vectors, and leave CHILDREN
@@ -8,11 +8,11 @@
  *
  * Include a generated header first, and define the type `coefficient` of the operands, with
  * a function load_lanes that reads a vector's worth of them as words. */
-#ifndef KR_TMVP_X86_H
-#define KR_TMVP_X86_H
+#ifndef KR_TMVP_PAIRS_H
+#define KR_TMVP_PAIRS_H
 
 #include "polymul/ring.h"
-#include "polymul/tmvp/x86_leaf.h"
+#include "polymul/tmvp/pairs_leaf.h"
 
 enum { LANES = KR_LANES16, BLOCK = COLUMNS * LANES };
 

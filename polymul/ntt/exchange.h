@@ -1,13 +1,27 @@
-/* The one movement between lanes that the x86 transforms need. */
-#ifndef KR_NTT_EXCHANGE_X86_H
-#define KR_NTT_EXCHANGE_X86_H
+/* The one movement between lanes that the transforms of x86 and Wasm need. */
+#ifndef KR_NTT_EXCHANGE_H
+#define KR_NTT_EXCHANGE_H
 
 #include "common/vector.h"
+
+#if KR_WASM
+#include "common/v128.h"
+#endif
 
 /* Cuts both vectors into pieces of `words` 32-bit lanes, and swaps the odd pieces of a with the
  * even pieces of b. In: `words` is a constant power of two below KR_LANES32. */
 KR_INLINE void ntt_exchange(kr_s32v *a, kr_s32v *b, int words)
 {
+#if KR_WASM
+    const kr_u64v x = (kr_u64v)*a, y = (kr_u64v)*b;
+    if (words == 2) {
+        *a = (kr_s32v)kr_zip_low_u64(x, y);
+        *b = (kr_s32v)kr_zip_high_u64(x, y);
+    } else {
+        *a = (kr_s32v)wasm_i32x4_shuffle((v128_t)x, (v128_t)(y << 32), 0, 5, 2, 7);
+        *b = (kr_s32v)wasm_i32x4_shuffle((v128_t)(x >> 32), (v128_t)y, 0, 5, 2, 7);
+    }
+#else
     const kr_xv x = (kr_xv)*a, y = (kr_xv)*b;
     if (words == 2) {
         *a = (kr_s32v)KR_X(unpacklo_epi64)(x, y);
@@ -27,6 +41,7 @@ KR_INLINE void ntt_exchange(kr_s32v *a, kr_s32v *b, int words)
         *a = (kr_s32v)_mm256_permute2x128_si256(x, y, 0x20);
         *b = (kr_s32v)_mm256_permute2x128_si256(x, y, 0x31);
     }
+#endif
 #endif
 }
 

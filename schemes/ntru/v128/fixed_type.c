@@ -18,9 +18,15 @@ KR_INLINE kr_u32v digits_of_group(size_t group)
 /* Key k starts 2k bits before lane k. Bits of other keys end below bit 2 or beyond bit 31. */
 KR_INLINE kr_u32v words_of_group(kr_u8v bytes, kr_u32v digits)
 {
-    const kr_u32v own = (kr_u32v)bytes, previous = vextq_u32(own, own, 3);
+    const kr_u32v own = (kr_u32v)bytes, previous = KR_WINDOW(own, own, 12);
+    kr_u32v scale = {1 << 2, 1 << 4, 1 << 6, 1 << 8};
+#if KR_NEON
     const kr_u32v borrowed = vshlq_u32(previous, (kr_s32v){-30, -28, -26, -24});
-    return vmlaq_u32((borrowed & ~3U) | digits, own, (kr_u32v){1 << 2, 1 << 4, 1 << 6, 1 << 8});
+#else
+    scale = (kr_u32v)kr_hide_factor((kr_u16v)scale);
+    const kr_u32v borrowed = kr_multiply_pairs((kr_s16v)(previous >> 24), (kr_s16v)scale) >> 8;
+#endif
+    return ((borrowed & ~3U) | digits) + own * scale;
 }
 
 /* In: groups that have the same digits, and a readable byte after them. */
@@ -34,8 +40,13 @@ KR_INLINE void make_words(int32_t *words, const uint8_t *bytes, size_t first, si
 /* The low bytes of four rows of sorted words, row by row. */
 KR_INLINE kr_u8v narrow_rows(const int32_t *words)
 {
-    return low_bytes(vuzp1q_u16(kr_load_u16(words), kr_load_u16(words + 4)),
-                     vuzp1q_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
+    return low_bytes(kr_unzip_even_u16(kr_load_u16(words), kr_load_u16(words + 4)),
+                     kr_unzip_even_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
+}
+
+KR_INLINE kr_u8v unzip(kr_u8v a, kr_u8v b, bool odd)
+{
+    return odd ? kr_unzip_odd_u8(a, b) : kr_unzip_even_u8(a, b);
 }
 
 /* Turns 16 rows of sorted words into 16 coefficients of each column. The padding's digit is 3,
@@ -47,14 +58,13 @@ KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words, size_
     for (size_t i = 0; i < 4; i++)
         x[i] = narrow_rows(&words[KR_LANES32 * (row + 4 * i)]);
 
-    const uint8x16x2_t top = vuzpq_u8(x[0], x[1]), bottom = vuzpq_u8(x[2], x[3]);
     KR_UNROLL
     for (size_t column = 0; column < 4; column++) {
         const kr_u8v digits =
-            vuzpq_u8(top.val[column & 1], bottom.val[column & 1]).val[column >> 1];
+            unzip(unzip(x[0], x[1], column & 1), unzip(x[2], x[3], column & 1), column >> 1);
         const size_t rank = column * NTRU_SORT_ROWS + row;
         if (rank < KR_PADDED)
-            kr_store_u8(&out->c[rank], (digits & 1) + vtstq_u8(digits, kr_splat_u8(2)));
+            kr_store_u8(&out->c[rank], (digits & 1) + kr_test_u8(digits, kr_splat_u8(2)));
     }
 }
 
@@ -73,7 +83,7 @@ void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
 
     const kr_u8v end = kr_load_u8(&bytes[NTRU_FIXED_TYPE_BYTES - KR_LANES8]);
     kr_store_u32(&words[NTRU_DEGREE - KR_LANES32],
-                 words_of_group(vextq_u8(end, end, 1), digits_of_group(GROUPS - 1)));
+                 words_of_group(KR_WINDOW(end, end, 1), digits_of_group(GROUPS - 1)));
     for (size_t i = NTRU_DEGREE; i < NTRU_SORT_WORDS; i += KR_LANES32)
         kr_store_s32(&words[i], kr_splat_s32(INT32_MAX));
 

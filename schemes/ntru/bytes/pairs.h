@@ -1,9 +1,9 @@
-/* What the x86 products of low precision share: a Toeplitz product of bytes, in 16-bit lanes.
+/* Products of low precision on x86 and Wasm: a Toeplitz product of bytes, in 16-bit lanes.
  *
- * x86 cannot multiply within byte lanes, and vpmaddubsw is exact in only seven bits, which would
+ * Neither can multiply within byte lanes, and vpmaddubsw is exact in only seven bits, which would
  * leave Toom-Cook none to lose. Words leave it many. Include a generated header first. */
-#ifndef KR_NTRU_BYTES_X86_H
-#define KR_NTRU_BYTES_X86_H
+#ifndef KR_NTRU_BYTES_PAIRS_H
+#define KR_NTRU_BYTES_PAIRS_H
 
 #include "common/vector.h"
 
@@ -11,14 +11,16 @@ typedef int8_t coefficient;
 
 KR_INLINE kr_u16v load_lanes(const int8_t *a)
 {
-#if KR_X86 == 256
+#if KR_WASM
+    return (kr_u16v)wasm_i16x8_load8x8(a);
+#elif KR_X86 == 256
     return (kr_u16v)_mm256_cvtepi8_epi16(_mm_loadu_si128((const __m128i *)a));
 #else
     return (kr_u16v)_mm512_cvtepi8_epi16(_mm256_loadu_si256((const __m256i *)a));
 #endif
 }
 
-#include "polymul/tmvp/x86.h"
+#include "polymul/tmvp/pairs.h"
 
 /* Out: KR_PADDED words, each right in its low 16 - LOST_BITS bits. */
 KR_INLINE void product(int16_t *c, const int8_t *a, const int8_t *b)

@@ -1,69 +1,21 @@
-/* transform.h in AVX2 and AVX-512, for NTRU's rings: the arithmetic and the bounds of
+/* transform.h in AVX2, AVX-512 and Wasm, for NTRU's rings: the arithmetic and the bounds of
  * transform_ref.c, in 32-bit lanes.
  *
  * The outer layers split the polynomial into one factor for each lane, and a transposition moves
  * each factor into its lane. The inner layers and the base products then work lane by lane. */
 #include <string.h>
 
-#include "polymul/ntt/exchange_x86.h"
-#include "polymul/ntt/transform.h"
+#include "polymul/ntt/exchange.h"
+#include "polymul/ntt/montgomery.h"
 
 _Static_assert(KR_MAX_TERMS == 1, "ntt_dot takes one term");
 
 #define LANES KR_LANES32
-#define OUTER_LAYERS (LANES == 8 ? 3 : 4)
+#define OUTER_LAYERS (LANES == 4 ? 2 : LANES == 8 ? 3 : 4)
 #define INNER_LAYERS ((NTT_BLOCKS == 64 ? 6 : 7) - OUTER_LAYERS)
 #define DEGREE (NTT_LENGTH / LANES) /* of a lane's factor */
 
 typedef int16_t narrow __attribute__((vector_size(KR_VECTOR_BYTES / 2)));
-
-struct modulus {
-    kr_s32v p, p_inverse;
-};
-
-/* A 64-bit value for each lane. Multipliers read only the low halves of these. */
-struct wide {
-    kr_u64v even, odd;
-};
-
-KR_INLINE struct modulus modulus_of(const struct ntt_tables *tables)
-{
-    return (struct modulus){kr_splat_s32(tables->p), kr_splat_s32(tables->p_inverse)};
-}
-
-KR_INLINE struct wide spread(kr_s32v x)
-{
-    return (struct wide){(kr_u64v)x, (kr_u64v)x >> 32};
-}
-
-KR_INLINE struct wide splat(int32_t x)
-{
-    return (struct wide){(kr_u64v)kr_splat_s32(x), (kr_u64v)kr_splat_s32(x)};
-}
-
-KR_INLINE kr_u64v product(kr_u64v a, kr_u64v b)
-{
-    return (kr_u64v)KR_X(mul_epi32)((kr_xv)a, (kr_xv)b);
-}
-
-/* Subtracts the multiple of p that clears the low halves. */
-KR_INLINE kr_u64v clear_low(kr_u64v x, struct modulus m)
-{
-    return x - product(product(x, (kr_u64v)m.p_inverse), (kr_u64v)m.p);
-}
-
-/* x / 2^32 modulo p. Out: at most p/2 + |x| / 2^32. */
-KR_INLINE kr_s32v reduce(struct wide x, struct modulus m)
-{
-    return (kr_s32v)(clear_low(x.even, m) >> 32 | clear_low(x.odd, m));
-}
-
-/* Out: below 0.53 p if |x| < 6 P, and at most 0.75 p for any x. */
-KR_INLINE kr_s32v multiply(kr_s32v x, struct wide constant, struct modulus m)
-{
-    const struct wide a = spread(x);
-    return reduce((struct wide){product(a.even, constant.even), product(a.odd, constant.odd)}, m);
-}
 
 KR_INLINE void split(kr_s32v *low, kr_s32v *high, struct wide w, struct modulus m)
 {
@@ -164,15 +116,15 @@ void ntt_forward_rhs(int32_t out[NTT_RHS_WORDS], const int16_t in[NTT_LENGTH],
     ntt_forward(out, in, tables);
 }
 
-/* A Toeplitz matrix times a vector, in the even lanes or the odd ones. Taking those in turn lets
- * the vector stay in registers. */
+/* A Toeplitz matrix times a vector, in one half of the lanes. Taking the halves in turn lets the
+ * vector stay in registers. */
 KR_INLINE void multiply_matrix(kr_u64v out[NTT_BASE], const kr_u64v diagonals[2 * NTT_BASE],
-                               const int32_t *vector, unsigned shift)
+                               const int32_t *vector, bool second)
 {
     kr_u64v a[NTT_BASE];
     KR_UNROLL
     for (size_t j = 0; j < NTT_BASE; j++)
-        a[j] = kr_load_u64(vector + j * LANES) >> shift;
+        a[j] = half_of(kr_load_u64(vector + j * LANES), second);
 #pragma GCC unroll 1
     for (size_t i = 0; i < NTT_BASE; i++) {
         /* Hidden, or GCC carries the shared diagonals from row to row, and spills them. */
@@ -196,22 +148,23 @@ void ntt_dot(int32_t out[NTT_LENGTH], const int32_t *lhs, const int32_t *rhs, un
     for (size_t block = 0; block < NTT_BLOCKS; block += LANES) {
         const struct wide constant = spread(kr_load_s32(tables->constant + block));
         const size_t start = block * NTT_BASE;
-        kr_u64v even[2 * NTT_BASE], odd[2 * NTT_BASE], even_sums[NTT_BASE], odd_sums[NTT_BASE];
+        kr_u64v first[2 * NTT_BASE], second[2 * NTT_BASE], first_sums[NTT_BASE],
+            second_sums[NTT_BASE];
 #pragma GCC unroll 1
         for (size_t i = 0; i < NTT_BASE; i++) {
             const kr_s32v b = kr_load_s32(rhs + start + i * LANES);
             const struct wide plain = spread(b), wrapped = spread(multiply(b, constant, m));
-            even[i] = wrapped.even;
-            odd[i] = wrapped.odd;
-            even[NTT_BASE + i] = plain.even;
-            odd[NTT_BASE + i] = plain.odd;
+            first[i] = wrapped.first;
+            second[i] = wrapped.second;
+            first[NTT_BASE + i] = plain.first;
+            second[NTT_BASE + i] = plain.second;
         }
-        multiply_matrix(even_sums, even, lhs + start, 0);
-        multiply_matrix(odd_sums, odd, lhs + start, 32);
+        multiply_matrix(first_sums, first, lhs + start, false);
+        multiply_matrix(second_sums, second, lhs + start, true);
 #pragma GCC unroll 1
         for (size_t i = 0; i < NTT_BASE; i++)
             kr_store_s32(out + start + i * LANES,
-                         reduce((struct wide){even_sums[i], odd_sums[i]}, m));
+                         reduce((struct wide){first_sums[i], second_sums[i]}, m));
     }
 }
 

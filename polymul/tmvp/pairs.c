@@ -1,15 +1,16 @@
-/* Toeplitz matrix-vector products on AVX2 and AVX-512. x86.h has the method.
+/* Toeplitz matrix-vector products on x86 and Wasm, which sum pairs of products. pairs.h has the
+ * method.
  *
  * Operands may hold any values. A small operand gains nothing, as splits enlarge it. */
 #include "common/vector.h"
 #include "polymul/tmvp/header.h"
 
-#include TMVP_HEADER(x86)
+#include TMVP_HEADER(pairs)
 
 typedef int16_t coefficient;
 #define load_lanes kr_load_u16
 
-#include "polymul/tmvp/x86.h"
+#include "polymul/tmvp/pairs.h"
 
 static void prepare_lhs(void *lhs, const int16_t *a)
 {

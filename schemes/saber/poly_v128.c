@@ -1,4 +1,4 @@
-/* The kernels of poly.h in NEON. Each fuses its arithmetic with one pass of packing. */
+/* The kernels of poly.h in NEON and Wasm. Each fuses its arithmetic with one pass of packing. */
 #include "schemes/saber/poly_vector.h"
 
 /* A polynomial, and the bytes that are combined with it. */
@@ -6,6 +6,8 @@ struct operands {
     const int16_t *v;
     const uint8_t *bytes;
 };
+
+#if KR_NEON
 
 KR_INLINE kr_s16v count_ones(kr_s16v fields)
 {
@@ -18,12 +20,27 @@ static inline kr_s16v load_rounded(const void *a, size_t i)
     return vrshrq_n_s16(kr_load_s16((const int16_t *)a + i), KR_LOG_Q - SABER_LOG_P);
 }
 
+#else
+
+KR_INLINE kr_s16v count_ones(kr_s16v fields)
+{
+    const v128_t ones = wasm_i8x16_popcnt((v128_t)fields);
+    return (kr_s16v)(SABER_MU > 8 ? wasm_u16x8_extadd_pairwise_u8x16(ones) : ones);
+}
+
+static inline kr_s16v load_rounded(const void *a, size_t i)
+{
+    return (kr_s16v)((kr_load_u16((const int16_t *)a + i) + SABER_H1) >> (KR_LOG_Q - SABER_LOG_P));
+}
+
+#endif
+
 /* Subtracting p/2 flips the top bit modulo p. */
 static inline kr_s16v load_hidden(const void *context, size_t i)
 {
     const struct operands *in = context;
     const kr_u16v own_bit = ((kr_u16v){0} + 1) << KR_LANE_NUMBERS;
-    const kr_u16v set = vtstq_u16((kr_u16v)vld1q_dup_u8(in->bytes + i / 8), own_bit);
+    const kr_u16v set = kr_test_u16((kr_u16v)kr_splat_u8(in->bytes[i / 8]), own_bit);
     const kr_u16v sum = (kr_load_u16(in->v + i) + SABER_H1) ^ (set & (1 << (SABER_LOG_P - 1)));
     return (kr_s16v)(sum >> (SABER_LOG_P - SABER_LOG_T));
 }

@@ -1,15 +1,9 @@
-/* Sums of products in 32-bit lanes, on AVX2 and AVX-512. */
-#ifndef KR_WIDE_X86_H
-#define KR_WIDE_X86_H
+/* The reduction of 32-bit sums of products, on x86 and Wasm. */
+#ifndef KR_WIDE_H
+#define KR_WIDE_H
 
 #include "common/vector.h"
 #include "polymul/ring.h"
-
-/* Lane i is a[2i]·b[2i] + a[2i + 1]·b[2i + 1], wrapping. */
-KR_INLINE kr_u32v multiply_pairs(kr_s16v a, kr_s16v b)
-{
-    return (kr_u32v)KR_X(madd_epi16)((kr_xv)a, (kr_xv)b);
-}
 
 #if !KR_LOG_Q
 /* x / 2^16 modulo q, from the two halves of x. Out: within |x| / 2^16 + q/2. */

@@ -1,11 +1,11 @@
-/* Products modulo a small power of two on x86. One chain of splits serves every precision. */
+/* Products modulo a small power of two on x86 and Wasm. One chain of splits serves all widths. */
 #include "common/vector.h"
 #include "polymul/tmvp/header.h"
 #include "schemes/ntru/bytes/product.h"
 
-#include TMVP_HEADER(x86_bytes)
+#include TMVP_HEADER(pairs_bytes)
 
-#include "schemes/ntru/bytes/x86.h"
+#include "schemes/ntru/bytes/pairs.h"
 
 void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
 {
