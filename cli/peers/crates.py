@@ -13,6 +13,7 @@ import tomllib
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from kemrank.cli import paths, ui
@@ -24,13 +25,15 @@ from kemrank.errors import UnavailableError
 from kemrank.reports.results import SetInfo
 from kemrank.reports.sets import KNOWN
 
-PINNED_NAMES = ("pqclean", "liboqs")
+PINNED_NAMES = ("pqclean", "liboqs", "libcrux", "aws-lc")
 TOOLS = {
     "cargo": "cargo (Rust 1.87 or later, from rustup or the system's packages)",
     "cmake": "cmake",
 }
 _NIST_NAMES = ("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec")
 _MESSAGE = '{"reason":'
+_LIBCRUX = "libcrux-ml-kem"
+_RUST_FLAGS = "-Ctarget-cpu=native"
 _PORTABLE = "portable"
 _PQCLEAN_VARIANTS = {"AVX2": "AVX2", "NEON": "AARCH64", _PORTABLE: "CLEAN"}
 _UNTUNED_NTRU = ("ntru-hps40961229", "ntru-hrss1373")
@@ -47,12 +50,35 @@ class _Offer:
     glue: tuple[str, ...] = ()
     helpers: tuple[str, ...] = ()
     """Other crates whose code it calls."""
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Built:
+    """What cargo made of a crate."""
+
+    archives: list[str]
+    headers: Path | None = None
+    """Only for a crate of C code."""
+
+
+@cache
+def _version(crate: str) -> str:
+    lock = tomllib.loads((GLUE / "Cargo.lock").read_text())
+    return str(next(each["version"] for each in lock["package"] if each["name"] == crate))
 
 
 def _offers(name: str, family: str, vectors: str) -> Iterator[_Offer]:
     """The peers of a set, each with its best code for a CPU that has `vectors`."""
+    stem = name.replace("-", "_")
+    if family == "kyber" and not name.endswith("-90s"):
+        functions = tuple(f"libcrux_{stem}_{each}" for each in _NIST_NAMES)
+        yield _Offer("libcrux", _LIBCRUX, vectors, functions)
     if name.startswith("ml-kem-"):
-        stem = name.replace("-", "_")
+        glue = (str(GLUE / "aws_lc.c"), f"-DKR_NID=NID_{name.replace('-', '').upper()}")
+        functions = tuple(f"aws_{each}" for each in _NIST_NAMES)
+        note = "its interface allocates and imports a key object in each call"
+        yield _Offer("aws-lc", "aws-lc-sys", vectors, functions, glue, notes=(note,))
         functions = tuple(f"OQS_KEM_{stem}_{each}" for each in ("keypair", "encaps", "decaps"))
         yield _Offer("liboqs", "oqs-sys", vectors, functions, (str(GLUE / "liboqs.c"),))
         return
@@ -100,16 +126,16 @@ def _tuning(toolchain: Toolchain) -> tuple[list[str], str, str]:
     return flags, "AVX2" if haswell else "NEON" if "__aarch64__" in macros else _PORTABLE, macros
 
 
-def _archives(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, list[str]]:
-    """Each crate's C libraries. They stay apart, because liboqs and PQClean have different Keccak
+def _build(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, _Built]:
+    """Each crate's libraries. They stay apart, because liboqs and PQClean have different Keccak
     code under the same names. Each compiler and kind of CPU has a build of its own."""
     identity = "\n".join([*toolchain.cc, *sorted(macros.splitlines())])
     folder = paths.cache() / "build" / f"peers-{hashlib.sha256(identity.encode()).hexdigest()[:12]}"
-    variables = {"CFLAGS": " ".join(flags)}
+    variables = {"CFLAGS": " ".join(flags), "RUSTFLAGS": _RUST_FLAGS}
     if toolchain.cc != (shutil.which("cc"),):
         variables["CC"] = " ".join(toolchain.cc)
     with ui.progress("Building the peers, which takes minutes the first time", 1):
-        options = ("--release", "--message-format=json-render-diagnostics")
+        options = ("--release", "--workspace", "--message-format=json-render-diagnostics")
         done = _cargo("build", *options, f"--target-dir={folder}", **variables)
     lines = done.stdout.splitlines()
     if done.returncode:
@@ -118,15 +144,14 @@ def _archives(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, 
             raise UnavailableError("--peers needs libclang (libclang-dev, or clang-devel)")
         raise failure("cargo build", said, paths.cache() / "peers.log")
     messages = [json.loads(line) for line in lines if line.startswith(_MESSAGE)]
-    return {
-        re.sub(r".*#|@.*", "", message["package_id"]): [
-            str(archive)
-            for entry in dict.fromkeys(message["linked_paths"])
-            for archive in sorted(Path(entry.removeprefix("native=")).glob("*.a"))
-        ]
-        for message in messages
-        if message["reason"] == "build-script-executed"
-    }
+    built = {}
+    for message in messages:
+        if message["reason"] == "build-script-executed":
+            folders = [Path(entry.removeprefix("native=")) for entry in message["linked_paths"]]
+            archives = [str(a) for each in dict.fromkeys(folders) for a in sorted(each.glob("*.a"))]
+            crate = re.sub(r".*#|@.*", "", message["package_id"])
+            built[crate] = _Built(archives, Path(message["out_dir"], "include"))
+    return built | {_LIBCRUX: _Built([str(folder / "release" / "libkemrank_libcrux.a")])}
 
 
 def _api(offer: _Offer, info: SetInfo) -> str:
@@ -142,9 +167,7 @@ def _api(offer: _Offer, info: SetInfo) -> str:
 
 def build(toolchain: Toolchain, sets: Mapping[str, SetInfo], out: Path) -> list[Guest]:
     flags, vectors, macros = _tuning(toolchain)
-    archives = _archives(toolchain, flags, macros)
-    lock = tomllib.loads((GLUE / "Cargo.lock").read_text())
-    versions = {package["name"]: package["version"] for package in lock["package"]}
+    built = _build(toolchain, flags, macros)
     trim = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
 
     def one(name: str, offer: _Offer) -> Guest:
@@ -152,10 +175,15 @@ def build(toolchain: Toolchain, sets: Mapping[str, SetInfo], out: Path) -> list[
         folder.mkdir()
         (folder / "api.h").write_text(_api(offer, sets[name]))
         file = folder / f"{offer.name}-{name}.so"
-        libraries = [path for crate in (offer.crate, *offer.helpers) for path in archives[crate]]
-        link(toolchain, file, folder, [*offer.glue, *libraries, trim, "-pthread"])
-        version = f"{offer.crate} {versions[offer.crate]}, {offer.code} code"
-        return Guest(name, offer.name, file, version, shlex.join([OPTIMISATION, *flags]), True)
+        libraries = [
+            path for crate in (offer.crate, *offer.helpers) for path in built[crate].archives
+        ]
+        headers = built[offer.crate].headers
+        includes = [f"-I{headers}"] if headers else []
+        used = [OPTIMISATION, *flags] if headers else ["-Copt-level=3", "-Clto", _RUST_FLAGS]
+        link(toolchain, file, folder, [*includes, *offer.glue, *libraries, trim, "-pthread"])
+        version = f"{offer.crate} {_version(offer.crate)}, {offer.code} code"
+        return Guest(name, offer.name, file, version, shlex.join(used), True, notes=offer.notes)
 
     wanted = [
         (name, offer)

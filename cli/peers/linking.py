@@ -31,6 +31,7 @@ class Guest:
     """Whether it is one of --peers. If not, a suite file names it."""
     level: int | None = None
     """Only for a set that is not ours."""
+    notes: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -41,7 +42,7 @@ class Guest:
             version=self.version,
             flags=self.flags,
             binary_sha256=hashlib.sha256(self.file.read_bytes()).hexdigest(),
-            notes=list(notes),
+            notes=[*self.notes, *notes],
         )
 
 

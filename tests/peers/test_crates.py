@@ -31,7 +31,8 @@ for variant in AVX2 AARCH64 CLEAN; do
     -Dcrypto_kem_dec=${stem}_dec -Drandombytes=PQCRYPTO_RUST_randombytes || exit 1
 done
 ar rcs libsaber.a *.o
-say='{"reason":"build-script-executed","package_id":"registry#%s@1","linked_paths":[%s]}\\n'
+say='{"reason":"build-script-executed","package_id":"registry#%s@1","out_dir":".",'
+say="$say"'"linked_paths":[%s]}\\n'
 printf "$say" pqcrypto-saber "\\"native=$out\\"" pqcrypto-internals ''"""
 
 
@@ -91,12 +92,23 @@ def test_a_crate_is_linked_given_coins_and_selected(native, cargo):
     assert row.peer.version.startswith("pqcrypto-saber 0.1.11, ")
 
 
+@pytest.mark.long
+def test_the_real_peers_pass_the_known_answers(native):
+    crates.fetch()
+    party = Party(native.builder.toolchain, native.probe, native.catalogue, True, [])
+    rows = party.rows([task for task in party.catalogue.peers if task.operation == "decaps"])
+    assert [row.id for row in rows if not row.check.passed] == []
+    assert {row.id.split("/")[1] for row in rows} == {f"peer-{n}" for n in crates.PINNED_NAMES}
+    assert {row.id.split("/")[0] for row in rows} == set(native.catalogue.sets)
+
+
 def test_the_lock_file_pins_every_peer_to_the_public_registry():
-    manifest, lock = (
-        tomllib.loads((crates.GLUE / f"Cargo.{k}").read_text()) for k in ("toml", "lock")
+    manifest, rust, lock = (
+        tomllib.loads((crates.GLUE / name).read_text())
+        for name in ("Cargo.toml", "libcrux/Cargo.toml", "Cargo.lock")
     )
     locked = {each["name"]: each["version"].split("+")[0] for each in lock["package"]}
-    for name, wanted in manifest["dependencies"].items():
+    for name, wanted in (manifest["dependencies"] | rust["dependencies"]).items():
         assert f"={locked[name]}" == (wanted if isinstance(wanted, str) else wanted["version"])
     sources = {each["source"] for each in lock["package"] if "source" in each}
     assert [source.rpartition("/")[2] for source in sources] == ["crates.io-index"]
