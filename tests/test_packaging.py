@@ -60,7 +60,7 @@ def git_url(folder):
     return f"git+{paths.SOURCES.as_uri()}"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", [wheel, pytest.param(git_url, marks=pytest.mark.long)])
 def test_an_installed_kemrank_runs_its_main_job(tmp_path, a72, source):
     scripts = install(tmp_path, source(tmp_path))
     (tmp_path / "brief.toml").write_text('measure = "quick"\nseconds = 1')

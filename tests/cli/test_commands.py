@@ -148,19 +148,26 @@ def test_everything_passes_one_known_answer_and_the_corner_cases_under_qemu(qemu
     assert {str(task): check.failures for task, check in checks.items() if not check.passed} == {}
 
 
-def test_avx512_passes_on_simde(kemrank, native):
+@pytest.mark.parametrize(
+    ("subset", "verdict"),
+    [
+        (
+            "-Dsets=ml-kem-512,lightsaber -Dmultipliers=ntt,schoolbook",
+            "4 of 4 implementations pass",
+        ),
+        pytest.param("", " implementations pass", marks=pytest.mark.long),
+    ],
+)
+def test_avx512_passes_on_simde(kemrank, native, subset, verdict):
     if not any(task.id.endswith("/avx2/ntt") for task in native.catalogue.tasks):
         pytest.skip("this CPU lacks AVX2")
     packages.offer([SIMDE])
     if not SIMDE.present():
         pytest.skip("needs SIMDe")
-    sets = "-Dsets=ml-kem-512,lightsaber,ntru-hps2048509"
-    kemrank.use_subset(
-        f"-Dsimde=true -Dbackends=avx512,ref -Dmultipliers=ntt,tmvp,schoolbook {sets}"
-    )
+    kemrank.use_subset(f"-Dsimde=true -Dbackends=avx512,ref {subset}")
     done = kemrank("check", "--only", "*/avx512")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "8 of 8 implementations pass" in done.stdout
+    assert verdict in done.stdout
 
 
 def test_list_names_every_id_and_each_absence(kemrank, a72):

@@ -14,6 +14,7 @@ from kemrank.model.pipeline import disassemble
 from kemrank.reports.results import KEM_OPERATIONS
 
 SETS = list(json.loads((paths.SOURCES / "vectors" / "kat-digests.json").read_text()))
+QUICK_SETS = ("kyber512", "kyber768-90s", "ml-kem-1024", "saber", "ntru-hps2048509", "ntru-hrss701")
 CORES = {"ref": "a72", "neon": "a72", "neon-aes": "m1", "neon-sha3": "m1"}
 MULTIPLY = re.compile(r"[su]?(q?r?d?mul|ml[as]|madd|msub|qr?dml[as])")
 STACK_LIMIT = 96 * 1024
@@ -33,8 +34,12 @@ def trace(a72, m1):
     return traced
 
 
-# A set's tests share a worker, and so its traces.
-@pytest.fixture(params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in SETS])
+def marks(name):
+    """A set's tests share a worker, and so its traces."""
+    return [pytest.mark.xdist_group(name), *([] if name in QUICK_SETS else [pytest.mark.long])]
+
+
+@pytest.fixture(params=[pytest.param(name, marks=marks(name)) for name in SETS])
 def entries(request, m1):
     found = [entry for entry in m1.catalogue.implementations if entry.set == request.param]
     required = {(b, m) for b in ("ref", "neon") for m in ("ntt", "toom", "schoolbook")}
