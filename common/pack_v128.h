@@ -49,9 +49,10 @@ KR_INLINE kr_u8v kr_pack_block(kr_pack_source *source, const void *context, size
                                size_t count, unsigned width)
 {
     const unsigned merges = kr_pack_merge_log(width);
+    const size_t vectors = (size_t)1 << merges;
     kr_s16v v[8] = {{0}};
     KR_UNROLL
-    for (size_t i = 0; i < (size_t)1 << merges; i++) {
+    for (size_t i = 0; i < vectors; i++) {
         v[i] = 8 * i < count ? source(context, index + 8 * i) : kr_splat_s16(0);
         if (8 * i < count && count < 8 * i + 8)
             v[i] &= (kr_s16v)(KR_LANE_NUMBERS < (uint16_t)(count - 8 * i));

@@ -44,8 +44,9 @@ KR_INLINE void merge_rows(kr_s32v *x, int count)
                 compare_exchange(&x[i], &x[i + distance]);
         }
     }
+    const int parts = 1 << layers;
     KR_UNROLL
-    for (int part = 0; part < 1 << layers; part++)
+    for (int part = 0; part < parts; part++)
         sort_rows(&x[part * odd], odd);
 }
 
