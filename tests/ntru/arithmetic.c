@@ -1,4 +1,5 @@
 /* Reductions, the lift, products modulo 3 and the three inversions. */
+#include "schemes/ntru/ref/arithmetic.h"
 #include "tests/ntru/cases.h"
 
 /* Whether `a` is the constant `value` modulo (modulus, Phi). */
@@ -27,6 +28,33 @@ static void test_reduce_mod_3(void)
         ntru_reduce_mod_3(&got, &a);
         expect_ternary(&got, &want, "reduction modulo 3", (int)number);
     }
+}
+
+/* Every 16-bit value, against the least and the greatest last coefficient: that gives every
+ * difference that the reduction meets. */
+static void test_reduce_every_value(int last)
+{
+    struct ntru_poly a = {0}, centred = {0};
+    a.c[NTRU_DEGREE] = centred.c[NTRU_DEGREE] = (int16_t)last;
+    for (int first = 0; first < 1 << 16; first += NTRU_DEGREE) {
+        for (int i = 0; i < NTRU_DEGREE; i++) {
+            a.c[i] = (int16_t)(first + i);
+            centred.c[i] = (int16_t)mod_q(a.c[i]);
+        }
+        struct ntru_ternary got, want = s3(&centred);
+        ntru_reduce_mod_3(&got, &a);
+        expect_ternary(&got, &want, "reduction of every value", first);
+    }
+}
+
+static void test_portable_reductions(void)
+{
+    for (int x = 0; x <= UINT16_MAX; x++)
+        EXPECT(third((uint16_t)x) == x / 3, "third(%d)", x);
+    for (int x = -(1 << 14); x <= 1 << 14; x++)
+        EXPECT(abs(centre_mod_3(x)) <= 1 && (x - centre_mod_3(x)) % 3 == 0, "centre_mod_3(%d)", x);
+    for (int x = INT16_MIN; x <= INT16_MAX; x++)
+        EXPECT(centre_mod_q(x) == mod_q(x), "centre_mod_q(%d)", x);
 }
 
 /* One wrong coefficient is found in any place, also if its low byte is right. */
@@ -156,6 +184,9 @@ static void test_invert_mod_q(int shape)
 void test_arithmetic(void)
 {
     test_reduce_mod_3();
+    test_reduce_every_value(-KR_Q / 2);
+    test_reduce_every_value(KR_Q / 2 - 1);
+    test_portable_reductions();
     test_narrow();
     for (int shape = 0; shape < SHAPES; shape++) {
         test_lift(shape, 1);

@@ -12,3 +12,11 @@ endforeach
 if byte_products.length() > 0
   c_tests += [['byte-products', files('byte_products.c'), ['-DROWS=' + ' '.join(byte_products)]]]
 endif
+
+foreach name : ['toom', 'schoolbook']
+  if name in multipliers and 'kyber-ref' in ring_units
+    sources = [files('reduce_test.c'), name == 'toom' ? toom_sources['kyber']['ref'][1] : []]
+    flags = backend_args['ref'] + ring_args['kyber'] + ['-DTOOM=@0@'.format((name == 'toom').to_int())]
+    c_tests += [['reduce-' + name, sources, flags]]
+  endif
+endforeach

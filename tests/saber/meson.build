@@ -22,3 +22,14 @@ endforeach
 if 'saber-ref' in ring_units
   c_tests += [['saber-malformed-key', files('malformed_key_test.c'), backend_args['ref']]]
 endif
+
+foreach set_name : saber_sets.keys()
+  foreach name, flags : saber_test_args
+    foreach unit : units
+      if unit[0] == f'scheme-@set_name@-@name@'
+        args = unit[2] + ['-DFEATURES=(@0@)'.format(backends[name]['features']), '-O1']
+        c_tests += [[f'rounding-@set_name@-@name@', files('rounding_test.c', 'main.c'), args]]
+      endif
+    endforeach
+  endforeach
+endforeach
