@@ -1,7 +1,7 @@
 # C tests. A folder appends [name, sources, flags] to `c_tests`; `meson test NAME` builds and runs
 # one, under QEMU in a cross build.
 c_tests = []
-foreach folder : ['common', 'polymul', 'kyber', 'saber', 'ntru', 'harness']
+foreach folder : ['common', 'polymul', 'kyber', 'saber', 'ntru', 'memory', 'harness']
   subdir(folder)
 endforeach
 
