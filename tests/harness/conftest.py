@@ -1,10 +1,16 @@
 """The mocked harness, and machines that exist only as files and command outputs."""
 
+import hashlib
+import os
+import shlex
+import subprocess
 import sys
 from dataclasses import dataclass, field
 
 import pytest
 
+from kemrank.cli import paths
+from kemrank.cli.build import tool_environment
 from kemrank.cli.catalogue import Task
 from kemrank.cli.host import Host
 from kemrank.cli.probe import Probe
@@ -100,3 +106,28 @@ class FakeHost(Host):
 @pytest.fixture
 def fake_host():
     return FakeHost
+
+
+@pytest.fixture(scope="session")
+def cross_build():
+    """Builds Ninja targets of the harness with a cross file's text, and gives the build folder."""
+
+    def build(name, text, options, targets):
+        options = [*options, "-Dharness=enabled", *shlex.split(os.environ["KEMRANK_MESON_OPTIONS"])]
+        digest = hashlib.sha256(repr((text, options, paths.SOURCES)).encode()).hexdigest()[:12]
+        folder = paths.cache() / "build" / f"{name}-{digest}"
+        cross_file = folder.with_suffix(".ini")
+        commands = [["ninja", "-C", folder, *targets]]
+        if not (folder / "build.ninja").exists():
+            folder.parent.mkdir(exist_ok=True)
+            cross_file.write_text(text)
+            setup = ["meson", "setup", *options, f"--cross-file={cross_file}"]
+            commands.insert(0, [*setup, folder, paths.SOURCES])
+        for command in commands:
+            done = subprocess.run(
+                command, cwd=folder.parent, env=tool_environment(), capture_output=True, text=True
+            )
+            assert done.returncode == 0, done.stdout[-6000:] + done.stderr
+        return folder
+
+    return build
