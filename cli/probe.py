@@ -1,5 +1,6 @@
 """Lists and checks what a built program can run: kemrank-probe, or kemrank-harness."""
 
+import re
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, as_completed
@@ -188,4 +189,4 @@ def verdict(method: str, cases: int, failures: list[str]) -> Check:
 
 def job_count(host: Host) -> int:
     cores = host.output("nproc") or host.output("getconf", "_NPROCESSORS_ONLN") or ""
-    return min(int(cores), _MAX_JOBS) if cores.isdecimal() else 1
+    return min(int(cores), _MAX_JOBS) if re.fullmatch("[1-9][0-9]{0,5}", cores) else 1
