@@ -16,7 +16,7 @@ static void overflows_at_the_extreme(void *lhs, const int16_t *a)
     memcpy(copy, a, ring->padded * sizeof *a);
     for (unsigned i = 0; i < ring->n; i++)
         sum += a[i];
-    copy[0] = (int16_t)(copy[0] ^ (labs(sum) > (long)ring->n * ring->q / 2 * 99 / 100));
+    copy[0] = (int16_t)(copy[0] ^ (llabs(sum) > (int64_t)ring->n * ring->q / 2 * 99 / 100));
     inner->prepare_lhs(lhs, copy);
 }
 
