@@ -113,7 +113,7 @@ def _read(path: Path) -> dict[str, Any]:
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise UsageError(f"line {line} is not UTF-8; save the file as UTF-8") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise UsageError(f"not valid TOML: {error}") from None
 
 
@@ -147,7 +147,10 @@ def _own(entry: _Implementation, beside: Path) -> Own:
         )
     if entry.level is not None and (ours := sets.recognise(name)):
         raise UsageError(f"{ours} is a set of ours; write set = {ours!r} and leave out `level`")
-    folder = (beside / entry.path).resolve()
+    try:
+        folder = (beside / entry.path).resolve()
+    except (ValueError, RuntimeError) as error:  # A null character, or a loop of links.
+        raise UsageError(f"path {entry.path!r}: {error}") from None
     sources, cflags = find_sources(folder, entry.sources), split("cflags", entry.cflags)
     return Own(entry.name, name, entry.level, folder, sources, cflags, entry.prefix, entry.version)
 
