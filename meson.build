@@ -27,6 +27,11 @@ if get_option('buildtype') == 'debug'
   add_project_arguments('-DKR_CHECK_BOUNDS', language: 'c')
 endif
 
+# At -O0, Clang's quick instruction selectors would divide even by a constant.
+if cc.get_id() == 'clang' and ('-O0' in get_option('c_args') or get_option('optimization') in ['0', 'plain'])
+  add_project_arguments(cc.get_supported_arguments('-mllvm=-fast-isel=false', '-mllvm=-global-isel=false'), language: 'c')
+endif
+
 # Line tables let the cycle model name the source file behind each instruction.
 if not get_option('debug') and not wasm
   add_project_arguments('-g1', language: 'c')

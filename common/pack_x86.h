@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "common/pack_spans_x86.h"
+#include "common/quotient.h"
 
 /* Gives the vector of values from `index` on, which count modulo 2^width. */
 typedef kr_s16v kr_pack_source(const void *context, size_t index);
@@ -45,7 +46,7 @@ KR_INLINE kr_u16v kr_first_bits(unsigned width)
  * or before it. */
 KR_INLINE kr_u16v kr_window_bytes(kr_u16v byte, unsigned width)
 {
-    const kr_u16v lane = (8 * byte + 7) / (uint16_t)width;
+    const kr_u16v lane = KR_CONSTANT_QUOTIENTS(8 * byte + 7, (uint16_t)width);
     return (2 * lane + byte - lane * (uint16_t)width / 8) & 0xff;
 }
 
@@ -161,7 +162,8 @@ KR_INLINE void kr_unpack_into(const uint8_t *in, size_t count, unsigned width, k
     const size_t vectors = KR_CEIL_DIV(count, KR_LANES16);
 
     /* These have a whole vector of the string ahead of them. */
-    const size_t direct = bytes < KR_VECTOR_BYTES ? 0 : (bytes - KR_VECTOR_BYTES) / step;
+    const size_t direct =
+        bytes < KR_VECTOR_BYTES ? 0 : kr_constant_quotient(bytes - KR_VECTOR_BYTES, step);
 #pragma GCC unroll 4
     for (size_t i = 0; i < direct; i++)
         sink(context, KR_LANES16 * i,

@@ -16,7 +16,7 @@
 #ifndef KR_POLYMUL_H
 #define KR_POLYMUL_H
 
-#include "common/base.h"
+#include "common/quotient.h"
 
 /* Z_q[x] / (x^n - wrap), and the products that its schemes need. */
 struct kr_ring {
@@ -56,7 +56,8 @@ struct kr_multiplier {
     const struct kr_ntt_domain *ntt_domain;
 };
 
-/* Declares stack space for `count` prepared operands or accumulators of `bytes` each. */
+/* Declares stack space for `count` prepared operands or accumulators of `bytes` each. Mark the
+ * function KR_VARIABLE_FRAME. */
 #define KR_SCRATCH(name, bytes, count) KR_ALIGNED uint8_t name[(bytes) * (count)]
 
 #endif

@@ -3,8 +3,9 @@
 #include "polymul/kyber_domain/bounds.h"
 
 /* out = InvNTT(matrix) * vector, with |out[i]| < q. `out` may be `vector`. */
-static void multiply(const struct kr_product *product, int16_t *out, const int16_t *matrix,
-                     const int16_t *vector, unsigned rows, unsigned k)
+static KR_VARIABLE_FRAME void multiply(const struct kr_product *product, int16_t *out,
+                                       const int16_t *matrix, const int16_t *vector, unsigned rows,
+                                       unsigned k)
 {
     KR_SCRATCH(lhs, product->lhs_bytes, k);
     KR_SCRATCH(rhs, product->rhs_bytes, k);

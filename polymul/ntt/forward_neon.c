@@ -123,7 +123,8 @@ struct butterfly {
 KR_INLINE struct butterfly butterfly_at(size_t index)
 {
     const size_t layer = index / (NTT_RADIX / 2), j = index % (NTT_RADIX / 2);
-    const size_t half = NTT_RADIX / 2 >> layer, node = j / half, low = j + node * half;
+    const size_t half = NTT_RADIX / 2 >> layer, node = kr_constant_quotient(j, half);
+    const size_t low = j + node * half;
     return (struct butterfly){layer, low, low + half, (1 << layer) - 1 + node};
 }
 

@@ -40,7 +40,7 @@ KR_INLINE struct ntt_pending start_butterfly(const kr_s32v v[NTT_RADIX], size_t 
                                              const struct ntt_twiddle *cyclic)
 {
     const size_t high = butterflies[step][1], half = high - butterflies[step][0];
-    const size_t root = high % half * (NTT_RADIX / 2) / half;
+    const size_t root = kr_constant_quotient((high & (half - 1)) * (NTT_RADIX / 2), half);
     if (root == 0)
         return (struct ntt_pending){v[high], ordered_mulhi_round(v[high], cyclic->quotient)};
     return ntt_start_multiply(v[high], &cyclic[root]);

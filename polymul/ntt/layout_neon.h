@@ -14,6 +14,7 @@
 #ifndef KR_NTT_LAYOUT_NEON_H
 #define KR_NTT_LAYOUT_NEON_H
 
+#include "common/quotient.h"
 #include "polymul/ntt/transform.h"
 
 #define NTT_VECTORS (NTT_LENGTH / KR_LANES32)
@@ -25,7 +26,10 @@
 /* Column c holds u^(c NTT_ROWS), and lies in run c + ntt_skew(row), modulo NTT_BASE. */
 KR_INLINE size_t ntt_skew(size_t row)
 {
-    return row * NTT_SKEW_PER_ROW % NTT_BASE;
+    _Static_assert(NTT_ROWS * NTT_SKEW_PER_ROW * NTT_BASE < 1 << 16,
+                   "the reciprocal is too coarse");
+    const size_t turns = row * NTT_SKEW_PER_ROW;
+    return turns - NTT_BASE * (turns * KR_CEIL_DIV(1 << 16, NTT_BASE) >> 16);
 }
 
 /* The word at which a row's vector in the given run starts. In: run < 2 NTT_BASE. */

@@ -7,6 +7,8 @@
 
 #include <string.h>
 
+#include "common/quotient.h"
+
 enum {
     PARTS = TOOM_LENGTH / TOOM_PART,
     BATCHES = KR_CEIL_DIV(TOOM_PRODUCTS, ROW_LANES),
@@ -32,7 +34,7 @@ KR_INLINE void interpolate_column(row *column)
     KR_UNROLL
     for (size_t done = 0; done < TOOM_OUTER_SPLITS; done++) {
         const struct level *split = &chain[TOOM_OUTER_SPLITS - 1 - done];
-        count /= split->points;
+        count = kr_constant_quotient(count, split->points);
         for (size_t i = 0; i < count; i++)
             split->interpolate(column + i * split->ways * 2 * split->part,
                                column + i * split->points * 2 * split->part);

@@ -9,9 +9,9 @@ _Static_assert(NTRU_SAMPLE_BYTES + NTRU_Z_BYTES <= KR_MAX_COIN_BYTES, "too many 
 
 /* out = a * b^power modulo q, for power >= 1. `out` may be either operand. The multiplier's scratch
  * lives in this frame alone, so that it shares stack with the inversions. */
-static KR_NOINLINE void multiply(const struct kr_product *product, struct ntru_poly *out,
-                                 const struct ntru_poly *a, const struct ntru_poly *b,
-                                 unsigned power)
+static KR_VARIABLE_FRAME KR_NOINLINE void multiply(const struct kr_product *product,
+                                                   struct ntru_poly *out, const struct ntru_poly *a,
+                                                   const struct ntru_poly *b, unsigned power)
 {
     KR_SCRATCH(lhs, product->lhs_bytes, 1);
     KR_SCRATCH(rhs, product->rhs_bytes, 1);

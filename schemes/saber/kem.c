@@ -71,9 +71,10 @@ KR_INLINE struct kr_hash_job pair_job(enum kr_hash_function function, uint8_t *o
 }
 
 /* out = the dot product of a prepared secret with packed polynomials, `stride` bytes apart. */
-static void inner_product(const struct kr_product *product, int16_t *out, const void *secret,
-                          void (*unpack)(int16_t *, const uint8_t *), const uint8_t *packed,
-                          size_t stride)
+static KR_VARIABLE_FRAME void inner_product(const struct kr_product *product, int16_t *out,
+                                            const void *secret,
+                                            void (*unpack)(int16_t *, const uint8_t *),
+                                            const uint8_t *packed, size_t stride)
 {
     KR_SCRATCH(lhs, product->lhs_bytes, SABER_L);
     KR_SCRATCH(acc, product->acc_bytes, 1);
@@ -100,8 +101,9 @@ static void rounded_matrix_product(const struct kr_product *product,
     }
 }
 
-static void encrypt(const struct kr_product *product, struct ciphertext *ct,
-                    const struct public_key *pk, const uint8_t *m, const struct streams *streams)
+static KR_VARIABLE_FRAME void encrypt(const struct kr_product *product, struct ciphertext *ct,
+                                      const struct public_key *pk, const uint8_t *m,
+                                      const struct streams *streams)
 {
     KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
     POLYNOMIAL(v);
@@ -114,8 +116,8 @@ static void encrypt(const struct kr_product *product, struct ciphertext *ct,
     saber_hide_message(ct->c, v, m);
 }
 
-static void decrypt(const struct kr_product *product, uint8_t *m, const struct ciphertext *ct,
-                    const struct secret_key *sk)
+static KR_VARIABLE_FRAME void decrypt(const struct kr_product *product, uint8_t *m,
+                                      const struct ciphertext *ct, const struct secret_key *sk)
 {
     KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
     POLYNOMIAL(v);
@@ -127,8 +129,8 @@ static void decrypt(const struct kr_product *product, uint8_t *m, const struct c
     saber_recover_message(m, v, ct->c);
 }
 
-static int keygen(const kemrank_kem *kem, uint8_t *pk_bytes, uint8_t *sk_bytes,
-                  const uint8_t *coin_bytes)
+static KR_VARIABLE_FRAME int keygen(const kemrank_kem *kem, uint8_t *pk_bytes, uint8_t *sk_bytes,
+                                    const uint8_t *coin_bytes)
 {
     struct public_key *pk = (struct public_key *)pk_bytes;
     struct secret_key *sk = (struct secret_key *)sk_bytes;

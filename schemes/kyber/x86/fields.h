@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "common/quotient.h"
 #include "polymul/kyber_domain/barrett.h"
 
 #define KYBER_BLOCK_BYTES(d) (KR_LANES16 / 8 * (d))
@@ -42,12 +43,14 @@ KR_INLINE kr_xv kyber_join(kr_u16v x, unsigned d)
 {
     const uint8_t size = (uint8_t)d, half = size / 2, quarter = size / 4;
     const kr_u8v n = kyber_byte_numbers();
-    const kr_u8v place = KR_X86 == 512 ? n % size : n & 15;
-    const kr_u8v base = KR_X86 == 512 ? n / size * 16 : (kr_u8v){0};
+    const kr_u8v span = KR_X86 == 512 ? KR_CONSTANT_QUOTIENTS(n, size) : (kr_u8v){0};
+    const kr_u8v place = KR_X86 == 512 ? n - span * size : n & 15, base = span * 16;
 
     const kr_xv twos = KR_X(madd_epi16)((kr_xv)x, (kr_xv)kr_splat_u32(1 | 1U << (16 + d)));
-    if (d % 4 == 0)
-        return kyber_pick(twos, base + place / quarter * 4 + place % quarter);
+    if (d % 4 == 0) {
+        const kr_u8v two = KR_CONSTANT_QUOTIENTS(place, quarter);
+        return kyber_pick(twos, base + two * 4 + (place - two * quarter));
+    }
 
     /* Four fields meet in the middle of 64 bits, and move down to their place within a byte. */
     const uint64_t gap = 32 - 2 * d;
