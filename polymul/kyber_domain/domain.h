@@ -32,4 +32,21 @@ static inline const struct kr_ntt_domain *kyber_domain_of(const struct kr_multip
     return multiplier->ntt_domain ? multiplier->ntt_domain : &kyber_adapter;
 }
 
+/* The stack that these products may take for buffers, which the scheme wipes afterwards. */
+static inline size_t kyber_domain_stack(const struct kr_multiplier *multiplier, unsigned k)
+{
+    const size_t polynomial = KR_N * sizeof(int16_t);
+    if (multiplier->ntt_domain)
+        return ((KR_X86 || KR_WASM ? 4 : 3) * k + 2) * (polynomial / 2);
+    const struct kr_product *products[] = {multiplier->small, multiplier->full};
+    size_t most = 0;
+    for (size_t i = 0; i < KR_COUNT(products); i++) {
+        const struct kr_product *p = products[i];
+        const size_t bytes = k * (p->lhs_bytes + p->rhs_bytes) + p->acc_bytes;
+        most = bytes > most ? bytes : most;
+    }
+    const size_t inside_product = 16 * polynomial;
+    return most + inside_product + (KR_MAX_TERMS + 1) * polynomial;
+}
+
 #endif

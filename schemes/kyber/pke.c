@@ -1,7 +1,8 @@
 /* Algorithms 13 to 15 of FIPS 203, which round 3 shares. */
 #include "schemes/kyber/pke.h"
 
-#include "common/ct.h"
+#include <string.h>
+
 #include "polymul/kyber_domain/domain.h"
 
 #define K KYBER_K
@@ -23,10 +24,10 @@ static const uint8_t xof_indices[4][4][2] = {INDEX_ROW(0), INDEX_ROW(1), INDEX_R
                                              INDEX_ROW(3)};
 static const uint8_t prf_nonces[] = {0, 1, 2, 3, 4, 5, 6, 7, 8};
 
-/* An entry's stream waits in the room of the next entry, so a matrix needs one polynomial more. */
-KR_INLINE uint8_t *stream_of(int16_t *matrix, size_t entry)
+/* An entry's stream waits in the room of the next entry, so the last needs room of its own. */
+KR_INLINE uint8_t *stream_of(int16_t *entries, size_t entry)
 {
-    return (uint8_t *)POLY(matrix, entry + 1);
+    return (uint8_t *)POLY(entries, entry + 1);
 }
 
 /* Lists the streams of A_hat or its transpose, and returns the first of their jobs. */
@@ -88,20 +89,21 @@ static void sample_matrix(const kemrank_kem *kem, int16_t *matrix,
 }
 
 void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
-                      struct kyber_jobs *jobs, uint32_t seeded)
+                      struct kyber_public *open, uint32_t seeded)
 {
     const uint8_t *rho = seeds, *sigma = seeds + KYBER_SEED_BYTES;
-    KR_ALIGNED int16_t matrix[(K * K + 1) * KR_N], noise[2 * K * KR_N];
-    KR_ALIGNED uint8_t noise_streams[2 * K][KYBER_NOISE_BYTES(KYBER_ETA1)];
+    struct kyber_keygen_secrets secret;
+    struct kyber_jobs *jobs = &open->jobs;
+    int16_t *matrix = open->matrix, *noise = secret.noise;
 
     const struct kr_hash_job *matrix_jobs = list_matrix(jobs, matrix, rho, false, seeded);
     for (size_t i = 0; i < 2 * K; i++)
-        list_noise(jobs, noise_streams[i], sigma, i, KYBER_ETA1, seeded);
+        list_noise(jobs, stream_of(noise, i), sigma, i, KYBER_ETA1, seeded);
     kyber_run_jobs(kem, jobs);
 
     sample_matrix(kem, matrix, matrix_jobs);
     for (size_t i = 0; i < 2 * K; i++)
-        kyber_sample_noise(POLY(noise, i), noise_streams[i], KYBER_ETA1);
+        kyber_sample_noise(POLY(noise, i), stream_of(noise, i), KYBER_ETA1);
 
     /* s becomes s_hat, and e becomes t_hat. */
     int16_t *s = noise, *e = POLY(noise, K);
@@ -112,21 +114,14 @@ void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t 
         kyber_encode(pk + i * KYBER_PACKED_BYTES(12), POLY(e, i));
     }
     memcpy(pk + KYBER_VECTOR_BYTES, rho, KYBER_SEED_BYTES);
-    kr_wipe(noise_streams, sizeof noise_streams);
-    kr_wipe(s, K * KR_N * sizeof *s);
 }
 
 bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, uint8_t *m,
-                       uint8_t *r, struct kyber_jobs *jobs, uint32_t seeded)
+                       uint8_t *r, struct kyber_public *open, uint32_t seeded)
 {
-    /* The transpose of A_hat, with t_hat as one more row. */
-    KR_ALIGNED int16_t matrix[(K + 1) * K * KR_N];
-    KR_ALIGNED struct {
-        int16_t y[(K + 1) * KR_N], e[KR_N];
-        uint8_t y_streams[K][KYBER_NOISE_BYTES(KYBER_ETA1)];
-        uint8_t e_streams[K + 1][KYBER_NOISE_BYTES(KYBER_ETA2)];
-    } secret;
-    int16_t *y = secret.y, *e = secret.e;
+    struct kyber_encrypt_secrets secret;
+    struct kyber_jobs *jobs = &open->jobs;
+    int16_t *matrix = open->matrix, *y = secret.y, *e = secret.e;
 
     const struct kr_hash_job *matrix_jobs =
         list_matrix(jobs, matrix, pk + KYBER_VECTOR_BYTES, true, 0);
@@ -152,13 +147,13 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
         kyber_compress(ct + i * KYBER_PACKED_BYTES(KYBER_DU), POLY(y, i), e,
                        i < K ? KYBER_DU : KYBER_DV);
     }
-    kr_wipe(&secret, sizeof secret);
     return reduced;
 }
 
 void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct)
 {
-    KR_ALIGNED int16_t s_hat[K * KR_N], u[K * KR_N], v[KR_N];
+    struct kyber_decrypt_secrets secret;
+    int16_t *s_hat = secret.s_hat, *u = secret.u, *v = secret.v;
 
     for (size_t i = 0; i < K; i++) {
         kyber_decode(POLY(s_hat, i), sk + i * KYBER_PACKED_BYTES(12));
@@ -168,6 +163,4 @@ void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, co
 
     kyber_domain_of(kem->multiplier)->full_product(kem->multiplier, u, s_hat, K);
     kyber_extract_message(m, v, u);
-    kr_wipe(s_hat, sizeof s_hat);
-    kr_wipe(u, KR_N * sizeof *u);
 }

@@ -42,18 +42,45 @@ KR_INLINE void kyber_run_jobs(const kemrank_kem *kem, struct kyber_jobs *jobs)
     jobs->count = 0;
 }
 
+/* What an operation holds that is public, and so need not be wiped. K-PKE wipes nothing: the KEM
+ * zeroes all of the stack below this. */
+struct kyber_public {
+    /* A_hat, or its transpose with t_hat as one more row. */
+    KR_ALIGNED int16_t matrix[(KYBER_K + 1) * KYBER_K * KR_N];
+    struct kyber_jobs jobs;
+};
+
+/* The buffers of each function below. */
+struct kyber_keygen_secrets {
+    /* s and e, and room for the last one's stream. */
+    KR_ALIGNED int16_t noise[2 * KYBER_K * KR_N + KYBER_NOISE_BYTES(KYBER_ETA1) / sizeof(int16_t)];
+};
+
+struct kyber_encrypt_secrets {
+    KR_ALIGNED int16_t y[(KYBER_K + 1) * KR_N];
+    union { /* y is sampled before any e */
+        uint8_t y_streams[KYBER_K][KYBER_NOISE_BYTES(KYBER_ETA1)];
+        KR_ALIGNED int16_t e[KR_N];
+    };
+    uint8_t e_streams[KYBER_K + 1][KYBER_NOISE_BYTES(KYBER_ETA2)];
+};
+
+struct kyber_decrypt_secrets {
+    KR_ALIGNED int16_t s_hat[KYBER_K * KR_N], u[KYBER_K * KR_N], v[KR_N];
+};
+
 #define kyber_pke_keygen KR_SET_NAME(pke_keygen)
 #define kyber_pke_encrypt KR_SET_NAME(pke_encrypt)
 #define kyber_pke_decrypt KR_SET_NAME(pke_decrypt)
 
-/* Runs `jobs`, of which `seeded` writes rho || sigma to `seeds`. Writes s_hat to `sk`. */
+/* Runs the jobs, of which `seeded` writes rho || sigma to `seeds`. Writes s_hat to `sk`. */
 void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
-                      struct kyber_jobs *jobs, uint32_t seeded);
+                      struct kyber_public *open, uint32_t seeded);
 
-/* Runs `jobs`, of which `seeded` writes r; another may write m. Returns whether all the key's
+/* Runs the jobs, of which `seeded` writes r; another may write m. Returns whether all the key's
  * coefficients are below q, and encrypts either way. */
 bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, uint8_t *m,
-                       uint8_t *r, struct kyber_jobs *jobs, uint32_t seeded);
+                       uint8_t *r, struct kyber_public *open, uint32_t seeded);
 
 void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct);
 

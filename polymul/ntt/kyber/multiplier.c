@@ -13,10 +13,10 @@ KR_INLINE void prepare_vector(struct kyber_cache *cache, int16_t *vector, unsign
     }
 }
 
-static void key_product(const struct kr_multiplier *self, int16_t *s, int16_t *e,
-                        const int16_t *matrix, unsigned k)
+static KR_VARIABLE_FRAME void key_product(const struct kr_multiplier *self, int16_t *s, int16_t *e,
+                                          const int16_t *matrix, unsigned k)
 {
-    struct kyber_cache cache[KR_MAX_TERMS];
+    struct kyber_cache cache[k];
     KR_ALIGNED int16_t product[KR_N];
     (void)self;
 
@@ -29,10 +29,10 @@ static void key_product(const struct kr_multiplier *self, int16_t *s, int16_t *e
 }
 
 /* The k forward transforms absorb the scaling of the k + 1 inverse ones. */
-static void noise_product(const struct kr_multiplier *self, int16_t *y, const int16_t *matrix,
-                          unsigned k)
+static KR_VARIABLE_FRAME void noise_product(const struct kr_multiplier *self, int16_t *y,
+                                            const int16_t *matrix, unsigned k)
 {
-    struct kyber_cache cache[KR_MAX_TERMS];
+    struct kyber_cache cache[k];
     (void)self;
 
     prepare_vector(cache, y, k, kyber_forward_noise_scaled);
@@ -42,10 +42,10 @@ static void noise_product(const struct kr_multiplier *self, int16_t *y, const in
     }
 }
 
-static void full_product(const struct kr_multiplier *self, int16_t *u, const int16_t *row,
-                         unsigned k)
+static KR_VARIABLE_FRAME void full_product(const struct kr_multiplier *self, int16_t *u,
+                                           const int16_t *row, unsigned k)
 {
-    struct kyber_cache cache[KR_MAX_TERMS];
+    struct kyber_cache cache[k];
     (void)self;
 
     prepare_vector(cache, u, k, kyber_forward);
