@@ -1,13 +1,15 @@
 """The `check` command."""
 
 import argparse
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
 from kemrank.cli import options, suites, ui
 from kemrank.cli.catalogue import Task
+from kemrank.cli.constant_time import survey
 from kemrank.cli.platforms import registry
+from kemrank.cli.platforms.base import Platform
 from kemrank.cli.probe import Depth
 from kemrank.errors import UsageError
 from kemrank.reports.results import Check
@@ -20,18 +22,28 @@ def _title(task: Task) -> str:
     return task.id if task.kind == "kem" else f"{task.id} {task.operation}"
 
 
-def _print(platform: str, checks: Mapping[Task, Check]) -> None:
-    for title, outcome in {_title(task): outcome for task, outcome in checks.items()}.items():
+def _print_failures(platform: str, outcomes: Outcomes) -> None:
+    for title, outcome in outcomes.items():
         if not outcome.passed:
             more = f" and {len(outcome.failures) - 3} more" if len(outcome.failures) > 3 else ""
             print(f"FAILED {platform} {title}: {'; '.join(outcome.failures[:3])}{more}")
+
+
+def _print_count(platform: str, noun: str, group: Outcomes) -> None:
+    """The checks share one method."""
+    passed = sum(outcome.passed for outcome in group.values())
+    method = next(iter(group.values())).method
+    print(f"{platform}: {passed} of {len(group)} {noun} pass ({method})", flush=True)
+
+
+def _print(platform: str, checks: Mapping[Task, Check]) -> None:
+    _print_failures(platform, {_title(task): outcome for task, outcome in checks.items()})
     by_method: dict[tuple[str, str], dict[str, Check]] = {}
     for task, outcome in checks.items():
         noun = "implementations" if task.kind == "kem" else "kernels and products"
         by_method.setdefault((noun, outcome.method), {})[_title(task)] = outcome
-    for (noun, method), group in by_method.items():
-        passed = sum(outcome.passed for outcome in group.values())
-        print(f"{platform}: {passed} of {len(group)} {noun} pass ({method})", flush=True)
+    for (noun, _), group in by_method.items():
+        _print_count(platform, noun, group)
 
 
 def _write_junit(path: Path, platforms: Mapping[str, Outcomes]) -> None:
@@ -51,12 +63,7 @@ def _write_junit(path: Path, platforms: Mapping[str, Outcomes]) -> None:
     ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
 
 
-def check(args: argparse.Namespace) -> int:
-    wanted = registry.create(args.platform or ["native"], options.build_options(args))
-    if args.acvp and not args.acvp.is_dir():
-        raise UsageError(f"--acvp {args.acvp} is not a folder")
-    if args.junit and args.junit.is_dir():
-        raise UsageError(f"--junit {args.junit} is a folder")
+def _check_answers(wanted: Sequence[Platform], args: argparse.Namespace) -> dict[str, Outcomes]:
     platforms = registry.prepare(wanted)
     catalogues = [platform.catalogue for platform in platforms]
     selections = suites.only(args.only, [each.tasks for each in catalogues], catalogues)
@@ -69,6 +76,37 @@ def check(args: argparse.Namespace) -> int:
         checks = platform.check(tasks, Depth.FULL, args.acvp)
         _print(platform.name, checks)
         outcomes[platform.name] = {_title(task): outcome for task, outcome in checks.items()}
+    return outcomes
+
+
+def _check_secrets(wanted: Sequence[Platform], only: Sequence[str]) -> dict[str, Outcomes]:
+    outcomes: dict[str, Outcomes] = {}
+    for found in survey.survey(wanted, only):
+        titled = {f"{name} timing": outcome for name, outcome in found.leaks.items()}
+        titled |= {f"{name} wiping": outcome for name, outcome in found.wiping.items()}
+        titled["libkemrank.a division"] = found.divisions
+        _print_failures(found.platform, titled)
+        for group in filter(None, (found.leaks, found.wiping)):
+            _print_count(found.platform, "implementations", group)
+        if found.divisions.passed:
+            print(f"{found.platform}: no division in {found.divisions.cases:,} instructions")
+        for gap in found.gaps:
+            print(f"{found.platform}: NOT CHECKED for branches and addresses: {gap}")
+        outcomes[f"{found.platform} constant-time"] = titled
+    return outcomes
+
+
+def check(args: argparse.Namespace) -> int:
+    default = survey.default_platform() if args.constant_time else "native"
+    wanted = registry.create(args.platform or [default], options.build_options(args))
+    if args.acvp and not args.acvp.is_dir():
+        raise UsageError(f"--acvp {args.acvp} is not a folder")
+    if args.junit and args.junit.is_dir():
+        raise UsageError(f"--junit {args.junit} is a folder")
+
+    outcomes = _check_secrets(wanted, args.only) if args.constant_time else {}
+    if args.acvp or not args.constant_time:
+        outcomes |= _check_answers(wanted, args)
     if args.junit:
         _write_junit(args.junit, outcomes)
     verdicts = [outcome.passed for each in outcomes.values() for outcome in each.values()]

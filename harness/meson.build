@@ -47,6 +47,8 @@ executable(
   build_by_default: false,
 )
 
+subdir('secrets')
+
 wanted = get_option('harness')
 harness_found = false
 if wanted.allowed() and add_languages('cpp', native: false, required: wanted)

@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 from kemrank.cli import packages, paths
+from kemrank.cli.constant_time.taint import VALGRIND
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 
@@ -43,6 +44,8 @@ def pytest_sessionstart(session):
         platforms = registry.create(["native", "qemu"], BuildOptions())
         usable = [p for p in platforms if p.name == "native" or sys.platform == "linux"]
         packages.offer(need for platform in usable for need in platform.needs())
+        if sys.platform == "linux":
+            packages.offer([VALGRIND])  # clang-tidy needs its header too
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,1 @@
+"""`kemrank check --constant-time`."""

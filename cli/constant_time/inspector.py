@@ -1,0 +1,75 @@
+"""What each way of looking for leaks offers."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from threading import Event
+from typing import TypeVar
+
+from kemrank.cli.constant_time import divisions
+from kemrank.cli.constant_time.binutils import Binutils
+from kemrank.cli.host import Host
+from kemrank.cli.packages import Need
+from kemrank.cli.platforms.native import Native
+from kemrank.cli.platforms.qemu import Qemu
+from kemrank.cli.probe import job_count, verdict
+from kemrank.cli.ui import Advance
+from kemrank.model.trials import TRIALS
+from kemrank.reports.results import Check
+
+TRIALS_PROGRAM = "harness/secrets/kemrank-trials"
+WHOLE_LIBRARY = "harness/secrets/whole.so"
+WIPED = "no secret left on the stack"
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def in_parallel(
+    work: Callable[[Item], Result], items: Sequence[Item], cancel: Event | None = None
+) -> Iterator[tuple[Item, Result]]:
+    """Each item with its result, as they finish. `cancel` is set on leaving."""
+    pool = ThreadPoolExecutor(job_count(Host()))
+    try:
+        jobs = {pool.submit(work, item): item for item in items}
+        for job in as_completed(jobs):
+            yield jobs[job], job.result()
+    finally:
+        if cancel:
+            cancel.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def wiping_verdict(residues: Sequence[int]) -> Check:
+    failures = [
+        f"{operation} leaves secrets in {size} bytes of the stack"
+        for operation, size in zip(TRIALS, residues, strict=True)
+        if size
+    ]
+    return verdict(WIPED, len(residues), failures)
+
+
+class Inspector(ABC):
+    def __init__(self, platform: Native | Qemu, binutils: Binutils) -> None:
+        self.platform, self.binutils = platform, binutils
+
+    @abstractmethod
+    def needs(self) -> list[Need]: ...
+
+    @abstractmethod
+    def families(self) -> dict[str, str]:
+        """Builds, and gives the family of each id that the platform runs."""
+
+    @abstractmethod
+    def leaks(self, ids: Sequence[str], advance: Advance) -> dict[str, Check]:
+        """Whether secrets steer a branch or an address. It leaves out ids that it cannot run."""
+
+    @abstractmethod
+    def wiping(self, identifier: str) -> Check: ...
+
+    def gaps(self, ids: Sequence[str], unchecked: Sequence[str]) -> list[str]:
+        """What a user should know that `leaks` did not see."""
+        return []
+
+    def divisions(self) -> Check:
+        return divisions.check(self.binutils, self.platform.builder.program(WHOLE_LIBRARY))

@@ -1,0 +1,170 @@
+"""Native code under Valgrind's Memcheck, with the secrets marked as undefined."""
+
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from threading import Event
+from xml.etree import ElementTree
+
+from kemrank.cli import packages
+from kemrank.cli.child import ChildError, Reply, replies
+from kemrank.cli.constant_time.binutils import Binutils
+from kemrank.cli.constant_time.inspector import (
+    TRIALS_PROGRAM,
+    WIPED,
+    Inspector,
+    in_parallel,
+    wiping_verdict,
+)
+from kemrank.cli.platforms.native import Native
+from kemrank.cli.probe import PATIENCE, verdict
+from kemrank.cli.ui import Advance
+from kemrank.errors import UsageError
+from kemrank.reports.results import Check
+
+METHOD = "no branch or address depends on a secret, under Valgrind"
+PROGRAM = "harness/secrets/kemrank-taint"
+
+_CALLS = 4  # keygen, encaps, and decaps of a valid and a rejected ciphertext
+_BATCH = 16  # ids that share a start of Valgrind
+_PATIENCE = 10 * PATIENCE
+_KINDS = {"UninitCondition": "a branch", "UninitValue": "an address"}
+
+
+def _has_valgrind() -> bool:
+    source = b"#include <valgrind/memcheck.h>\n"
+    if not (shutil.which("valgrind") and shutil.which("cc")):
+        return False
+    return not subprocess.run(["cc", "-E", "-"], input=source, capture_output=True).returncode
+
+
+VALGRIND = packages.Need(
+    "Valgrind with its headers",
+    _has_valgrind,
+    {"apt-get": ["valgrind"], "dnf": ["valgrind", "valgrind-devel"]},
+)
+
+
+def _is_clean(reply: Reply) -> bool:
+    return not reply["errors"] and not reply["problem"]
+
+
+class Taint(Inspector):
+    def __init__(self, platform: Native) -> None:
+        super().__init__(platform, Binutils())
+        self._cancel = Event()
+
+    def needs(self) -> list[packages.Need]:
+        return [*self.platform.needs(), self.binutils.need(), VALGRIND]
+
+    @cached_property
+    def _trials(self) -> Path:
+        return self.platform.builder.program(TRIALS_PROGRAM)
+
+    @cached_property
+    def _program(self) -> Path:
+        return self.platform.builder.program(PROGRAM)
+
+    def families(self) -> dict[str, str]:
+        try:
+            return {
+                each["id"]: each["family"] for each in replies([str(self._trials)], (), PATIENCE)
+            }
+        except ChildError as error:
+            raise UsageError(f"{self._trials} {error}") from None
+
+    def wiping(self, identifier: str) -> Check:
+        try:
+            found = list(replies([str(self._trials), identifier], (), PATIENCE))
+        except ChildError as error:
+            return verdict(WIPED, 0, [str(error)])
+        return wiping_verdict([each["residue"] for each in found])
+
+    def leaks(self, ids: Sequence[str], advance: Advance) -> dict[str, Check]:
+        checks: dict[str, Check] = {}
+        batches = [ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH)]
+        self._cancel.clear()
+        with tempfile.TemporaryDirectory() as folder:
+            # Valgrind gives up on debugging information that is newer than itself.
+            stripped = Path(folder, self._program.name)
+            self.binutils.run("objcopy", "--strip-debug", self._program, stripped)
+            work = partial(self._check_batch, stripped)
+            for batch, found in in_parallel(work, batches, self._cancel):
+                checks |= found
+                advance(len(batch))
+        return checks
+
+    def _run(self, program: Path, ids: Sequence[str]) -> tuple[list[Reply], str, bytes]:
+        """The replies, what went wrong if anything, and Memcheck's log."""
+        answers, ending = [], ""
+        with tempfile.NamedTemporaryFile(dir=program.parent) as log:
+            # The first option keeps out ~/.valgrindrc, which could turn the reports off.
+            command = ["valgrind", "--command-line-only=yes", "--quiet", "--error-limit=no"]
+            command += ["--leak-check=no", "--vgdb=no", "--xml=yes"]
+            command += [f"--xml-file={log.name.replace('%', '%%')}", str(program), *ids]
+            try:
+                for answer in replies(command, (), _PATIENCE, self._cancel):
+                    answers.append(answer)
+            except ChildError as error:
+                ending = f"under Valgrind it {error}"
+            return answers, ending, log.read()
+
+    def _check_batch(self, program: Path, ids: Sequence[str]) -> dict[str, Check]:
+        """Memcheck logs each place only once, so an id with errors runs again on its own."""
+        answers, ending, log = self._run(program, ids)
+        checks = {}
+        for index, identifier in enumerate(ids):
+            answer = answers[index] if index < len(answers) else None
+            if answer and not answer["runnable"]:
+                continue
+            if answer and _is_clean(answer):
+                checks[identifier] = verdict(METHOD, _CALLS, [])
+            elif len(ids) > 1 and not self._cancel.is_set():
+                checks |= self._check_batch(program, [identifier])
+            else:
+                checks[identifier] = verdict(METHOD, _CALLS, self._failures(answer, ending, log))
+        return checks
+
+    def _failures(self, answer: Reply | None, ending: str, log: bytes) -> list[str]:
+        if not answer:
+            unknown = ", perhaps at an instruction that Valgrind lacks" * ("SIGILL" in ending)
+            return [(ending or "under Valgrind it gave no reply") + unknown]
+        errors = list(dict.fromkeys(_errors(log, self._program.name)))
+        places = self.binutils.places(self._program, [address for _, _, address in errors])
+        failures = [
+            f"{operation}: {_KINDS[kind]} in {place} depends on a secret"
+            if kind in _KINDS
+            else f"{operation}: Memcheck reports {kind} in {place}"
+            for (operation, kind, _), place in zip(errors, places, strict=True)
+        ]
+        if answer["errors"] and not errors:
+            failures.append(f"Memcheck counted {answer['errors']} errors")
+        return [*dict.fromkeys(failures), *filter(None, [answer["problem"]])]
+
+    def gaps(self, ids: Sequence[str], unchecked: Sequence[str]) -> list[str]:
+        found = []
+        if backends := ", ".join(dict.fromkeys(name.split("/")[1] for name in unchecked)):
+            found.append(f"{len(unchecked)} implementations, as Valgrind cannot run {backends}")
+        if any("-90s/avx2/" in name for name in ids):
+            found.append("the VAES and SHA-NI paths of the 90s sets, which Valgrind cannot run")
+        return found
+
+
+def _errors(log: bytes, program: str) -> Iterator[tuple[str, str, int]]:
+    """The operation, the kind, and the innermost address within the program, of each error."""
+    operation = "start-up"
+    try:
+        entries = ElementTree.fromstring(log)
+    except ElementTree.ParseError:
+        return
+    for entry in entries:
+        if entry.tag == "clientmsg":
+            operation = entry.findtext("text", "").strip()
+        elif entry.tag == "error":
+            for frame in entry.iterfind("stack[1]/frame"):
+                if frame.findtext("obj", "").endswith(program):
+                    yield operation, entry.findtext("kind", ""), int(frame.findtext("ip", ""), 16)
+                    break

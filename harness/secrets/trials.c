@@ -1,0 +1,162 @@
+/* kemrank-trials [ID]: lists the implementations, or prints what one leaves on the stack. */
+#include "harness/secrets/trials.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/secrets/subject.h"
+
+#define STACK_BYTES ((size_t)512 << 10)
+#define PAINT 0x5a
+
+static const kemrank_kem *kem;
+static enum kr_operation operation;
+static unsigned trial;
+static int status;
+static struct kr_buffers b, kept[2]; /* the outputs of trials 0 and 1 */
+
+/* Every trial gets the same public bytes. */
+void kr_make_public(uint8_t *memory, size_t bytes)
+{
+    kr_fill(memory, bytes, 0xffff);
+}
+
+const char *kr_trials_id(size_t index)
+{
+    const kemrank_kem *found = kemrank_at(index);
+    return found ? kemrank_id(found) : NULL;
+}
+
+const char *kr_trials_family(size_t index)
+{
+    return kemrank_family(kemrank_at(index));
+}
+
+bool kr_trials_open(const char *id)
+{
+    kem = kr_subject_open(id);
+    return kem != NULL;
+}
+
+/* Random bytes, apart from the two extremes. */
+static void vary(uint8_t *secret, size_t bytes, unsigned number)
+{
+    if (number == 2 || number == 3)
+        memset(secret, number == 2 ? 0 : 0xff, bytes);
+    else
+        kr_fill(secret, bytes, number << 2 | operation);
+}
+
+enum { VALID, FIRST_BIT, OTHER_KEY, OTHER_MESSAGE, LAST_BIT, MALFORMED_KEY };
+
+void kr_trials_load(enum kr_operation next, unsigned number)
+{
+    const struct kr_scheme *scheme = kem->scheme;
+    operation = next;
+    trial = number;
+    if (operation == KR_KEYGEN) {
+        vary(b.coins, scheme->keygen_coin_bytes, number);
+    } else if (operation == KR_ENCAPS) {
+        vary(b.coins, scheme->encaps_coin_bytes, number);
+        memcpy(b.pk, kept[0].pk, scheme->pk_bytes);
+    } else {
+        memcpy(b.sk, kept[number == OTHER_KEY].sk, scheme->sk_bytes);
+        memcpy(b.ct, kept[number == OTHER_MESSAGE].ct, scheme->ct_bytes);
+        b.ct[0] ^= number == FIRST_BIT;
+        b.ct[scheme->ct_bytes - 1] ^= (uint8_t)((number == LAST_BIT) << 7);
+        if (number >= MALFORMED_KEY)
+            vary(b.sk, scheme->sk_bytes, number - MALFORMED_KEY + 2);
+        const struct kr_span known = kr_public_part_of_secret_key(kem);
+        memcpy(b.sk + known.start, kept[0].sk + known.start, known.bytes);
+    }
+}
+
+KR_NOINLINE void kr_trials_run(void)
+{
+    if (operation == KR_KEYGEN)
+        status = kemrank_keygen_derand(kem, b.pk, b.sk, b.coins);
+    else if (operation == KR_ENCAPS)
+        status = kemrank_encaps_derand(kem, b.ct, b.ss, b.pk, b.coins);
+    else
+        status = kemrank_decaps(kem, b.ss, b.ct, b.sk);
+}
+
+bool kr_trials_finish(void)
+{
+    if (operation == KR_DECAPS) {
+        const bool accepted = !memcmp(b.ss, kept[trial == OTHER_MESSAGE].ss, sizeof b.ss);
+        return !status && accepted == (trial == VALID || trial == OTHER_MESSAGE);
+    }
+    if (trial < KR_COUNT(kept) && operation == KR_KEYGEN) {
+        memcpy(kept[trial].pk, b.pk, kem->scheme->pk_bytes);
+        memcpy(kept[trial].sk, b.sk, kem->scheme->sk_bytes);
+    } else if (trial < KR_COUNT(kept)) {
+        memcpy(kept[trial].ct, b.ct, kem->scheme->ct_bytes);
+        memcpy(kept[trial].ss, b.ss, sizeof b.ss);
+    }
+    return !status && (operation != KR_KEYGEN || kr_seed_was_published(b.pk));
+}
+
+/* Copies out the dead stack below the caller, and paints it. */
+static KR_NOINLINE void sweep(uint8_t *copy)
+{
+    uint8_t dead[STACK_BYTES];
+    __asm__ volatile("" : "=m"(dead));
+    memcpy(copy, dead, sizeof dead);
+    memset(dead, PAINT, sizeof dead);
+    __asm__ volatile("" : : "m"(dead));
+}
+
+/* Keeps the operation clear of the saved registers at the top of sweep's frame. */
+static KR_NOINLINE void run_lower(void)
+{
+    uint8_t gap[256];
+    __asm__ volatile("" : : "r"(gap) : "memory");
+    kr_trials_run();
+    __asm__ volatile("" : : "r"(gap) : "memory");
+}
+
+size_t kr_trials_residue(enum kr_operation next)
+{
+    static uint8_t stacks[2][STACK_BYTES];
+    /* The library saves its caller's registers, so none of them may tell the runs apart. */
+    static volatile unsigned run;
+    for (run = 0; run < 2; run++) {
+        /* Another key makes every value of decapsulation differ. */
+        kr_trials_load(next, next == KR_DECAPS ? run * OTHER_KEY : run);
+        sweep(stacks[run]);
+        run_lower();
+        sweep(stacks[run]);
+        kr_trials_finish();
+    }
+    if (memcmp(stacks[0], stacks[1], STACK_BYTES) == 0)
+        return 0;
+    size_t first = 0, last = STACK_BYTES - 1;
+    while (stacks[0][first] == stacks[1][first])
+        first++;
+    while (stacks[0][last] == stacks[1][last])
+        last--;
+    return last - first + 1;
+}
+
+int main(int argc, char **argv)
+{
+    /* Only the emulator calls these on their own, and -flto must keep them whole. */
+    __asm__ volatile(""
+                     :
+                     : "r"(kr_trials_id), "r"(kr_trials_family), "r"(kr_trials_open),
+                       "r"(kr_trials_load), "r"(kr_trials_run), "r"(kr_trials_finish),
+                       "r"(kr_trials_residue));
+    if (argc == 1) {
+        for (size_t i = 0; kr_trials_id(i); i++)
+            printf("{\"id\":\"%s\",\"family\":\"%s\"}\n", kr_trials_id(i), kr_trials_family(i));
+        return 0;
+    }
+    if (!kr_trials_open(argv[1])) {
+        fprintf(stderr, "this CPU cannot run %s\n", argv[1]);
+        return 2;
+    }
+    for (int next = KR_KEYGEN; next <= KR_DECAPS; next++)
+        printf("{\"residue\":%zu}\n", kr_trials_residue(next));
+    return 0;
+}

@@ -1,0 +1,31 @@
+/* Runs one operation again and again, in the same buffers, with only its secrets changed.
+ *
+ * The emulator calls these functions, and compares the runs' traces. */
+#ifndef KR_SECRETS_TRIALS_H
+#define KR_SECRETS_TRIALS_H
+
+#include "common/base.h"
+
+enum kr_operation { KR_KEYGEN, KR_ENCAPS, KR_DECAPS };
+
+/* The implementations that this CPU runs. The id after the last is NULL. */
+const char *kr_trials_id(size_t index);
+const char *kr_trials_family(size_t index);
+
+/* Whether this CPU runs the implementation. */
+bool kr_trials_open(const char *id);
+
+/* Sets the inputs of a trial; model/trials.py describes each. Operations come in order, since
+ * trials 0 and 1 of each make the next one's inputs. */
+void kr_trials_load(enum kr_operation next, unsigned number);
+
+void kr_trials_run(void);
+
+/* Keeps the outputs, and returns whether they are as the trial expects. */
+bool kr_trials_finish(void);
+
+/* Runs two trials, and compares the stack that they leave. Returns the length of the stretch in
+ * which they differ, or 0. */
+size_t kr_trials_residue(enum kr_operation next);
+
+#endif

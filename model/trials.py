@@ -1,0 +1,84 @@
+"""Runs the trials of harness/secrets/trials.c, and compares their traces."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+from kemrank.model.emulator import HEAP, IMAGE, Cpu, Memory
+from kemrank.model.image import Image, ModelError
+from kemrank.model.tracer import Divergence, TracedCpu
+
+_COINS = ("random coins", "other coins", "coins of all zeros", "coins of all ones")
+TRIALS = {
+    "keygen": _COINS,
+    "encaps": _COINS,
+    "decaps": (
+        "a valid ciphertext",
+        "a ciphertext rejected for its first bit",
+        "another secret key",
+        "another valid ciphertext",
+        "a ciphertext rejected for its last bit",
+        "a secret key of all zeros",
+        "a secret key of all ones",
+        "a secret key of random bytes",
+    ),
+}
+_RUN = "kr_trials_run"
+
+
+@dataclass(frozen=True)
+class Leak:
+    operation: str
+    trial: str
+    """The first whose trace is not that of the operation's first trial."""
+    where: Divergence
+
+
+class Trials:
+    """One emulated core. It serves one thread."""
+
+    def __init__(self, image: Image, hwcap: int, tracer: Path) -> None:
+        self.memory = Memory(image, hwcap)
+        self.plain = Cpu(self.memory)
+        self.plain.link()
+        self.traced = TracedCpu(self.memory, tracer)
+
+    def _string(self, address: int) -> str:
+        start, data = address - IMAGE, self.memory.bytes
+        return data[start : data.find(b"\0", start)].decode()
+
+    def families(self) -> dict[str, str]:
+        """The family of each id that this core runs."""
+        found = {}
+        for index in count():
+            if not (name := self.plain.call("kr_trials_id", index)):
+                break
+            found[self._string(name)] = self._string(self.plain.call("kr_trials_family", index))
+        return found
+
+    def _open(self, identifier: str) -> None:
+        self.memory.write(HEAP, identifier.encode() + b"\0")
+        if not self.plain.call("kr_trials_open", HEAP) & 1:
+            raise ModelError(f"this core cannot run {identifier}")
+
+    def leaks(self, identifier: str) -> Iterator[Leak]:
+        """At most one for each operation."""
+        self._open(identifier)
+        for number, (operation, trials) in enumerate(TRIALS.items()):
+            load = partial(self.plain.call, "kr_trials_load", number)
+            traces = []
+            for index, trial in enumerate(trials):
+                load(index)
+                traces.append(self.traced.trace(_RUN))
+                if not self.plain.call("kr_trials_finish") & 1:
+                    raise ModelError(f"{operation} gave a wrong result for {trial}")
+            if odd := next((i for i, trace in enumerate(traces) if trace != traces[0]), None):
+                where = self.traced.divergence(_RUN, partial(load, 0), partial(load, odd))
+                yield Leak(operation, trials[odd], where)
+
+    def residues(self, identifier: str) -> list[int]:
+        """For each operation, the bytes of stack over which it leaves secrets."""
+        self._open(identifier)
+        return [self.plain.call("kr_trials_residue", number) for number in range(len(TRIALS))]

@@ -1,0 +1,82 @@
+"""The library passes `kemrank check --constant-time`."""
+
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from kemrank.cli import packages
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")
+
+CLANG = packages.Need(
+    "Clang 19", lambda: shutil.which("clang-19") is not None, {"apt-get": ["clang-19"]}
+)
+SIMDE = packages.Need(
+    "SIMDe", lambda: Path("/usr/include/simde").is_dir(), {"apt-get": ["libsimde-dev"]}
+)
+
+# Between them, these compile every source file, with each of its main parameters.
+SAMPLE = "-Dsets=ml-kem-512,kyber1024-90s,saber,ntru-hps2048509,ntru-hrss701"
+LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
+
+
+def passing(kemrank, *arguments):
+    """The number of implementations whose branches and addresses pass."""
+    done = kemrank("check", "--constant-time", *arguments)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "(no secret left on the stack)" in done.stdout
+    assert re.search(r"no division in \d+,\d+", done.stdout)
+    return int(re.search(r"(\d+) of \1 implementations pass \(.*branch", done.stdout)[1])
+
+
+def only(*patterns):
+    return [f"--only={pattern}" for pattern in patterns]
+
+
+def test_a_selection_under_valgrind(kemrank):
+    sets = ["ml-kem-512", "kyber1024-90s/*/ntt", "saber", "ntru-hps2048509/*/t*"]
+    assert passing(kemrank, *only(*sets, "ntru-hrss701/*/ntt")) >= 20
+
+
+def test_a_selection_in_the_emulator(kemrank):
+    kyber = ["ml-kem-512/neon*/ntt", "kyber1024-90s/neon-sha3/ntt"]
+    others = ["saber/neon/toom", "ntru-hps2048509/neon/tmvp"]
+    assert passing(kemrank, "--platform=model:m1", *only(*kyber, *others)) == 5
+
+
+def test_a_platform_without_a_method_is_refused(kemrank):
+    done = kemrank("check", "--constant-time", "--platform=wasm:node")
+    assert done.returncode == 2
+    assert "cannot check wasm:node" in done.stderr
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("platform", ["native", "model:m1"])
+def test_every_implementation(kemrank, platform):
+    assert passing(kemrank, "--platform", platform) > 100
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("platform", ["native", "model:m1"])
+@pytest.mark.parametrize(
+    ("cc", "flags"),
+    [
+        *((cc, level) for cc in ("gcc", "clang-19") for level in LEVELS),
+        ("clang-19", "-O2 -fno-vectorize"),
+    ],
+)
+def test_each_compiler_and_level(kemrank, platform, cc, flags):
+    packages.ensure([CLANG])
+    kemrank.use_subset(SAMPLE)
+    assert passing(kemrank, "--platform", platform, "--cc", cc, "--cflags", flags) > 30
+
+
+@pytest.mark.long
+@pytest.mark.skipif(packages.is_arm_board(), reason="avx512 builds only for x86-64")
+def test_avx512_on_simde(kemrank):
+    packages.ensure([SIMDE])
+    kemrank.use_subset(f"{SAMPLE} -Dsimde=true -Dbackends=avx512")
+    assert passing(kemrank) > 15
