@@ -32,6 +32,11 @@ if cc.get_id() == 'clang' and ('-O0' in get_option('c_args') or get_option('opti
   add_project_arguments(cc.get_supported_arguments('-mllvm=-fast-isel=false', '-mllvm=-global-isel=false'), language: 'c')
 endif
 
+# Without this pass, which -O2 has anyway, GCC rounds an array's variable length by a division.
+if cc.get_id() == 'gcc' and host_machine.cpu_family() == 'x86_64'
+  add_project_arguments('-fgcse', language: 'c')
+endif
+
 # Line tables let the cycle model name the source file behind each instruction.
 if not get_option('debug') and not wasm
   add_project_arguments('-g1', language: 'c')

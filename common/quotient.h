@@ -34,7 +34,7 @@ KR_INLINE size_t kr_constant_quotient(size_t x, size_t divisor)
 /* Marks a function that has an array of variable length, whose size unoptimised GCC on x86 would
  * round by a division. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__OPTIMIZE__)
-#define KR_VARIABLE_FRAME __attribute__((optimize("O1")))
+#define KR_VARIABLE_FRAME __attribute__((optimize("O2")))
 #else
 #define KR_VARIABLE_FRAME
 #endif
