@@ -16,7 +16,7 @@ _DIVISION = re.compile(rb"\n *([0-9a-f]+):\t(?:%s|%s)" % (_INSTRUCTION, _LIBRARY
 
 def find(binutils: Binutils, library: Path) -> tuple[list[Place], int]:
     """The places that divide, and the number of all instructions."""
-    listing = binutils.run("objdump", "--disassemble", "--no-show-raw-insn", library)
+    listing = binutils.run("objdump", "-d", "--section=.text", "--no-show-raw-insn", library)
     addresses = [int(found[1], 16) for found in _DIVISION.finditer(listing)]
     return list(dict.fromkeys(binutils.places(library, addresses))), listing.count(b":\t")
 
