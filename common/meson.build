@@ -33,7 +33,7 @@ x86_nineties = software_nineties + {
 nineties_sources = {
   'ref': software_nineties,
   'neon': software_nineties,
-  'wasm-simd': software_nineties,
+  'wasm-simd': software_nineties + {'256': 'nineties/sha2_wasm.c', '512': 'nineties/sha2_wasm.c'},
   'avx2': x86_nineties,
   'avx512': x86_nineties,
   'neon-aes': armv8_nineties,

@@ -13,7 +13,7 @@ struct modulus {
     kr_s32v p, p_inverse;
 };
 
-/* A 64-bit value for each lane, or an operand of `product`. That reads the even lanes on x86, and
+/* A 64-bit value for each lane, or an operand of product_at. That reads the even lanes on x86, and
  * the lower lanes in Wasm, which are the first half. */
 struct wide {
     kr_u64v first, second;
@@ -51,15 +51,19 @@ KR_INLINE kr_s32v multiply(kr_s32v x, struct wide constant, struct modulus m);
 
 #if KR_WASM
 
-KR_INLINE kr_u64v product(kr_u64v a, kr_u64v b)
+/* Clang widens a constant or a loaded operand apart from its product. It then needs a full 64-bit
+ * product, which takes an engine eight instructions. Volatile reads keep the two together. */
+KR_INLINE kr_u64v product_at(const volatile kr_u64v *a, const volatile kr_u64v *b)
 {
-    return (kr_u64v)wasm_i64x2_extmul_low_i32x4((v128_t)a, (v128_t)b);
+    return (kr_u64v)wasm_i64x2_extmul_low_i32x4((v128_t)*a, (v128_t)*b);
 }
 
-KR_INLINE struct wide products(kr_s32v a, kr_s32v b)
+KR_INLINE struct wide products(kr_s32v x, kr_s32v constant)
 {
-    return (struct wide){product((kr_u64v)a, (kr_u64v)b),
-                         (kr_u64v)wasm_i64x2_extmul_high_i32x4((v128_t)a, (v128_t)b)};
+    static const volatile v128_t zero;
+    const v128_t a = (v128_t)x, b = (v128_t)constant ^ zero;
+    return (struct wide){(kr_u64v)wasm_i64x2_extmul_low_i32x4(a, b),
+                         (kr_u64v)wasm_i64x2_extmul_high_i32x4(a, b)};
 }
 
 /* The high halves of x - multiple * p. */
@@ -86,6 +90,11 @@ KR_INLINE kr_s32v multiply(kr_s32v x, struct wide constant, struct modulus m)
 KR_INLINE kr_u64v product(kr_u64v a, kr_u64v b)
 {
     return (kr_u64v)KR_X(mul_epi32)((kr_xv)a, (kr_xv)b);
+}
+
+KR_INLINE kr_u64v product_at(const kr_u64v *a, const kr_u64v *b)
+{
+    return product(*a, *b);
 }
 
 /* Subtracts the multiple of p that clears the low halves. */

@@ -133,7 +133,7 @@ KR_INLINE void multiply_matrix(kr_u64v out[NTT_BASE], const kr_u64v diagonals[2 
         kr_u64v sum = {0};
         KR_UNROLL
         for (size_t j = 0; j < NTT_BASE; j++)
-            sum += product(a[j], row[NTT_BASE - j]);
+            sum += product_at(&a[j], &row[NTT_BASE - j]);
         kr_store_u64(out + i, sum);
     }
 }

@@ -21,6 +21,10 @@ class Compilation:
     flags: list
     output: str
 
+    @property
+    def in_library(self):
+        return not self.output.startswith(("tests/", "libkernels"))
+
 
 @pytest.fixture(scope="session")
 def builder(pytestconfig):

@@ -9,7 +9,7 @@ import pytest
 from kemrank.cli import paths
 from kemrank.cli.build import tool_environment
 
-# With the sources in folders named wasm, these reach every header that is only for Wasm.
+# With the sources whose paths name wasm, these reach every header that is only for Wasm.
 INCLUDERS = (
     "common/keccak_x2/permute.c",
     "polymul/ntt/residues.c",
@@ -64,7 +64,7 @@ def tidy(builder):
 def test_clang_tidy(builder, compilations, tidy, pytestconfig):
     jobs = {job.source.relative_to(paths.SOURCES): job for job in reversed(compilations)}
     if not pytestconfig.getoption("--long"):
-        jobs = {p: job for p, job in jobs.items() if "wasm" in p.parts or str(p) in INCLUDERS}
+        jobs = {p: job for p, job in jobs.items() if "wasm" in str(p) or str(p) in INCLUDERS}
     assert set(INCLUDERS) < set(map(str, jobs))
     builder.build(*(job.output for job in jobs.values()))  # for the generated headers
     results = (tidy(job.source, job.flags) for job in jobs.values())

@@ -1,4 +1,5 @@
-"""Clang does an operation that Wasm lacks a lane at a time, silently and ten times slower."""
+"""Clang can rewrite vector code into operations that Wasm or its engines lack. Nothing fails then,
+but a kernel takes several times as long."""
 
 import subprocess
 from pathlib import Path
@@ -7,32 +8,41 @@ import pytest
 
 from kemrank.cli import paths
 
-# A few functions gather scalars into a vector on purpose.
-MOST_INSERTIONS = 16
+# The most that one function may have. A few gather scalars into a vector on purpose.
+LIMITS = {"replace_lane": 20, "i64x2.mul": 0}
 
 
-def scalarised(builder, file):
+def slow_functions(builder, *files):
     objdump = Path(builder.clang.archiver).resolve().with_name("llvm-objdump")
-    listing = subprocess.run(
-        [objdump, "-d", file], capture_output=True, text=True, check=True
-    ).stdout
+    listing = subprocess.check_output([objdump, "-d", *files], cwd=builder.folder, text=True)
     assert "v128.store" in listing
-    functions = (text.strip() for text in listing.split("\n\n"))
-    return [f.split()[1] for f in functions if f.count("replace_lane") > MOST_INSERTIONS]
+    return {
+        (text.split()[1].strip("<>:"), operation)
+        for text in listing.split("\n\n")
+        for operation, limit in LIMITS.items()
+        if text.count(operation) > limit
+    }
 
 
-def test_the_library_stays_in_vectors(builder):
-    found = scalarised(builder, builder.folder / "libkemrank.a")
-    assert [name for name in found if "wasm_simd" in name] == []
+def test_the_library_has_no_slow_function(builder, compilations):
+    objects = [job.output for job in compilations if job.in_library]
+    assert slow_functions(builder, *objects) == set()
 
 
-@pytest.mark.parametrize(("hide", "expected"), [("", ["<f>:"]), ("kr_hide_factor", [])])
-def test_shifts_that_differ_by_lane_are_noticed(builder, tmp_path, hide, expected):
+@pytest.mark.parametrize(
+    ("value", "expected"),
+    [
+        ("x[i] * POWERS >> 7", {("f", "replace_lane")}),
+        ("x[i] * kr_hide_factor(POWERS) >> 7", set()),
+        ("(kr_u16v)((kr_u64v)x[i] * 12345)", {("f", "i64x2.mul")}),
+    ],
+)
+def test_a_planted_slow_function_is_noticed(builder, tmp_path, value, expected):
     (tmp_path / "a.c").write_text(
         '#include "common/vector.h"\n'
-        "void f(kr_u16v *x) { KR_UNROLL for (int i = 0; i < 4; i++) "
-        f"x[i] = x[i] * {hide}((kr_u16v){{1, 2, 4, 8, 16, 32, 64, 128}}) >> 7; }}"
+        "#define POWERS ((kr_u16v){1, 2, 4, 8, 16, 32, 64, 128})\n"
+        f"void f(kr_u16v *x) {{ KR_UNROLL for (int i = 0; i < 4; i++) x[i] = {value}; }}"
     )
     flags = ["-O3", "-msimd128", "-DKR_WASM", f"-I{paths.SOURCES}"]
     subprocess.run([*builder.clang.command, *flags, "-c", "a.c"], cwd=tmp_path, check=True)
-    assert scalarised(builder, tmp_path / "a.o") == expected
+    assert slow_functions(builder, tmp_path / "a.o") == expected

@@ -85,7 +85,7 @@ def leaks(builder, wasi, objects, folder):
 @pytest.fixture(scope="module")
 def objects(builder, compilations, tmp_path_factory):
     folder = tmp_path_factory.mktemp("traced")
-    jobs = [job for job in compilations if not job.output.startswith(("tests/", "libkernels"))]
+    jobs = [job for job in compilations if job.in_library]
     return [
         traced_object(builder, job.source, job.flags, folder / f"{i}.o")
         for i, job in enumerate(jobs)
