@@ -15,6 +15,7 @@ static inline struct fenced test_fence(size_t bytes)
 {
     const size_t page = 1 << 16;
     EXPECT(__builtin_wasm_memory_grow(0, KR_CEIL_DIV(bytes, page)) != SIZE_MAX, "out of memory");
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): Wasm gives the end of its memory as a number.
     uint8_t *end = (uint8_t *)(__builtin_wasm_memory_size(0) * page);
     return (struct fenced){end - KR_ROUND_UP(bytes, 4096), end};
 }

@@ -68,7 +68,8 @@ def test_clang_tidy(builder, compilations, tidy, pytestconfig):
     assert set(INCLUDERS) < set(map(str, jobs))
     builder.build(*(job.output for job in jobs.values()))  # for the generated headers
     results = (tidy(job.source, job.flags) for job in jobs.values())
-    assert "".join(done.stdout + done.stderr for done in results if done.returncode) == ""
+    complaints = [done.stdout + done.stderr for done in results if done.returncode]
+    assert not complaints, "".join(complaints)
 
 
 def test_clang_tidy_sees_code_that_is_only_for_wasm(tidy, tmp_path):
