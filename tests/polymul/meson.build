@@ -17,6 +17,6 @@ foreach name : ['toom', 'schoolbook']
   if name in multipliers and 'kyber-ref' in ring_units
     sources = [files('reduce_test.c'), name == 'toom' ? toom_sources['kyber']['ref'][1] : []]
     flags = backend_args['ref'] + ring_args['kyber'] + ['-DTOOM=@0@'.format((name == 'toom').to_int())]
-    c_tests += [['reduce-' + name, sources, flags]]
+    c_tests += [['reduce-' + name, sources, flags + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
   endif
 endforeach
