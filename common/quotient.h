@@ -39,4 +39,15 @@ KR_INLINE size_t kr_constant_quotient(size_t x, size_t divisor)
 #define KR_VARIABLE_FRAME
 #endif
 
+/* The size of such an array. Optimising GCC removes that division only from a function that has a
+ * branch, so this makes one. */
+KR_INLINE size_t kr_variable_bytes(size_t bytes)
+{
+#if defined(__x86_64__) && !defined(__clang__)
+    if (bytes > PTRDIFF_MAX)
+        __builtin_trap();
+#endif
+    return bytes;
+}
+
 #endif

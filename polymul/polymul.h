@@ -58,6 +58,6 @@ struct kr_multiplier {
 
 /* Declares stack space for `count` prepared operands or accumulators of `bytes` each. Mark the
  * function KR_VARIABLE_FRAME. */
-#define KR_SCRATCH(name, bytes, count) KR_ALIGNED uint8_t name[(bytes) * (count)]
+#define KR_SCRATCH(name, bytes, count) KR_ALIGNED uint8_t name[kr_variable_bytes((bytes) * (count))]
 
 #endif
