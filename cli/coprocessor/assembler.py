@@ -47,6 +47,8 @@ def _lines(path: Path) -> list[Line]:
 def _whole(value: object) -> int:
     if not isinstance(value, int):
         raise SourceError(f"{getattr(value, 'name', 'this')} is not a number")
+    if value.bit_length() > 32:
+        raise SourceError("a number has over 32 bits")
     return value
 
 

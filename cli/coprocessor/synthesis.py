@@ -121,7 +121,11 @@ def _deepest_path(netlist: Netlist) -> tuple[str, list[str], str]:
     paths: dict[int, list[int]] = {}
     for bit in TopologicalSorter(graph).static_order():
         paths[bit] = [*max((paths[each] for each in graph.get(bit, ())), key=len, default=[]), bit]
-    first, *rest = max(paths.values(), key=len)
+    registers = [cell for cell in netlist["cells"].values() if not _is_logic(cell)]
+    ends = {bit: _bits(cell, "output") for cell in registers for bit in _bits(cell, "input")}
+    pins = (port for port in netlist["ports"].values() if port["direction"] == "output")
+    ends |= {bit: [bit] for port in pins for bit in port["bits"]}
+    first, *rest = max((path for bit, path in paths.items() if bit in ends), key=len)
 
     def name(bits: list[int]) -> str:
         found = (
@@ -131,6 +135,4 @@ def _deepest_path(netlist: Netlist) -> tuple[str, list[str], str]:
         )
         return min(found, default=(0, "an unnamed net"))[1]
 
-    takers = [cell for cell in netlist["cells"].values() if rest[-1] in _bits(cell, "input")]
-    ends = [bit for cell in takers for bit in _bits(cell, "output")]
-    return name([first]), [drivers[bit]["type"] for bit in rest], name(ends or rest[-1:])
+    return name([first]), [drivers[bit]["type"] for bit in rest], name(ends[rest[-1]])

@@ -44,11 +44,12 @@ module kr_coprocessor #(
   logic [9:0] window_first, window_end;
   logic [3:0] ready, done, start, working;
   logic [15:0] opcodes;
-  /* verilator lint_off UNUSEDSIGNAL */
-  logic [127:0] operands;  // not every unit needs all 32 bits
-  /* verilator lint_on UNUSEDSIGNAL */
+  logic [127:0] operands;
   logic [1:0] host_write;
   logic [63:0] a_data, b_data;
+
+  logic unused_operands;
+  assign unused_operands = ^{operands[32*U+19+:13], operands[32*A+20+:12]};
 
   kr_axi_lite bus (.*);
 

@@ -7,6 +7,7 @@
  *   stall PERCENT                              from now on, delays each channel at random
  *
  * LIMIT is in cycles. A breach of the protocol by the circuit ends the program. */
+#include <algorithm>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -71,8 +72,6 @@ class Responses
 class Manager
 {
   public:
-    unsigned stall_percent = 0;
-
     Manager(VerilatedContext &context, unsigned seed) : pins(&context), noise(seed)
     {
         pins.aclk = 0;
@@ -86,6 +85,8 @@ class Manager
         pins.aresetn = 1;
         require(!pins.bvalid && !pins.rvalid, "a response outlived the reset");
     }
+
+    void stall(unsigned percent) { stall_percent = percent; }
 
     void wait(unsigned limit)
     {
@@ -136,6 +137,7 @@ class Manager
   private:
     Vkr_coprocessor pins;
     std::mt19937 noise;
+    unsigned stall_percent = 0;
 
     bool eager() { return noise() % 100 >= stall_percent; }
 
@@ -183,8 +185,10 @@ int main(int argc, char **argv)
             manager.wait(limit);
         else if (command == "reset")
             manager.reset();
+        else if (command == "stall" && fields >> count)
+            manager.stall(count);
         else
-            require(command == "stall" && fields >> manager.stall_percent, "unknown command");
+            require(false, "unknown command");
         std::puts("}");
         std::fflush(stdout);
     }

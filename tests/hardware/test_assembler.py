@@ -39,6 +39,7 @@ def test_an_instruction_waits_for_its_operands_and_for_readers_of_its_target(ass
         ("ntt w, a[", "cannot read"),
         ("let x = print(1)", r"cannot evaluate print\(1\)"),
         ("let x = pk + 1", "pk is not a number"),
+        ("let x = 2\nfor i < 99:\n  let x = x * x", "over 32 bits"),
         ("emit w -> o", "w is read before it is written"),
         ("gives sk", "sk is read before it is written"),
         ("gives pk, coins", "must follow each other"),

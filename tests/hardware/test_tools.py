@@ -69,7 +69,7 @@ def cell(kind, inputs, output, **parameters):
 
 def netlist(*cells):
     names = {"a.early": {"bits": [2]}, "$7": {"bits": [2, 6]}, "late": {"bits": [6]}}
-    return {"cells": dict(enumerate(cells)), "netnames": names}
+    return {"cells": dict(enumerate(cells)), "netnames": names, "ports": {}}
 
 
 def test_cells_are_counted_and_paths_end_at_registers():
@@ -80,6 +80,7 @@ def test_cells_are_counted_and_paths_end_at_registers():
             cell("DSP48E1", [3], 4, MREG="00", PREG="00"),
             cell("CARRY4", [2, 4], 5),
             cell("DSP48E1", [5], 6, MREG="00", PREG="01"),
+            cell("CARRY4", [5], 11),  # Nothing reads this, so it ends no path.
             cell("INV", [6], 7),
             cell("SRL16E", [7], 8),
             cell("RAMB18E1", [8], 9),
