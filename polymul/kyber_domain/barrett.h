@@ -8,7 +8,7 @@
 #define KYBER_VECTORS (KR_N / KR_LANES16)
 
 /* 2^shift / q, rounded. */
-#define KYBER_RECIPROCAL(shift) ((((int64_t)1 << (shift)) + KR_Q / 2) / KR_Q)
+#define KYBER_RECIPROCAL(shift) (((((int64_t)1 << 62) / KR_Q >> (61 - (shift))) + 1) >> 1)
 
 /* Constant multipliers, each with value * 2^15 / q, rounded. */
 struct kyber_factor {
