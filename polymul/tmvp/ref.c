@@ -37,8 +37,8 @@ static void add_multiple(uint16_t *restrict sum, uint32_t factor, const uint16_t
 }
 
 /* c += matrix * vector, where matrix[side + k] is the diagonal t[k]. */
-static void add_product(uint16_t *restrict c, const uint16_t *matrix, const uint16_t *vector,
-                        size_t level)
+static KR_VARIABLE_FRAME void add_product(uint16_t *restrict c, const uint16_t *matrix,
+                                          const uint16_t *vector, size_t level)
 {
     if (level == KR_COUNT(chain)) {
         add_leaf(c, matrix, vector, LEAF);

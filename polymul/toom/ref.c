@@ -65,7 +65,8 @@ static void interpolate_level(coefficient *c, const coefficient *products, size_
 }
 
 /* Evaluates by the outer splits from `level` on. Returns the end of what it wrote. */
-static coefficient *evaluate_outer(coefficient *out, const coefficient *a, size_t level)
+static KR_VARIABLE_FRAME coefficient *evaluate_outer(coefficient *out, const coefficient *a,
+                                                     size_t level)
 {
     size_t points = chain[level].split->points, part = chain[level].part;
     if (level == TOOM_OUTER_SPLITS - 1) {
@@ -80,7 +81,8 @@ static coefficient *evaluate_outer(coefficient *out, const coefficient *a, size_
 }
 
 /* Undoes the outer splits from `level` on. Returns the end of what it read. */
-static const coefficient *interpolate_outer(coefficient *c, const coefficient *in, size_t level)
+static KR_VARIABLE_FRAME const coefficient *interpolate_outer(coefficient *c, const coefficient *in,
+                                                              size_t level)
 {
     size_t points = chain[level].split->points, part = chain[level].part;
     if (level == TOOM_OUTER_SPLITS - 1) {
@@ -95,8 +97,8 @@ static const coefficient *interpolate_outer(coefficient *c, const coefficient *i
 }
 
 /* Multiplies depth-first by the inner splits from `level` on. A ring that has any has one term. */
-static void multiply(coefficient *c, const coefficient *a, const coefficient *b, unsigned terms,
-                     size_t level)
+static KR_VARIABLE_FRAME void multiply(coefficient *c, const coefficient *a, const coefficient *b,
+                                       unsigned terms, size_t level)
 {
     if (level >= KR_COUNT(chain)) {
         schoolbook(c, a, b, terms, OPERAND_LENGTH);

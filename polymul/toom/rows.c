@@ -63,7 +63,8 @@ static void prepare(void *out, const int16_t *a)
  *
  * Each point's product has a slot. An evaluated pair of operands waits in the slot before its own,
  * and the last point goes first, so nothing else needs room. */
-static void multiply(row *c, const row *a, const row *b, unsigned terms, size_t level)
+static KR_VARIABLE_FRAME void multiply(row *c, const row *a, const row *b, unsigned terms,
+                                       size_t level)
 {
     if (level >= KR_COUNT(chain)) {
         schoolbook_16x16(c, a, b, terms, OPERAND_ROWS);
