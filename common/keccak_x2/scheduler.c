@@ -33,6 +33,7 @@ KR_INLINE size_t choose_width(const struct kr_hash_job *jobs, size_t count)
     size_t room = (KR_KECCAK_FREE_LANES - 1) * permutations(&jobs[0]), others = 0;
     for (size_t i = 1; i < count && others <= room; i++)
         others += permutations(&jobs[i]);
+    // NOLINTNEXTLINE(bugprone-branch-clone): in Wasm, every lane is free.
     return others <= room ? KR_KECCAK_FREE_LANES : KR_KECCAK_LANES;
 }
 
@@ -51,6 +52,7 @@ KR_INLINE size_t revise_width(const struct scheduler *s, size_t width)
             first = first > 0 ? first : total;
         }
     }
+    // NOLINTNEXTLINE(bugprone-branch-clone)
     return total <= KR_KECCAK_FREE_LANES * first ? KR_KECCAK_FREE_LANES : KR_KECCAK_LANES;
 }
 
