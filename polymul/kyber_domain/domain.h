@@ -32,6 +32,7 @@ static inline const struct kr_ntt_domain *kyber_domain_of(const struct kr_multip
     return multiplier->ntt_domain ? multiplier->ntt_domain : &kyber_adapter;
 }
 
+#ifdef KR_N /* The harness includes this without a ring. */
 /* The stack that these products may take for buffers, which the scheme wipes afterwards. */
 static inline size_t kyber_domain_stack(const struct kr_multiplier *multiplier, unsigned k)
 {
@@ -48,5 +49,6 @@ static inline size_t kyber_domain_stack(const struct kr_multiplier *multiplier, 
     const size_t inside_product = 16 * polynomial;
     return most + inside_product + (KR_MAX_TERMS + 1) * polynomial;
 }
+#endif
 
 #endif
