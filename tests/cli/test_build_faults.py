@@ -26,7 +26,7 @@ executable('program', 'main.c', made, link_with: part)
     # While the file `hold` exists, this step says that it has started, and waits.
     "make.sh": """
 cd "${0%/*}"
-while [ -e hold ]; do : >held; sleep 0.02; done
+while [ -e hold ]; do echo $$ >>held; sleep 0.02; done
 echo '#define A 100'
 """,
     "part.c": "int c = 3;",
@@ -63,6 +63,9 @@ class Project:
 
     def result(self):
         return subprocess.run([self.builder.program("program")]).returncode
+
+    def held_steps(self):
+        return len(set((self.sources / "held").read_text().split()))
 
     def start_and_hold(self):
         (self.sources / "held").unlink(missing_ok=True)
@@ -169,8 +172,7 @@ def test_a_second_build_waits_for_the_first_or_for_the_tools_that_outlive_it(pro
         first.wait()
     with ThreadPoolExecutor() as pool:
         second, said = pool.submit(project.result), ""
-        while "Waiting for another kemrank" not in said and "Building" not in said:
-            assert not second.done(), second.result()
+        while not ("Waiting" in said or second.done() or project.held_steps() > 1):
             time.sleep(0.02)
             said += capsys.readouterr().err
         (project.sources / "hold").unlink()
