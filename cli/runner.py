@@ -100,6 +100,9 @@ def _plan(args: argparse.Namespace, suite: suites.Suite, sampling: Sampling) -> 
             "--peers: no peer is selected; peers have only keygen, encaps and decaps, "
             "and --only must match them too, as 'SET/peer-*' does"
         )
+    if not any(selections):
+        names = ", ".join(dict.fromkeys(platform.name for platform in platforms))
+        raise UsageError(f"nothing in the suite {args.suite} runs on {names}; try `schemes`")
     plans: list[Plan] = []
     for platform, tasks in zip(platforms, selections, strict=True):
         if not tasks:

@@ -75,6 +75,13 @@ def test_a_run_reports_both_circuits_beside_the_papers(rtl, kemrank, tmp_path):
         assert ("kemrank synth" in text) == (len(run["area"]) < len(BACKENDS))
 
 
+def test_a_suite_with_nothing_for_the_platform_is_refused(rtl, kemrank):
+    done = kemrank("run", "kernels", "--platform", "rtl")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "nothing in the suite kernels runs on rtl" in done.stderr
+    assert not list(kemrank.folder.iterdir())
+
+
 def test_a_run_stores_the_area_or_says_how_to_get_it(rtl, monkeypatch):
     monkeypatch.setattr(synthesis, "cached", lambda count: area(luts=count))
     run = rtl.start(Sampling())
