@@ -9,8 +9,8 @@
 
 #include "common/quotient.h"
 
-/* Unoptimised code gives every vector expression a slot of its own. */
-#if defined(__OPTIMIZE__)
+/* Unoptimised code, and SIMDe, give every vector expression a slot of its own. */
+#if defined(__OPTIMIZE__) && !defined(KR_SIMDE)
 #define KR_WIPE_MARGIN 768
 #else
 #define KR_WIPE_MARGIN (KR_VECTORS ? 48 << 10 : 4 << 10)

@@ -1,5 +1,6 @@
 """Native code under Valgrind's Memcheck, with the secrets marked as undefined."""
 
+import re
 import shutil
 import subprocess
 import tempfile
@@ -11,7 +12,7 @@ from xml.etree import ElementTree
 
 from kemrank.cli import packages
 from kemrank.cli.child import ChildError, Reply, replies
-from kemrank.cli.constant_time.binutils import Binutils
+from kemrank.cli.constant_time.binutils import Binutils, Place
 from kemrank.cli.constant_time.inspector import (
     TRIALS_PROGRAM,
     WIPED,
@@ -50,6 +51,12 @@ VALGRIND = packages.Need(
 
 def _is_clean(reply: Reply) -> bool:
     return not reply["errors"] and not reply["problem"]
+
+
+def _mimics_a_register_instruction(place: Place) -> bool:
+    """SIMDe may branch or index where the instruction that it stands in for does neither."""
+    in_simde = re.search(r"(^|/)simde/|^common/simde\.h:", place.line)
+    return bool(in_simde) and not re.search("load|store|gather|scatter", place.function)
 
 
 class Taint(Inspector):
@@ -139,6 +146,7 @@ class Taint(Inspector):
             if kind in _KINDS
             else f"{operation}: Memcheck reports {kind} in {place}"
             for (operation, kind, _), place in zip(errors, places, strict=True)
+            if kind not in _KINDS or not _mimics_a_register_instruction(place)
         ]
         if answer["errors"] and not errors:
             failures.append(f"Memcheck counted {answer['errors']} errors")
@@ -148,6 +156,8 @@ class Taint(Inspector):
         found = []
         if backends := ", ".join(dict.fromkeys(name.split("/")[1] for name in unchecked)):
             found.append(f"{len(unchecked)} implementations, as Valgrind cannot run {backends}")
+        if any("/avx512/" in name and name not in unchecked for name in ids):
+            found.append("AVX-512 machine code; Valgrind ran its source on SIMDe")
         if any("-90s/avx2/" in name for name in ids):
             found.append("the VAES and SHA-NI paths of the 90s sets, which Valgrind cannot run")
         return found

@@ -56,7 +56,8 @@ static void evaluate_level(coefficient *values, const coefficient *a, size_t lev
             evaluate(values, chain[i].split, a, chain[i].part);
 }
 
-static void interpolate_level(coefficient *c, const coefficient *products, size_t level)
+static KR_VARIABLE_FRAME void interpolate_level(coefficient *c, const coefficient *products,
+                                                size_t level)
 {
     KR_UNROLL
     for (size_t i = 0; i < KR_COUNT(chain); i++)

@@ -105,7 +105,7 @@ static int decapsulate(void *context)
         uint8_t expected_ct[KYBER_CT_BYTES], m[SEED], key_r[2 * SEED], rejection_key[SEED];
     } secret;
     uint8_t *key = secret.key_r, *r = secret.key_r + SEED;
-    uint8_t pk_hash[SEED], ct_hash[SEED];
+    uint8_t pk_hash[SEED] = {0}, ct_hash[SEED];
     struct kyber_jobs *jobs = &call->open->jobs;
 
     kyber_pke_decrypt(kem, secret.m, sk, ct);

@@ -18,7 +18,7 @@ SIMDE = packages.Need(
     "SIMDe", lambda: Path("/usr/include/simde").is_dir(), {"apt-get": ["libsimde-dev"]}
 )
 
-# Between them, these compile every source file, with each of its main parameters.
+# Each family, with both kinds of Kyber's hashes and of NTRU.
 SAMPLE = "-Dsets=ml-kem-512,kyber1024-90s,saber,ntru-hps2048509,ntru-hrss701"
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
 
