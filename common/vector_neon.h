@@ -31,7 +31,8 @@ KR_VECTOR_TYPE(u32, uint32x4_t, uint32_t)
 KR_VECTOR_TYPE(s32, int32x4_t, int32_t)
 KR_VECTOR_TYPE(u64, uint64x2_t, uint64_t)
 
-#define KR_VECTOR_ARITHMETIC(T)                                                                    \
+/* GCC's signed vmulq is C's `*`, which must not overflow. */
+#define KR_VECTOR_ARITHMETIC(T, U)                                                                 \
     KR_INLINE kr_##T##v kr_min_##T(kr_##T##v a, kr_##T##v b)                                       \
     {                                                                                              \
         return vminq_##T(a, b);                                                                    \
@@ -42,7 +43,7 @@ KR_VECTOR_TYPE(u64, uint64x2_t, uint64_t)
     }                                                                                              \
     KR_INLINE kr_##T##v kr_mul_##T(kr_##T##v a, kr_##T##v b)                                       \
     {                                                                                              \
-        return vmulq_##T(a, b);                                                                    \
+        return (kr_##T##v)((kr_##U##v)a * (kr_##U##v)b);                                           \
     }                                                                                              \
     KR_INLINE kr_##T##v kr_mla_##T(kr_##T##v c, kr_##T##v a, kr_##T##v b)                          \
     {                                                                                              \
@@ -57,7 +58,7 @@ KR_VECTOR_TYPE(u64, uint64x2_t, uint64_t)
         return vqrdmulhq_##T(a, b);                                                                \
     }
 
-KR_VECTOR_ARITHMETIC(s16)
-KR_VECTOR_ARITHMETIC(s32)
+KR_VECTOR_ARITHMETIC(s16, u16)
+KR_VECTOR_ARITHMETIC(s32, u32)
 
 #endif
