@@ -9,6 +9,8 @@
 _Static_assert(KR_ASSERTS, "this test needs a debug build");
 
 static const char *spoilt = "";
+/* Beyond every bound, in 8, 16 or 32 bits, yet a kernel that adds it cannot overflow. */
+static const int32_t too_large = 0x307f7f7f;
 
 /* No wrapped kernel has more than five arguments, and all are integers or pointers. */
 #define WRAP(kernel, symbol)                                                                       \
@@ -17,7 +19,7 @@ static const char *spoilt = "";
     {                                                                                              \
         const uintptr_t result = __real_##symbol(out, a, b, c, d);                                 \
         if (strcmp(spoilt, #symbol) == 0)                                                          \
-            memset(out, 0x7f, 4);                                                                  \
+            memcpy(out, &too_large, sizeof too_large);                                             \
         return result;                                                                             \
     }
 // NOLINTNEXTLINE(bugprone-reserved-identifier): the linker's names

@@ -38,7 +38,7 @@ def test_a_million_cases(native):
         pytest.skip("this CPU runs no vector back end")
     total = 0
     for family, cases in CASES.items():
-        ids = [row.id for row in rows if row.family == family]
+        ids = [row.id for row in rows if native.catalogue.sets[row.set].family == family]
         total += run(native.builder, "properties", math.ceil(cases / len(ids)), *ids)
     assert total >= 1_000_000
 
