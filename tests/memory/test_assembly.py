@@ -100,6 +100,7 @@ def test_inline_assembly_declares_its_registers(inline):
     assert {s.origin: faults for s in inline if (faults := register_faults(s))} == {}
 
 
+@pytest.mark.long
 def test_inline_assembly_is_the_same_for_elf_and_macho(clang, inline, tmp_path):
     elf, macho = instruction_counts(clang, as_file(inline, tmp_path), tmp_path)
     assert elf == macho >= len(inline)
