@@ -46,6 +46,8 @@ def _machine_file(toolchain: Toolchain) -> str:
     lines = ["[binaries]", f"c = {_array(toolchain.cc)}"]
     if toolchain.cross and not shutil.which(f"{TRIPLET}-ar"):
         lines += ["ar = 'ar'", "strip = 'strip'"]
+    if toolchain.cross and not shutil.which("qemu-aarch64"):  # --constant-time does without it
+        lines += ["[properties]", "skip_sanity_check = true"]
     flags = _array(toolchain.cflags)
     return "\n".join([*lines, "[built-in options]", f"c_args = {flags}", f"c_link_args = {flags}"])
 
