@@ -9,11 +9,13 @@ import argparse
 import sys
 from pathlib import Path
 
+import numpy as np
+
 from kemrank.errors import UsageError
 from kemrank.reports import notes, store
 from kemrank.reports.ranking import by_speed, tier_of
 from kemrank.reports.results import KEM_OPERATIONS, PEER_PREFIX
-from kemrank.reports.series import Series, from_run, group
+from kemrank.reports.series import Entry, Series, from_run, group
 
 ML_KEM = ("ml-kem-512", "ml-kem-768", "ml-kem-1024")
 KYBER = ("kyber512", "kyber768", "kyber1024")
@@ -29,7 +31,16 @@ TARGETS = {
 }
 
 Ratios = dict[tuple[str, str], dict[str, float]]
-"""By peer and set, then by operation: the peer's time over our fastest, paired within rounds."""
+"""By peer and set, then by operation: the peer's time over that of our fastest code."""
+
+
+def cautious_ratio(series: Series, peer: Entry, ours: Entry) -> float:
+    """The paired ratio, or that of the fastest samples if it is lower.
+
+    A busy machine interrupts long calls more often than short ones, which would flatter us.
+    """
+    fastest = float(np.nanmin(peer.samples) / np.nanmin(ours.samples))
+    return min(series.ratio(peer, ours).value, fastest)
 
 
 def ratios(series: Series) -> Ratios:
@@ -39,7 +50,7 @@ def ratios(series: Series) -> Ratios:
             ours = by_speed(series, tuned)[0]
             for peer in (entry for entry in entries if not tier_of(entry)):
                 key = peer.backend.removeprefix(PEER_PREFIX), peer.set
-                found.setdefault(key, {})[peer.operation] = series.ratio(peer, ours).value
+                found.setdefault(key, {})[peer.operation] = cautious_ratio(series, peer, ours)
     return found
 
 

@@ -83,9 +83,16 @@ def test_the_benchmark_fails_on_a_ratio_that_is_short_or_absent(node, kemrank, t
     run = node.start(Sampling()).model_dump()
 
     def judge(times):
+        """Most of the peers' samples are interrupted, which must not count for us."""
         check = {"passed": True, "method": "none", "cases": 1}
         rows = [
-            {"kind": "kem", "id": id, "operation": operation, "check": check, "samples": [[time]]}
+            {
+                "kind": "kem",
+                "id": id,
+                "operation": operation,
+                "check": check,
+                "samples": [[time, *[time * (3 if "peer" in id else 1)] * 2]],
+            }
             for id, time in times.items()
             for operation in KEM_OPERATIONS
         ]
