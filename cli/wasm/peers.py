@@ -18,7 +18,11 @@ from kemrank.errors import UsageError
 from kemrank.reports.results import KEM_OPERATIONS, Peer, Row, SetInfo
 
 _BUNDLE = """
-require("esbuild").buildSync({
+// liboqs-js finds its modules relative to its own files, so it stays out of the bundle.
+const apart = { path: "./node_modules/@oqs/liboqs-js/src/kem.js", external: true };
+const setup = (build) => build.onResolve({ filter: /^@oqs/ }, () => apart);
+require("esbuild").build({
+  plugins: [{ name: "liboqs-js", setup }],
   entryPoints: ["index.js"], outfile: "index.js", allowOverwrite: true,
   bundle: true, format: "esm", inject: ["./browser.js"], logLevel: "error",
   alias: { "node:crypto": "./browser.js", crypto: "./browser.js", fs: "./browser.js" },
