@@ -58,7 +58,7 @@ def failure(step: str, output: str, log: Path) -> UsageError:
     except OSError as error:
         return UsageError(f"{step} failed, and so did writing {log}: {error.strerror}")
     lines = output.splitlines()
-    telling = re.compile(r"error\b|undefined reference|multiple definition", re.IGNORECASE)
+    telling = re.compile(r"(?<!-W)error\b|undefined reference|multiple definition", re.IGNORECASE)
     causes = [line for line in lines if _NO_ROOM.search(line)] or list(
         filter(telling.search, lines)
     )

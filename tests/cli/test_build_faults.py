@@ -216,3 +216,8 @@ def test_what_a_dead_build_made_is_not_trusted(project):
 def test_a_full_disk_is_named_before_any_other_error(tmp_path):
     output = "a.c:1: error: follows\nld: final link failed: No space left on device\n"
     assert "No space left" in str(build.failure("the build", output, tmp_path / "log"))
+
+
+def test_a_failure_names_the_diagnostic_and_not_the_command(tmp_path):
+    output = "cc -Werror -c a.c\na.c:1:5: error: unused variable [-Werror=unused-variable]"
+    assert "a.c:1:5: error: unused" in str(build.failure("the build", output, tmp_path / "log"))
