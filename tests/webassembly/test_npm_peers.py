@@ -64,7 +64,8 @@ def test_a_peer_of_another_revision_fails_and_other_bytes_are_noted(engine, plan
 
 @pytest.mark.long
 def test_every_set_of_every_peer_gives_our_bytes(engine):
-    party = with_peers(engine("node")).party
+    platform = with_peers(engine("node"))  # Its folder lasts only as long as it does.
+    party = platform.party
     rows = party.rows([task for task in party.tasks if task.operation == "decaps"])
     assert len(rows) == 21
     assert {row.id: row.check.failures for row in rows if not row.check.passed} == {}
