@@ -6,5 +6,6 @@ import { WASI } from "node:wasi";
 
 const args = process.argv.slice(2);
 const wasi = new WASI({ version: "preview1", args, returnOnExit: true });
-const { instance } = await WebAssembly.instantiate(readFileSync(args[0]), wasi.getImportObject());
+const imports = { wasi_snapshot_preview1: wasi.wasiImport }; // Node 18 has no getImportObject.
+const { instance } = await WebAssembly.instantiate(readFileSync(args[0]), imports);
 process.exitCode = wasi.start(instance);

@@ -36,12 +36,14 @@ def test_c(builder, wasi):
     assert {n: done.stdout + done.stderr for n, done in results.items() if done.returncode} == {}
 
 
-@pytest.mark.parametrize("ending", ["return 3;", "__builtin_trap();"])
-def test_a_failing_program_fails(builder, wasi, tmp_path, ending):
+@pytest.mark.parametrize(
+    ("ending", "status"), [("", 0), ("return 3;", 3), ("__builtin_trap();", 1)]
+)
+def test_a_status_is_passed_on(builder, wasi, tmp_path, ending, status):
     program = tmp_path / "program"
     source = f"int main(void) {{ {ending} }}"
     assert run(*builder.clang.command, "-xc", "-", "-o", program, input=source).returncode == 0
-    assert run(*wasi(program)).returncode != 0
+    assert run(*wasi(program)).returncode == status
 
 
 @pytest.fixture(scope="module")

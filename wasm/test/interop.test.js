@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { webcrypto } from "node:crypto";
 import { test } from "node:test";
 import * as noble from "@noble/post-quantum/ml-kem.js";
 import { load, sets } from "kemrank/ml-kem";
+
+globalThis.crypto ??= webcrypto; // noble needs it, and Node 18 lacks it.
 
 for (const set of sets) {
   const theirs = noble[set.replace("ml-kem-", "ml_kem")];
