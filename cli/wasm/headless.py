@@ -39,6 +39,7 @@ _FIREFOX_PREFERENCES = {
     "app.normandy.enabled": False,
     "app.update.auto": False,
     "browser.aboutwelcome.enabled": False,
+    "browser.download.folderList": 2,  # That of browser.download.dir.
     "browser.newtabpage.enabled": False,
     "browser.preonboarding.enabled": False,
     "browser.region.network.url": "",
@@ -66,10 +67,15 @@ class Browser:
 
 
 def _arguments(program: tools.Program, profile: Path) -> list[str]:
+    downloads = str(profile.with_name("downloads"))  # macOS's usual folder does not follow HOME.
     if program is tools.FIREFOX:
-        lines = (f'user_pref("{k}", {json.dumps(v)});\n' for k, v in _FIREFOX_PREFERENCES.items())
+        preferences = {**_FIREFOX_PREFERENCES, "browser.download.dir": downloads}
+        lines = (f'user_pref("{k}", {json.dumps(v)});\n' for k, v in preferences.items())
         (profile / "user.js").write_text("".join(lines))
         return ["--headless", "--no-remote", "--profile", str(profile)]
+    (profile / "Default").mkdir()
+    settings = {"download": {"default_directory": downloads}}
+    (profile / "Default" / "Preferences").write_text(json.dumps(settings))
     as_root = ["--no-sandbox"] if os.geteuid() == 0 else []  # It will not start otherwise.
     return [*_CHROMIUM_FLAGS, *as_root, f"--user-data-dir={profile}"]
 

@@ -45,7 +45,7 @@ def visit(program, site, saved):
     ):
         seen = posts.get(timeout=600)
         assert "error" not in seen
-        download, deadline = browser.home / "Downloads/results.json", time.monotonic() + 60
+        download, deadline = browser.home / "downloads/results.json", time.monotonic() + 60
         while not (download.exists() and download.stat().st_size):
             assert time.monotonic() < deadline, "the page saved no file"
             time.sleep(0.1)
