@@ -69,19 +69,22 @@ struct kyber_decrypt_secrets {
     KR_ALIGNED int16_t s_hat[KYBER_K * KR_N], u[KYBER_K * KR_N], v[KR_N];
 };
 
+/* Even -flto must not inline these: kem.c wipes the depth of only one at a time. */
 #define kyber_pke_keygen KR_SET_NAME(pke_keygen)
 #define kyber_pke_encrypt KR_SET_NAME(pke_encrypt)
 #define kyber_pke_decrypt KR_SET_NAME(pke_decrypt)
 
 /* Runs the jobs, of which `seeded` writes rho || sigma to `seeds`. Writes s_hat to `sk`. */
-void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
-                      struct kyber_public *open, uint32_t seeded);
+KR_NOINLINE void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
+                                  struct kyber_public *open, uint32_t seeded);
 
 /* Runs the jobs, of which `seeded` writes r; another may write m. Returns whether all the key's
  * coefficients are below q, and encrypts either way. */
-bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, uint8_t *m,
-                       uint8_t *r, struct kyber_public *open, uint32_t seeded);
+KR_NOINLINE bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk,
+                                   uint8_t *m, uint8_t *r, struct kyber_public *open,
+                                   uint32_t seeded);
 
-void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct);
+KR_NOINLINE void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk,
+                                   const uint8_t *ct);
 
 #endif
