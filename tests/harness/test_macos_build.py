@@ -110,10 +110,11 @@ def test_the_harness_has_macos_code_and_none_for_linux(built):
 
 @pytest.mark.long
 def test_every_source_file_was_compiled(built):
-    """All of the harness, and all that the library has for AArch64."""
+    """All of the harness but the Linux programs in secrets/, and the AArch64 library."""
     entries = json.loads((built / "compile_commands.json").read_text())
     objects = {entry["output"]: (built / entry["file"]).resolve() for entry in entries}
     wanted = {path for path in SOURCES if path.is_relative_to(paths.SOURCES / "harness")}
+    wanted = {path for path in wanted if path.parent.name != "secrets"}
     wanted |= set(SOURCES) & set(objects.values())
     assert len(wanted) > 40
     assert wanted - {source for name, source in objects.items() if (built / name).exists()} == set()
