@@ -21,6 +21,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.setdefault("KEMRANK_MESON_OPTIONS", "--werror")
 
 
+def find_clang():
+    return shutil.which("clang-19") or shutil.which("clang")
+
+
+CLANG = packages.Need(
+    "Clang", lambda: bool(find_clang()), {"apt-get": ["clang-19"], "dnf": ["clang"]}
+)
+
+
 def pytest_addoption(parser):
     parser.addoption("--long", action="store_true", help="also run the tests too slow for CI")
 
@@ -46,6 +55,15 @@ def pytest_sessionstart(session):
         packages.offer(need for platform in usable for need in platform.needs())
         if sys.platform == "linux":
             packages.offer([VALGRIND])  # clang-tidy needs its header too
+            packages.offer([CLANG])
+
+
+@pytest.fixture(scope="session")
+def clang():
+    if not packages.obtainable(CLANG):
+        pytest.skip("needs Clang")
+    packages.ensure([CLANG])
+    return find_clang()
 
 
 @pytest.fixture(scope="session")

@@ -1,13 +1,12 @@
 """The generated permutations suit macOS and keep the procedure call standard."""
 
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from kemrank.cli import packages, paths
+from kemrank.cli import paths
 
 GENERATOR = paths.SOURCES / "common/generate/keccak_assembly.py"
 
@@ -24,15 +23,7 @@ def registers(text):
     }
 
 
-def find_clang():
-    return shutil.which("clang-19") or shutil.which("clang")
-
-
-def test_it_assembles_for_macos(assembly, tmp_path):
-    offered = {"apt-get": ["clang"], "dnf": ["clang"]}
-    packages.offer([packages.Need("Clang", lambda: bool(find_clang()), offered)])
-    if (clang := find_clang()) is None:
-        pytest.skip("needs Clang")
+def test_it_assembles_for_macos(clang, assembly, tmp_path):
     source, result = tmp_path / "keccak.S", tmp_path / "keccak.o"
     source.write_text(assembly)
     command = [clang, "--target=arm64-apple-macos11", "-Werror", "-c", source, "-o", result]

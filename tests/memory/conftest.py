@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import packages, toolchain
+from kemrank.cli import toolchain
 from kemrank.cli.build import Builder, tool_environment
 
 
@@ -49,16 +49,6 @@ def library_units(builder):
 @pytest.fixture(scope="session")
 def units():
     return library_units
-
-
-@pytest.fixture(scope="session")
-def clang():
-    def find():
-        return shutil.which("clang-19") or shutil.which("clang")
-
-    offered = {"apt-get": ["clang"], "dnf": ["clang"]}
-    packages.offer([packages.Need("Clang", lambda: bool(find()), offered)])
-    return find() or pytest.skip("needs Clang")
 
 
 @pytest.fixture
