@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from kemrank.model.emulator import HEAP, IMAGE, Cpu, Memory
@@ -57,6 +57,11 @@ class Trials:
                 break
             found[self._string(name)] = self._string(self.plain.call("kr_trials_family", index))
         return found
+
+    def foreign(self) -> list[str]:
+        """The ids in the library that this core cannot run."""
+        names = (self.plain.call("kr_trials_foreign_id", index) for index in count())
+        return [self._string(name) for name in takewhile(bool, names)]
 
     def _open(self, identifier: str) -> None:
         self.memory.write(HEAP, identifier.encode() + b"\0")

@@ -61,6 +61,10 @@ class Inspector(ABC):
         """Builds, and gives the family of each id that the platform runs."""
 
     @abstractmethod
+    def foreign(self) -> list[str]:
+        """The ids in the library that the platform cannot run."""
+
+    @abstractmethod
     def leaks(self, ids: Sequence[str], advance: Advance) -> dict[str, Check]:
         """Whether secrets steer a branch or an address. It leaves out ids that it cannot run."""
 

@@ -61,10 +61,13 @@ def survey(platforms: Sequence[Platform], only: Sequence[str]) -> Iterator[Findi
             leaks = inspector.leaks(ids, advance)
             wiped = dict(in_parallel(inspector.wiping, wiping))
             divisions = inspector.divisions()
+        gaps = inspector.gaps(ids, [name for name in ids if name not in leaks])
+        if foreign := dict.fromkeys(name.split("/")[1] for name in inspector.foreign()):
+            gaps.append(f"{', '.join(foreign)}, which the library holds and this CPU cannot run")
         yield Findings(
             platform,
             divisions,
             {name: leaks[name] for name in ids if name in leaks},
             {name: wiped[name] for name in wiping},
-            inspector.gaps(ids, [name for name in ids if name not in leaks]),
+            gaps,
         )

@@ -75,13 +75,18 @@ class Taint(Inspector):
     def _program(self) -> Path:
         return self.platform.builder.program(PROGRAM)
 
-    def families(self) -> dict[str, str]:
+    @cached_property
+    def _listing(self) -> list[Reply]:
         try:
-            return {
-                each["id"]: each["family"] for each in replies([str(self._trials)], (), PATIENCE)
-            }
+            return list(replies([str(self._trials)], (), PATIENCE))
         except ChildError as error:
             raise UsageError(f"{self._trials} {error}") from None
+
+    def families(self) -> dict[str, str]:
+        return {each["id"]: each["family"] for each in self._listing if "id" in each}
+
+    def foreign(self) -> list[str]:
+        return [each["foreign"] for each in self._listing if "foreign" in each]
 
     def wiping(self, identifier: str) -> Check:
         try:
@@ -98,6 +103,9 @@ class Taint(Inspector):
             # Valgrind gives up on debugging information that is newer than itself.
             stripped = Path(folder, self._program.name)
             self.binutils.run("objcopy", "--strip-debug", self._program, stripped)
+            _, ending, _ = self._run(stripped, ())
+            if ending:
+                raise UsageError(f"cannot check this build: before any operation, {ending}")
             work = partial(self._check_batch, stripped)
             for batch, found in in_parallel(work, batches, self._cancel):
                 checks |= found

@@ -55,6 +55,9 @@ class Traces(Inspector):
         except ModelError as error:
             raise UsageError(f"{self.platform.name} cannot run this build: {error}") from None
 
+    def foreign(self) -> list[str]:
+        return self._trials().foreign()
+
     def _describe(self, leak: Leak) -> str:
         (place,) = self.binutils.places(self._built[0].path, [leak.where.pc])
         what = "a branch" if leak.where.is_branch else "an address"

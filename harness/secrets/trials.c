@@ -32,6 +32,14 @@ const char *kr_trials_family(size_t index)
     return kemrank_family(kemrank_at(index));
 }
 
+const char *kr_trials_foreign_id(size_t index)
+{
+    for (const kemrank_kem *each = kr_implementations; each->id; each++)
+        if (kemrank_find(each->id) != each && index-- == 0)
+            return each->id;
+    return NULL;
+}
+
 bool kr_trials_open(const char *id)
 {
     kem = kr_subject_open(id);
@@ -146,10 +154,12 @@ int main(int argc, char **argv)
                      :
                      : "r"(kr_trials_id), "r"(kr_trials_family), "r"(kr_trials_open),
                        "r"(kr_trials_load), "r"(kr_trials_run), "r"(kr_trials_finish),
-                       "r"(kr_trials_residue));
+                       "r"(kr_trials_residue), "r"(kr_trials_foreign_id));
     if (argc == 1) {
         for (size_t i = 0; kr_trials_id(i); i++)
             printf("{\"id\":\"%s\",\"family\":\"%s\"}\n", kr_trials_id(i), kr_trials_family(i));
+        for (size_t i = 0; kr_trials_foreign_id(i); i++)
+            printf("{\"foreign\":\"%s\"}\n", kr_trials_foreign_id(i));
         return 0;
     }
     if (!kr_trials_open(argv[1])) {

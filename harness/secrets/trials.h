@@ -12,6 +12,9 @@ enum kr_operation { KR_KEYGEN, KR_ENCAPS, KR_DECAPS };
 const char *kr_trials_id(size_t index);
 const char *kr_trials_family(size_t index);
 
+/* Those that the library holds and this CPU cannot run, likewise. */
+const char *kr_trials_foreign_id(size_t index);
+
 /* Whether this CPU runs the implementation. */
 bool kr_trials_open(const char *id);
 

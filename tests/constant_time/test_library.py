@@ -1,5 +1,6 @@
 """The library passes `kemrank check --constant-time`."""
 
+import os
 import re
 import shutil
 import sys
@@ -45,6 +46,22 @@ def test_a_selection_in_the_emulator(kemrank):
     kyber = ["ml-kem-512/neon*/ntt", "kyber1024-90s/neon-sha3/ntt"]
     others = ["saber/neon/toom", "ntru-hps2048509/neon/tmvp"]
     assert passing(kemrank, "--platform=model:m1", *only(*kyber, *others)) == 5
+
+
+def test_back_ends_that_the_cpu_lacks_are_named(kemrank):
+    done = kemrank("check", "--constant-time", "--platform=model:a72", *only("ml-kem-512/neon/ntt"))
+    assert done.returncode == 0, done.stdout + done.stderr
+    (gap,) = re.findall("NOT CHECKED.*", done.stdout)
+    assert set(re.findall(r"neon[-\w]*", gap)) == {"neon-aes", "neon-sha3"}
+
+
+def test_a_valgrind_that_cannot_start_is_no_finding(kemrank, tmp_path):
+    (tmp_path / "valgrind").write_text("#!/bin/sh\necho 'Fatal error at startup' >&2; exit 1\n")
+    (tmp_path / "valgrind").chmod(0o755)
+    kemrank.env["PATH"] = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    done = kemrank("check", "--constant-time", *only("ml-kem-512"))
+    assert (done.returncode, done.stdout) == (2, "")
+    assert "Fatal error at startup" in done.stderr
 
 
 def test_a_platform_without_a_method_is_refused(kemrank):

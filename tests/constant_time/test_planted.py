@@ -18,7 +18,7 @@ static volatile uint8_t table[256];
 static volatile unsigned divisor = 3;
 
 static KR_NOINLINE void planted_branch(uint8_t secret) { if (secret & 1) table[0] = 0; }
-static KR_NOINLINE void planted_lookup(uint8_t secret) { table[secret] = 0; }
+static KR_NOINLINE void planted_lookup(uint8_t secret) { table[0] = table[secret]; }
 static KR_NOINLINE void planted_exit(uint32_t rejected) { if (rejected) table[1] = 0; }
 static KR_NOINLINE void planted_division(uint8_t secret) { table[2] = secret / divisor; }
 static KR_NOINLINE void planted_copy(const uint8_t *secret)
