@@ -15,6 +15,7 @@ from kemrank.cli import packages, paths
 from kemrank.cli.constant_time.taint import VALGRIND
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.wasm.tools import NPM
 
 # A background job ignores Ctrl-C, and so would the commands that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -53,6 +54,8 @@ def pytest_sessionstart(session):
         platforms = registry.create(["native", "qemu"], BuildOptions())
         usable = [p for p in platforms if p.name == "native" or sys.platform == "linux"]
         packages.offer(need for platform in usable for need in platform.needs())
+        others = registry.create(["wasm:node", "wasm:chromium", "rtl"], BuildOptions())
+        packages.offer([NPM.need, *(need for platform in others for need in platform.needs())])
         if sys.platform == "linux":
             packages.offer([VALGRIND])  # clang-tidy needs its header too
             packages.offer([CLANG])
