@@ -15,6 +15,8 @@ from kemrank.errors import UsageError
 from kemrank.reports.results import Check
 
 Outcomes = Mapping[str, Check]
+Gaps = dict[str, Sequence[str]]
+_NOT_CHECKED = "NOT CHECKED for branches and addresses"
 
 
 def _title(task: Task) -> str:
@@ -46,13 +48,16 @@ def _print(platform: str, checks: Mapping[Task, Check]) -> None:
         _print_count(platform, noun, group)
 
 
-def _write_junit(path: Path, platforms: Mapping[str, Outcomes]) -> None:
+def _write_junit(path: Path, platforms: Mapping[str, Outcomes], gaps: Gaps) -> None:
     root = ElementTree.Element("testsuites", name="kemrank check")
     for platform, outcomes in platforms.items():
         failures = sum(not outcome.passed for outcome in outcomes.values())
-        suite = ElementTree.SubElement(
-            root, "testsuite", name=platform, tests=str(len(outcomes)), failures=str(failures)
-        )
+        skipped = gaps.get(platform, ())
+        suite = ElementTree.SubElement(root, "testsuite", name=platform, failures=str(failures))
+        suite.attrib |= {"tests": str(len(outcomes) + len(skipped)), "skipped": str(len(skipped))}
+        for gap in skipped:
+            case = ElementTree.SubElement(suite, "testcase", classname=platform, name=gap)
+            ElementTree.SubElement(case, "skipped", message=_NOT_CHECKED)
         for title, outcome in outcomes.items():
             case = ElementTree.SubElement(suite, "testcase", classname=platform, name=title)
             if not outcome.passed:
@@ -79,8 +84,11 @@ def _check_answers(wanted: Sequence[Platform], args: argparse.Namespace) -> dict
     return outcomes
 
 
-def _check_secrets(wanted: Sequence[Platform], only: Sequence[str]) -> dict[str, Outcomes]:
+def _check_secrets(
+    wanted: Sequence[Platform], only: Sequence[str]
+) -> tuple[dict[str, Outcomes], Gaps]:
     outcomes: dict[str, Outcomes] = {}
+    gaps: Gaps = {}
     for found in survey.survey(wanted, only):
         titled = {f"{name} timing": outcome for name, outcome in found.leaks.items()}
         titled |= {f"{name} wiping": outcome for name, outcome in found.wiping.items()}
@@ -91,9 +99,10 @@ def _check_secrets(wanted: Sequence[Platform], only: Sequence[str]) -> dict[str,
         if found.divisions.passed:
             print(f"{found.platform}: no division in {found.divisions.cases:,} instructions")
         for gap in found.gaps:
-            print(f"{found.platform}: NOT CHECKED for branches and addresses: {gap}")
-        outcomes[f"{found.platform} constant-time"] = titled
-    return outcomes
+            print(f"{found.platform}: {_NOT_CHECKED}: {gap}")
+        suite = f"{found.platform} constant-time"
+        outcomes[suite], gaps[suite] = titled, found.gaps
+    return outcomes, gaps
 
 
 def check(args: argparse.Namespace) -> int:
@@ -104,11 +113,11 @@ def check(args: argparse.Namespace) -> int:
     if args.junit and args.junit.is_dir():
         raise UsageError(f"--junit {args.junit} is a folder")
 
-    outcomes = _check_secrets(wanted, args.only) if args.constant_time else {}
+    outcomes, gaps = _check_secrets(wanted, args.only) if args.constant_time else ({}, {})
     if args.acvp or not args.constant_time:
         outcomes |= _check_answers(wanted, args)
     if args.junit:
-        _write_junit(args.junit, outcomes)
+        _write_junit(args.junit, outcomes, gaps)
     verdicts = [outcome.passed for each in outcomes.values() for outcome in each.values()]
     print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
     return int(not all(verdicts))

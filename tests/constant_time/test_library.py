@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -49,10 +50,13 @@ def test_a_selection_in_the_emulator(kemrank):
 
 
 def test_back_ends_that_the_cpu_lacks_are_named(kemrank):
-    done = kemrank("check", "--constant-time", "--platform=model:a72", *only("ml-kem-512/neon/ntt"))
+    arguments = ["--platform=model:a72", "--junit=out.xml", *only("ml-kem-512/neon/ntt")]
+    done = kemrank("check", "--constant-time", *arguments)
     assert done.returncode == 0, done.stdout + done.stderr
     (gap,) = re.findall("NOT CHECKED.*", done.stdout)
     assert set(re.findall(r"neon[-\w]*", gap)) == {"neon-aes", "neon-sha3"}
+    (skipped,) = ElementTree.parse(kemrank.folder / "out.xml").iterfind(".//testcase[skipped]")
+    assert gap.endswith(skipped.get("name"))
 
 
 def test_a_valgrind_that_cannot_start_is_no_finding(kemrank, tmp_path):
