@@ -6,6 +6,8 @@ import re
 import shutil
 import textwrap
 
+import pytest
+
 from kemrank.cli import paths
 
 
@@ -44,6 +46,7 @@ def test_adding_a_multiplier(kemrank, native):
     assert "lightsaber/ref/rows" in {row["id"] for row in measured(kemrank, "multipliers")}
 
 
+@pytest.mark.long
 def test_adding_a_scheme(kemrank, native):
     root = kemrank.use_copy(
         "-Dsets=sword1,kyber512 -Dmultipliers=ntt,toom,schoolbook -Dbackends=ref"

@@ -4,7 +4,9 @@ import json
 import re
 import shlex
 import subprocess
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 
@@ -14,7 +16,11 @@ from kemrank.cli.build import tool_environment
 ROOT = paths.SOURCES
 SCRIPTS = ["kemrank", "run-tests"]
 PACKAGE_FOLDERS = ("cli", "model", "reports", "python")
-TIDY_SHARDS = 4
+TIDY_SHARDS = 8
+BACK_END_CONDITION = re.compile(
+    r"^#\s*(el)?if.*(X86|NEON|V128|VECTOR|KECCAK|AES|RESIDUES|TOOM_BASE|__ARM|__aarch64|__x86)",
+    re.MULTILINE,
+)
 
 
 def run(*command, cwd=ROOT):
@@ -54,31 +60,68 @@ def test_clang_format():
     expect_clean("clang-format", "--dry-run", "-Werror", *files("*.c", "*.h", "*.cc", "*.cpp"))
 
 
-def compilations(platform, seen):
-    """One compiler command per source and back end that `seen` lacks."""
-    database = json.loads((platform.builder.folder / "compile_commands.json").read_text())
-    for entry in database:
+class Compilation(NamedTuple):
+    source: Path
+    backend: str | None
+    flags: list
+    output: str
+
+
+def compilations(platform):
+    """One compiler command per source and back end."""
+    folder, found = platform.builder.folder, {}
+    for entry in json.loads((folder / "compile_commands.json").read_text()):
         source = Path(entry["directory"], entry["file"]).resolve()
-        backend = re.search(r"-DKR_BACKEND=(\w+)", entry["command"])
-        key = (source, backend and backend[1])
-        generated = source.is_relative_to(platform.builder.folder.resolve())
-        if key not in seen and not generated and source.suffix in (".c", ".cc", ".cpp"):
-            seen.add(key)
+        if not source.is_relative_to(folder.resolve()) and source.suffix in (".c", ".cc", ".cpp"):
+            backend = (match := re.search(r"-DKR_BACKEND=(\w+)", entry["command"])) and match[1]
             words = shlex.split(entry["command"])
             flags = [word for word in words if re.match(r"-(I|D|U|isystem|std=|m)", word)]
             target = ["--target=aarch64-linux-gnu"] if "aarch64" in words[0] else []
-            yield source, [*target, *flags], entry["output"]
+            job = Compilation(source, backend, [*target, *flags], entry["output"])
+            found.setdefault((source, backend), job)
+    return list(found.values())
+
+
+@cache
+def differs_by_back_end(file):
+    return bool(BACK_END_CONDITION.search(file.read_text()))
+
+
+def readings(builder, job):
+    """Each of our files that the job reads, with the back end if that changes the file's text."""
+    folder = builder.folder
+    with builder._locked():  # Ninja would cut short a record that another worker is writing.
+        listing = run("ninja", "-t", "deps", job.output, cwd=folder).stdout.splitlines()[1:]
+    read = {(folder / line.strip()).resolve() for line in listing if line}
+    assert job.source in read
+    ours = (f for f in read if f.is_relative_to(ROOT) and not f.is_relative_to(folder.resolve()))
+    return {(file, differs_by_back_end(file) and (folder, job.backend)) for file in ours}
+
+
+@cache
+def tidy_jobs(platforms, every):
+    """Enough jobs to read all of the code in each of its forms, or else every job."""
+    seen, jobs = set(), []
+    for platform in platforms:
+        folder, candidates = platform.builder.folder, compilations(platform)
+        platform.builder.build(*(job.output for job in candidates))  # for generated headers too
+        for job in candidates:
+            news = {(job.source, job.backend)} if every else readings(platform.builder, job)
+            if not news <= seen:
+                seen |= news
+                jobs.append((folder, job))
+    return jobs
 
 
 @pytest.mark.parametrize("shard", range(TIDY_SHARDS))
-def test_clang_tidy(native, a72, shard):
-    seen = set()
-    for platform in native, a72:
-        jobs = list(compilations(platform, seen))[shard::TIDY_SHARDS]
-        platform.builder.build(*(output for _, _, output in jobs))  # for the generated headers
-        for source, flags, _ in jobs:
-            expect_clean("clang-tidy", "--quiet", source, "--", *flags, cwd=platform.builder.folder)
-    assert len(seen) > 50
+def test_clang_tidy(pytestconfig, native, a72, shard):
+    jobs = tidy_jobs((native, a72), pytestconfig.getoption("--long"))
+    assert {job.source for _, job in jobs} == {
+        job.source for platform in (native, a72) for job in compilations(platform)
+    }
+    assert len(jobs) > 50
+    for folder, job in jobs[shard::TIDY_SHARDS]:
+        expect_clean("clang-tidy", "--quiet", job.source, "--", *job.flags, cwd=folder)
 
 
 @pytest.mark.parametrize(
