@@ -30,6 +30,7 @@ def measured(kemrank, suite):
         return list(csv.DictReader(file))
 
 
+@pytest.mark.long
 def test_adding_a_multiplier(kemrank, native):
     root = kemrank.use_copy(
         "-Dsets=lightsaber,kyber512 -Dmultipliers=rows,schoolbook -Dbackends=ref --werror"

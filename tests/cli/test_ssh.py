@@ -124,6 +124,7 @@ def test_the_board_builds_and_no_flag_reaches_a_shell(kemrank, board):
     assert not marker.exists()
 
 
+@pytest.mark.long
 def test_an_arm_board_gets_a_static_harness(kemrank, board, qemu):
     if packages.is_arm_board():
         pytest.skip("an Arm machine has no cross compiler")

@@ -95,6 +95,7 @@ def test_a_bad_suite_names_the_cause(tmp_path, native, text, expected):
     assert expected in str(caught.value)
 
 
+@pytest.mark.long
 def test_one_run_compares_two_builds(kemrank, native):
     kemrank.use_subset("-Dsets=kyber512 -Dmultipliers=ntt -Dbackends=ref")
     builds = '[[builds]]\n[[builds]]\ncc = "cc"\ncflags = "-O1 \'-DTEXT=$(touch x); y\'"\n'
