@@ -25,7 +25,7 @@
 #define KR_DEFINE_RANGE(name, type)                                                                \
     KR_SCAN bool name(const void *values, size_t count, int64_t low, int64_t high)                 \
     {                                                                                              \
-        typedef type __attribute__((may_alias)) word;                                              \
+        typedef __typeof__(type) __attribute__((may_alias)) word;                                  \
         bool inside = true;                                                                        \
         for (const word *x = values; count > 0; count--, x++)                                      \
             inside &= (*x >= low) & (*x <= high);                                                  \

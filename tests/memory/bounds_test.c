@@ -62,7 +62,7 @@ static int misuse(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_
     const struct kr_product *product = kem->multiplier->small;
 
     a[0] = (int16_t)(ring->max_small + (breach == LARGE_SMALL));
-    a[ring->n] = breach == DIRTY_PADDING;
+    a[ring->n] = (int16_t)(breach == DIRTY_PADDING);
     product->prepare_rhs(prepared, a + (breach == MISALIGNED));
     if (breach == HEAVY_SMALL || breach == NO_TERMS)
         product->dot(prepared, prepared, prepared, breach == NO_TERMS ? 0 : ring->max_terms);
@@ -108,7 +108,7 @@ int main(int argc, char **argv)
 
     const struct kr_ring *ring = NULL;
     FOR_EACH_CHOSEN (kem) {
-        if (kem->multiplier->ring != ring)
+        if (!ring || kem->multiplier->ring != ring)
             expect_misuse_caught(kem);
         ring = kem->multiplier->ring;
         if (strcmp(ring->name, "kyber") == 0 && strstr(kem->id, "/toom") && kem->cpu_features)
