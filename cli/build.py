@@ -8,7 +8,7 @@ import shlex
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -64,6 +64,24 @@ def failure(step: str, output: str, log: Path) -> UsageError:
     )
     cause = causes[0].strip() if causes else "no message"
     return UsageError(f"{step} failed: {cause} (all of the output is in {log})")
+
+
+def run_step(
+    step: str, command: Sequence[str], folder: Path, log: Path, env: Mapping[str, str] | None = None
+) -> None:
+    """Runs a tool in the folder, and raises its `failure` if it fails."""
+    done = subprocess.run(
+        command,
+        cwd=folder,
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode:
+        raise failure(step, done.stdout, log)
 
 
 @contextmanager

@@ -2,12 +2,11 @@
 
 import hashlib
 import shutil
-import subprocess
 from collections.abc import Iterable
 from pathlib import Path
 
 from kemrank.cli import paths
-from kemrank.cli.build import failure
+from kemrank.cli.build import run_step
 from kemrank.cli.coprocessor.images import HARDWARE
 from kemrank.cli.host import Host
 from kemrank.cli.packages import Need
@@ -54,14 +53,4 @@ def fill(folder: Path, texts: dict[str, str]) -> None:
 
 def run(folder: Path, *command: str) -> None:
     """Runs a tool on files in the folder, so that it never meets a path with spaces."""
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        raise failure(command[0], done.stdout, cache() / f"{command[0]}.log")
+    run_step(command[0], command, folder, cache() / f"{command[0]}.log")

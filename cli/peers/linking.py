@@ -1,14 +1,13 @@
 """Turns code with the NIST interface into a shared object that the harness can load."""
 
 import hashlib
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from kemrank.cli import paths
-from kemrank.cli.build import OPTIMISATION, failure, tool_environment
+from kemrank.cli.build import OPTIMISATION, run_step, tool_environment
 from kemrank.cli.toolchain import Toolchain
 from kemrank.reports.results import PEER_PREFIX, Peer
 
@@ -55,15 +54,5 @@ def link(
         *("-I.", "-idirafter", str(GLUE / "include"), f"-DKR_PREFIX={prefix}"),
         *(str(GLUE / "adapter.c"), str(GLUE / "coins.c"), *arguments, "-lm", "-o", str(file)),
     ]
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env=tool_environment(),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        raise failure(f"building {file.stem}", done.stdout, paths.cache() / f"{file.stem}.log")
+    log = paths.cache() / f"{file.stem}.log"
+    run_step(f"building {file.stem}", command, folder, log, tool_environment())

@@ -2,14 +2,13 @@
 
 import os
 import shutil
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
 from filelock import FileLock
 
 from kemrank.cli import packages, paths, ui
-from kemrank.cli.build import failure
+from kemrank.cli.build import run_step
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import digest
 
@@ -19,18 +18,7 @@ def run(step: str, command: Sequence[str], folder: Path) -> None:
     path = os.environ.get("PATH", os.defpath)
     if shutil.which("node") != tools.NODE.path:
         path = os.pathsep.join([str(Path(tools.NODE.path).parent), path])
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env={**os.environ, "PATH": path},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        raise failure(step, done.stdout, paths.cache() / "npm.log")
+    run_step(step, command, folder, paths.cache() / "npm.log", {**os.environ, "PATH": path})
 
 
 def install(project: Path) -> Path:
