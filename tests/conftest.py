@@ -70,6 +70,13 @@ def clang():
 
 
 @pytest.fixture(scope="session")
+def simde():
+    """The need for SIMDe, which each test offers or insists on."""
+    offered = {"apt-get": ["libsimde-dev"], "dnf": ["simde-devel"]}
+    return packages.Need("SIMDe", Path("/usr/include/simde").is_dir, offered)
+
+
+@pytest.fixture(scope="session")
 def native():
     return ready("native")
 

@@ -3,7 +3,6 @@
 import csv
 import json
 import signal
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -11,12 +10,6 @@ import pytest
 from kemrank.cli import packages
 from kemrank.cli.outdir import FILES
 from kemrank.cli.probe import Depth
-
-SIMDE = packages.Need(
-    "SIMDe",
-    Path("/usr/include/simde").is_dir,
-    {"apt-get": ["libsimde-dev"], "dnf": ["simde-devel"]},
-)
 
 
 def rows_of(folder):
@@ -158,11 +151,11 @@ def test_everything_passes_one_known_answer_and_the_corner_cases_under_qemu(qemu
         pytest.param("", " implementations pass", marks=pytest.mark.long),
     ],
 )
-def test_avx512_passes_on_simde(kemrank, native, subset, verdict):
+def test_avx512_passes_on_simde(simde, kemrank, native, subset, verdict):
     if not any(task.id.endswith("/avx2/ntt") for task in native.catalogue.tasks):
         pytest.skip("this CPU lacks AVX2")
-    packages.offer([SIMDE])
-    if not SIMDE.present():
+    packages.offer([simde])
+    if not simde.present():
         pytest.skip("needs SIMDe")
     kemrank.use_subset(f"-Dsimde=true -Dbackends=avx512,ref {subset}")
     done = kemrank("check", "--only", "*/avx512")

@@ -4,7 +4,6 @@ import os
 import re
 import shutil
 import sys
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -15,9 +14,6 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need
 
 CLANG = packages.Need(
     "Clang 19", lambda: shutil.which("clang-19") is not None, {"apt-get": ["clang-19"]}
-)
-SIMDE = packages.Need(
-    "SIMDe", lambda: Path("/usr/include/simde").is_dir(), {"apt-get": ["libsimde-dev"]}
 )
 
 # Each family, with both kinds of Kyber's hashes and of NTRU.
@@ -97,7 +93,7 @@ def test_each_compiler_and_level(kemrank, platform, cc, flags):
 
 @pytest.mark.long
 @pytest.mark.skipif(packages.is_arm_board(), reason="avx512 builds only for x86-64")
-def test_avx512_on_simde(kemrank):
-    packages.ensure([SIMDE])
+def test_avx512_on_simde(simde, kemrank):
+    packages.ensure([simde])
     kemrank.use_subset(f"{SAMPLE} -Dsimde=true -Dbackends=avx512")
     assert passing(kemrank) > 15

@@ -2,7 +2,6 @@
 
 import math
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -15,11 +14,6 @@ pytestmark = pytest.mark.long
 QEMU = ["qemu-aarch64", "-cpu", "max"]
 # NTRU gets fewer than its share, since a case takes four times as long.
 CASES = {"kyber": 560_000, "saber": 290_000, "ntru": 150_000}
-SIMDE = packages.Need(
-    "SIMDe",
-    Path("/usr/include/simde").is_dir,
-    {"apt-get": ["libsimde-dev"], "dnf": ["simde-devel"]},
-)
 
 
 def run(builder, name, *arguments, emulator=()):
@@ -55,9 +49,9 @@ def test_every_neon_implementation(qemu):
     assert run(qemu.builder, "stack", 1, "*", emulator=QEMU) > 0
 
 
-def test_avx512_on_simde(vector_backend, extra_build):
-    packages.offer([SIMDE])
-    if vector_backend != "avx2" or not SIMDE.present():
+def test_avx512_on_simde(simde, vector_backend, extra_build):
+    packages.offer([simde])
+    if vector_backend != "avx2" or not simde.present():
         pytest.skip("needs AVX2 and SIMDe")
     sets = "-Dsets=ml-kem-512,lightsaber,ntru-hps2048509"
     builder = extra_build(f"-Dsimde=true -Dbackends=avx512,ref -Dmultipliers=ntt,tmvp {sets}", "")
