@@ -12,6 +12,8 @@ PACKAGE = SOURCES / "python" / "kemrank" if IS_CLONE else SOURCES
 
 _FOLDERS = (
     "cli",
+    "cores",
+    "codegen",
     "model",
     "reports",
     "include",

@@ -1,1 +1,1 @@
-"""A cycle model of the Cortex-A72 and the Apple M1."""
+"""A cycle model of the Arm cores in cores/."""

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from kemrank.model.cores import Model
+from kemrank.cores import Core
 from kemrank.model.emulator import HEAP, HEAP_BYTES, Cpu, Memory
 from kemrank.model.image import Image, ModelError
 from kemrank.model.pipeline import TimedCpu, Trace
@@ -19,11 +19,11 @@ WORKLOAD = HEAP + NAME_BYTES
 class Bench:
     """One emulated core. It serves one thread."""
 
-    def __init__(self, image: Image, model: Model, pipeline: Path) -> None:
-        self.memory = Memory(image, model.hwcap)
+    def __init__(self, image: Image, core: Core, pipeline: Path) -> None:
+        self.memory = Memory(image, core.hwcap)
         self.untimed = Cpu(self.memory)
         self.untimed.link()
-        self.timed = TimedCpu(self.memory, model, pipeline)
+        self.timed = TimedCpu(self.memory, core, pipeline)
 
     def _bytes(self, task: str, pool: int) -> int:
         self.memory.write(HEAP, task.encode()[: NAME_BYTES - 1] + b"\0")

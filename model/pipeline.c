@@ -1,6 +1,5 @@
 #include "pipeline.h"
 
-#include <stdbool.h>
 #include <string.h>
 
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -8,7 +7,9 @@
 enum {
     PIPES = 16,
     HORIZON = 1 << 14, /* no instruction issues this many cycles after its dispatch */
-    WAYS = 4,
+    WAYS = 8,
+    SETS = 1024,
+    RING = 1024,
     LINE = 64,
     FIRST_VECTOR = 40,
     HISTORY = 1 << 16,
@@ -17,12 +18,12 @@ enum {
 };
 
 struct cache {
-    uint32_t sets, last_line, line[1024][WAYS];
+    uint32_t sets, ways, last_line, line[SETS][WAYS];
 };
 
 /* The times at which the last `size` users of a resource let go of it. */
 struct ring {
-    int64_t at[1024];
+    int64_t at[RING];
     int next, size;
 };
 
@@ -30,12 +31,18 @@ struct step {
     uint32_t pc, address, bytes;
 };
 
+/* The latest store to an 8-byte word. */
+struct store {
+    uint32_t word, bytes;
+    int64_t at;
+};
+
 struct pipeline {
     struct core core;
     struct code *code;
     struct step pending; /* waits for its memory accesses and its successor; pc 0 if none */
 
-    int64_t fetch, slot, retired;
+    int64_t fetch, last_target, slot, retired;
     int fetched;
     int64_t ready[80];
     struct ring window, renames, fetch_queue;
@@ -43,13 +50,11 @@ struct pipeline {
     /* Issue queues: `waiting` counts the micro-ops that issue after cycle `now`, and
      * `leaving[t]` those that issue in cycle t. */
     int64_t now, entered[PIPES];
+    int turn; /* which of the alternating pipes was used last */
     uint8_t waiting[PIPES], leaving[HORIZON][PIPES];
     uint32_t busy[PIPES][HORIZON]; /* holds t at index t if the pipe is taken in cycle t */
 
-    struct {
-        uint32_t word;
-        int64_t at;
-    } stored[STORES];
+    struct store stored[STORES];
     uint64_t history;
     uint8_t by_pc[HISTORY], by_history[HISTORY], trust_history[HISTORY];
     struct cache icache, dcache;
@@ -62,7 +67,7 @@ static bool missed(struct cache *c, uint32_t line)
     c->last_line = line;
     uint32_t *set = c->line[line % c->sets];
     uint32_t displaced = line;
-    for (int way = 0; way < WAYS; way++) {
+    for (uint32_t way = 0; way < c->ways; way++) {
         const uint32_t held = set[way];
         set[way] = displaced;
         if (held == line)
@@ -113,12 +118,14 @@ static void advance(struct pipeline *p, int64_t to)
     }
 }
 
-/* Sends a micro-op to the emptiest queue that it may use, and returns its issue cycle. A full
- * queue delays `dispatch`. */
-static int64_t issue(struct pipeline *p, unsigned mask, int hold, int64_t *dispatch, int64_t ready)
+/* The next of two alternating pipes, or else the pipe with the emptiest queue. */
+static int choose_pipe(struct pipeline *p, unsigned mask)
 {
     const struct core *c = &p->core;
-    advance(p, *dispatch);
+    if (mask == (unsigned)c->alternating_pipes) {
+        p->turn ^= 1;
+        return __builtin_ctz(mask) + p->turn;
+    }
     int pipe = 0, fewest = 1 << 30;
     for (; mask; mask &= mask - 1) {
         const int candidate = __builtin_ctz(mask);
@@ -127,6 +134,16 @@ static int64_t issue(struct pipeline *p, unsigned mask, int hold, int64_t *dispa
         pipe = load < fewest ? candidate : pipe;
         fewest = load < fewest ? load : fewest;
     }
+    return pipe;
+}
+
+/* Queues a micro-op for one of the pipes in `mask`, and returns its issue cycle. A full queue
+ * delays `dispatch`. */
+static int64_t issue(struct pipeline *p, unsigned mask, int hold, int64_t *dispatch, int64_t ready)
+{
+    const struct core *c = &p->core;
+    advance(p, *dispatch);
+    const int pipe = choose_pipe(p, mask);
     if (c->narrow_pipes >> pipe & 1)
         advance(p, p->entered[pipe] + 1);
     while (p->waiting[pipe] == c->queue)
@@ -154,7 +171,7 @@ static int64_t fetch_and_rename(struct pipeline *p, const struct op *op, uint32_
         p->fetched = 0;
     }
     if (missed(&p->icache, pc / LINE))
-        p->fetch += c->imiss;
+        p->fetch += c->icache_miss;
     p->fetch = MAX(p->fetch, p->fetch_queue.at[p->fetch_queue.next]);
     p->fetched++;
 
@@ -186,21 +203,29 @@ static void execute(struct pipeline *p, bool taken)
     if (op->accumulator)
         ready = MAX(ready, p->ready[op->accumulator] - (op->latency - op->accumulator_latency));
 
-    int stall = 0;
+    const bool wide_load = op->kind == OP_LOAD && step.bytes >= 16;
+    int stall = wide_load && step.address % 8 ? c->unaligned * (int)(step.bytes / 16) : 0;
     const uint32_t first = step.address / 8;
     const uint32_t end = step.bytes ? (step.address + step.bytes + 7) / 8 : first;
     for (uint32_t word = first; word < end; word++) {
         if (missed(&p->dcache, word / (LINE / 8)))
-            stall += c->dmiss;
-        if (op->kind == OP_LOAD && p->stored[word % STORES].word == word)
-            ready = MAX(ready, p->stored[word % STORES].at + c->forward);
+            stall += c->dcache_miss;
+        const struct store *store = &p->stored[word % STORES];
+        if (op->kind == OP_LOAD && store->word == word) {
+            const int delay = wide_load && store->bytes < 8 ? c->forward_narrow : c->forward;
+            ready = MAX(ready, store->at + delay);
+        }
     }
 
     int64_t start = MAX(ready, dispatch);
-    for (int k = 0; k < 2 && op->uops[k][0]; k++) {
-        const int64_t at =
-            issue(p, op->uops[k][0], op->uops[k][1] + (k ? 0 : stall), &dispatch, ready);
-        start = MAX(start, at);
+    const bool split = c->splits_memory && (op->kind == OP_LOAD || op->kind == OP_STORE);
+    for (int k = 0; k < 3 && op->uops[k][0]; k++) {
+        const int parts = split ? op->uops[k][1] : 1, hold = split ? 1 : op->uops[k][1];
+        for (int part = 0; part < parts; part++) {
+            const int64_t at =
+                issue(p, op->uops[k][0], hold + (k || part ? 0 : stall), &dispatch, ready);
+            start = MAX(start, at);
+        }
     }
     const int64_t done = start + op->latency + (op->kind == OP_LOAD ? stall : 0);
     const int64_t retired = MAX(p->retired, done);
@@ -215,16 +240,14 @@ static void execute(struct pipeline *p, bool taken)
         if (op->results[k] >= FIRST_VECTOR)
             ring_push(&p->renames, retired);
     }
-    for (uint32_t word = first; op->kind == OP_STORE && word < end; word++) {
-        p->stored[word % STORES].word = word;
-        p->stored[word % STORES].at = start;
-    }
+    for (uint32_t word = first; op->kind == OP_STORE && word < end; word++)
+        p->stored[word % STORES] = (struct store){word, step.bytes, start};
     p->slot = MAX(p->slot, dispatch * c->width) + op->slots;
     ring_push(&p->fetch_queue, dispatch);
     ring_push(&p->window, retired);
 
     if (taken) {
-        p->fetch++;
+        p->fetch = p->last_target = MAX(p->fetch + c->taken, p->last_target + c->taken_interval);
         p->fetched = 0;
     }
     if (op->kind == OP_BRANCH && mispredicted(p, step.pc, taken))
@@ -236,7 +259,21 @@ size_t pipeline_bytes(void)
     return sizeof(struct pipeline);
 }
 
-void pipeline_reset(struct pipeline *p, const struct core *core, struct code *code)
+static bool within(int value, int most)
+{
+    return value > 0 && value <= most;
+}
+
+static bool shape_cache(struct cache *c, int kib, int ways)
+{
+    if (!within(ways, WAYS))
+        return false;
+    c->ways = (uint32_t)ways;
+    c->sets = (uint32_t)(kib * 1024 / LINE / ways);
+    return within((int)c->sets, SETS);
+}
+
+bool pipeline_reset(struct pipeline *p, const struct core *core, struct code *code)
 {
     memset(p, 0, sizeof *p);
     p->core = *core;
@@ -245,8 +282,10 @@ void pipeline_reset(struct pipeline *p, const struct core *core, struct code *co
     p->window.size = core->window;
     p->renames.size = core->vector_renames;
     p->fetch_queue.size = FETCH_AHEAD;
-    p->icache.sets = (uint32_t)core->icache / LINE / WAYS;
-    p->dcache.sets = (uint32_t)core->dcache / LINE / WAYS;
+    return core->width > 0 && within(core->window, RING) && within(core->vector_renames, RING) &&
+           within(core->queue, UINT8_MAX) &&
+           shape_cache(&p->icache, core->icache_kib, core->icache_ways) &&
+           shape_cache(&p->dcache, core->dcache_kib, core->dcache_ways);
 }
 
 void pipeline_on_instruction(void *uc, uint64_t pc, uint32_t size, struct pipeline *p)

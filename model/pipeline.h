@@ -3,6 +3,7 @@
 #ifndef KR_MODEL_PIPELINE_H
 #define KR_MODEL_PIPELINE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,12 +13,15 @@ enum op_kind { OP_PLAIN, OP_LOAD, OP_STORE, OP_JUMP, OP_BRANCH };
 struct op {
     uint8_t decoded, kind, latency, slots, accumulator, accumulator_latency, writeback, unused;
     uint8_t sources[8], results[4];
-    uint16_t uops[2][2]; /* pipe mask, cycles for which the pipe is held */
+    uint16_t uops[3][2]; /* pipe mask, cycles for which the pipe is held */
 };
 
+/* The settings that cores/core.py explains. */
 struct core {
-    int32_t width, fetch, mispredict, window, vector_renames, queue, forward;
-    int32_t icache, dcache, imiss, dmiss, narrow_pipes;
+    int32_t fetch, taken, taken_interval, mispredict, width, window, vector_renames, queue;
+    int32_t narrow_pipes, alternating_pipes;
+    int32_t splits_memory, forward, forward_narrow, unaligned;
+    int32_t icache_kib, icache_ways, icache_miss, dcache_kib, dcache_ways, dcache_miss;
 };
 
 /* The program. Each array has an entry per instruction from `base` on. */
@@ -32,9 +36,10 @@ struct code {
 
 struct pipeline;
 
-/* The caller provides the memory. A reset gives a core with cold caches and predictors. */
+/* The caller provides the memory. A reset gives a core with cold caches and predictors, or
+ * false if the settings do not fit the pipeline's tables. */
 size_t pipeline_bytes(void);
-void pipeline_reset(struct pipeline *p, const struct core *core, struct code *code);
+bool pipeline_reset(struct pipeline *p, const struct core *core, struct code *code);
 
 /* Unicorn's hooks. */
 void pipeline_on_instruction(void *uc, uint64_t pc, uint32_t size, struct pipeline *p);

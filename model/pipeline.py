@@ -12,12 +12,15 @@ from capstone import CS_ARCH_ARM64, CS_MODE_ARM, Cs
 from numpy.typing import NDArray
 from unicorn import UC_HOOK_CODE, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE
 
-from kemrank.model.cores import Model
-from kemrank.model.decode import decode
+from kemrank.cores import Core, MissingFeatureError
+from kemrank.cores.decode import decode
 from kemrank.model.emulator import STACK_BASE, STACK_TOP, Cpu, Memory
 from kemrank.model.image import Image, ModelError
 
-OP = struct.Struct("=7Bx8s4s4H")  # struct op
+OP = struct.Struct("=7Bx8s4s6H")  # struct op
+SETTINGS = """fetch taken taken_interval mispredict width window vector_renames queue
+    narrow_pipes alternating_pipes splits_memory forward forward_narrow unaligned icache_kib
+    icache_ways icache_miss dcache_kib dcache_ways dcache_miss"""  # struct core
 Decoder = ctypes.CFUNCTYPE(None, ctypes.c_uint64)
 DISASSEMBLER, DISASSEMBLER_LOCK = Cs(CS_ARCH_ARM64, CS_MODE_ARM), threading.Lock()
 
@@ -44,27 +47,24 @@ def disassemble(word: bytes) -> tuple[str, str]:
 
 
 @cache
-def encode(word: bytes, model: Model) -> bytes:
-    mnemonic, operands = disassemble(word)
-    op = decode(mnemonic, operands)
-    if op.extension and not model.extensions:
-        raise ModelError(
-            f"'{mnemonic} {operands}' needs the {op.extension} extension, "
-            "which a Raspberry Pi 4 lacks"
-        )
-    cost = model.cost(op.cls, op.quads)
+def encode(word: bytes, core: Core) -> bytes:
+    op = decode(" ".join(disassemble(word)))
+    try:
+        cost = core.cost(op)
+    except MissingFeatureError as error:
+        raise ModelError(str(error)) from error
     uops = [number for uop in cost.uops for number in uop]
     return OP.pack(
         True,
         op.kind,
         cost.latency,
-        cost.slots + bool(op.writeback),
+        cost.slots,
         op.accumulator,
         cost.accumulator_latency or cost.latency,
         op.writeback,
         bytes(op.sources),
         bytes(op.results),
-        *[*uops, 0, 0, 0, 0][:4],
+        *(uops + [0] * 6)[:6],
     )
 
 
@@ -94,8 +94,8 @@ class Trace:
 
 
 class TimedCpu:
-    def __init__(self, memory: Memory, model: Model, library: Path) -> None:
-        self.image, self.model, self.cpu = memory.image, model, Cpu(memory)
+    def __init__(self, memory: Memory, core: Core, library: Path) -> None:
+        self.image, self.core, self.cpu = memory.image, core, Cpu(memory)
         self.error: Exception | None = None
         count = len(self.image.code) // 4
         self.ops = ctypes.create_string_buffer(count * OP.size)
@@ -111,6 +111,7 @@ class TimedCpu:
         )
         self.library = ctypes.CDLL(str(library))
         self.library.pipeline_bytes.restype = ctypes.c_size_t
+        self.library.pipeline_reset.restype = ctypes.c_bool
         self.state = ctypes.create_string_buffer(self.library.pipeline_bytes())
         for events, hook in (
             (UC_HOOK_CODE, self.library.pipeline_on_instruction),
@@ -122,12 +123,14 @@ class TimedCpu:
 
     def reset(self) -> None:
         """Empties the caches and predictors."""
-        core = (ctypes.c_int32 * len(self.model.core))(*self.model.core)
-        self.library.pipeline_reset(self.state, core, ctypes.byref(self.code))
+        settings = [getattr(self.core, name) for name in SETTINGS.split()]
+        core = (ctypes.c_int32 * len(settings))(*settings)
+        if not self.library.pipeline_reset(self.state, core, ctypes.byref(self.code)):
+            raise ModelError(f"a size in {self.core.name}.toml is out of the model's range")
 
     def _decode(self, index: int) -> None:
         try:
-            op = encode(self.image.word(index), self.model)
+            op = encode(self.image.word(index), self.core)
             ctypes.memmove(ctypes.addressof(self.ops) + index * OP.size, op, OP.size)
         except Exception as error:  # ctypes would print and drop it, leaving a wrong figure
             self.error = self.error or error

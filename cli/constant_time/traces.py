@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from kemrank import cores
 from kemrank.cli import packages
 from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.constant_time.inspector import (
@@ -19,7 +20,6 @@ from kemrank.cli.platforms.qemu import Qemu
 from kemrank.cli.probe import verdict
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
-from kemrank.model.cores import MODELS
 from kemrank.model.image import Image, ModelError
 from kemrank.model.trials import TRIALS, Leak, Trials
 from kemrank.reports.results import Check
@@ -31,7 +31,7 @@ TRACER = "model/tracer.so"
 class Traces(Inspector):
     def __init__(self, platform: Qemu) -> None:
         super().__init__(platform, Binutils.for_aarch64())
-        self.hwcap = (platform.model if isinstance(platform, Modelled) else MODELS["m1"]).hwcap
+        self.hwcap = (platform.model if isinstance(platform, Modelled) else cores.load("m1")).hwcap
         self._threads = threading.local()
 
     def needs(self) -> list[packages.Need]:

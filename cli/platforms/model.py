@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from statistics import fmean
 
+from kemrank import cores
 from kemrank.cli import paths, ui
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.platforms.qemu import Qemu
@@ -17,7 +18,6 @@ from kemrank.cli.row_cache import RowCache
 from kemrank.cli.sampling import Sampling
 from kemrank.model import profile
 from kemrank.model.bench import Bench
-from kemrank.model.cores import MODELS, Model
 from kemrank.model.image import Image, ModelError
 from kemrank.reports.results import Check, Counter, Row, Run, Shares, Skipped
 
@@ -29,8 +29,8 @@ class Modelled(Qemu):
     measures = True
 
     @property
-    def model(self) -> Model:
-        return MODELS[self.name.removeprefix("model:")]
+    def model(self) -> cores.Core:
+        return cores.load(self.name.removeprefix("model:"))
 
     def build(self) -> Probe:
         probe = super().build()
@@ -85,7 +85,7 @@ class Modelled(Qemu):
         self, run: Run, tasks: Sequence[Task], sampling: Sampling, save: Callable[[], None]
     ) -> None:
         inputs = [*paths.SOURCES.glob("model/*.py"), *paths.SOURCES.glob("vectors/**/*.json")]
-        inputs += [self.binary, self.pipeline, Path(__file__)]
+        inputs += [*paths.SOURCES.glob("cores/*.*"), self.binary, self.pipeline, Path(__file__)]
         cache = RowCache(f"{self.name} {sampling.coins}", inputs)
         rows = {task: row for task in tasks if (row := cache.get(task))}
         threads = threading.local()

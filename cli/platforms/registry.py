@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from kemrank import cores
 from kemrank.cli import packages, ui
 from kemrank.cli.platforms.base import BuildOptions, Platform
 from kemrank.cli.platforms.model import Modelled
@@ -11,9 +12,8 @@ from kemrank.cli.platforms.rtl import Rtl
 from kemrank.cli.platforms.ssh import PREFIX, Ssh
 from kemrank.cli.platforms.wasm import ENGINES, Wasm
 from kemrank.errors import UnavailableError, unknown
-from kemrank.model.cores import MODELS
 
-MODEL_NAMES = [f"model:{core}" for core in MODELS]
+MODEL_NAMES = [f"model:{core}" for core in cores.names()]
 PLATFORMS: dict[str, type[Platform]] = {
     "native": Native,
     **dict.fromkeys(MODEL_NAMES, Modelled),

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
+from kemrank import cores
 from kemrank.model import profile
 from kemrank.model.bench import Bench
-from kemrank.model.cores import MODELS
 from kemrank.model.image import Image, ModelError
 
 REPEATS = 2000
@@ -42,7 +42,7 @@ def bench(a72, tmp_path_factory):
     (folder / "program.s").write_text(source)
     link = [*a72.builder.toolchain.cc, "-static", "-nostdlib", "program.s", "-o", "program"]
     subprocess.run(link, cwd=folder, check=True)
-    return lambda core: Bench(Image(folder / "program"), MODELS[core], a72.pipeline)
+    return lambda core: Bench(Image(folder / "program"), cores.load(core), a72.pipeline)
 
 
 def warm(bench, function):
@@ -56,7 +56,7 @@ def warm(bench, function):
         ("a72", "dependent_adds", 1),
         ("a72", "dependent_loads", 4),
         ("a72", "free_multiplies", 2),
-        ("a72", "dependent_multiplies", 5),
+        ("a72", "dependent_multiplies", 4),
         ("m1", "dependent_adds", 1),
         ("m1", "free_multiplies", 0.25),
         ("m1", "dependent_multiplies", 3),
