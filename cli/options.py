@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kemrank.cli.platforms.base import BuildOptions
 
-PLATFORM_HELP = "native, model:a72, model:m1, qemu, ssh:HOST, wasm:node|chromium|firefox, or rtl"
+PLATFORM_HELP = "native, model:a72|a76|m1, qemu, ssh:HOST, wasm:node|chromium|firefox, or rtl"
 
 
 def add_selection(parser: argparse.ArgumentParser, default_platform: str) -> None:
