@@ -1,11 +1,13 @@
 #include "common/cpu.h"
 
+#include <stdatomic.h>
+
 #include "common/base.h"
 
 #if defined(__aarch64__) && defined(__linux__)
 #include <sys/auxv.h>
 
-unsigned kr_cpu_features(void)
+static unsigned detect(void)
 {
     /* Bits of AT_HWCAP, by number because older headers lack some of the names. */
     static const struct {
@@ -21,7 +23,6 @@ unsigned kr_cpu_features(void)
 }
 
 #elif defined(__aarch64__) && defined(__APPLE__)
-#include <stdatomic.h>
 #include <sys/sysctl.h>
 
 static bool sysctl_flag(const char *name)
@@ -31,32 +32,26 @@ static bool sysctl_flag(const char *name)
     return sysctlbyname(name, &value, &size, NULL, 0) == 0 && value;
 }
 
-unsigned kr_cpu_features(void)
+static unsigned detect(void)
 {
-    static atomic_uint cached;
-    unsigned features = atomic_load_explicit(&cached, memory_order_relaxed);
-    if (features)
-        return features;
     /* Every Apple silicon Mac has these; macOS 11 has no names for them. */
-    features = KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM;
+    unsigned features = KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM;
     if (sysctl_flag("hw.optional.arm.FEAT_SHA3") || sysctl_flag("hw.optional.armv8_2_sha3"))
         features |= KR_CPU_SHA3;
     if (sysctl_flag("hw.optional.arm.FEAT_SHA512") || sysctl_flag("hw.optional.armv8_2_sha512"))
         features |= KR_CPU_SHA512;
-    atomic_store_explicit(&cached, features, memory_order_relaxed);
     return features;
 }
 
 #elif defined(__x86_64__)
 #include <cpuid.h>
-#include <stdatomic.h>
 
 static bool all(unsigned word, unsigned bits)
 {
     return (word & bits) == bits;
 }
 
-static unsigned ask_cpuid(void)
+static unsigned detect(void)
 {
     enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xE6 }; /* bits of XCR0 */
     unsigned a = 0, b = 0, c = 0, d = 0, saved = 0;
@@ -75,22 +70,9 @@ static unsigned ask_cpuid(void)
            (c & bit_VAES ? KR_CPU_VAES : 0);
 }
 
-/* A virtual machine traps `cpuid`, so the answer is kept. */
-unsigned kr_cpu_features(void)
-{
-    enum { KNOWN = 1 << 30 };
-    static atomic_uint cached;
-    unsigned features = atomic_load_explicit(&cached, memory_order_relaxed);
-    if (!features) {
-        features = ask_cpuid() | KNOWN;
-        atomic_store_explicit(&cached, features, memory_order_relaxed);
-    }
-    return features & ~(unsigned)KNOWN;
-}
-
 #else
 
-unsigned kr_cpu_features(void)
+static unsigned detect(void)
 {
 #if defined(__aarch64__)
     return KR_CPU_NEON;
@@ -100,3 +82,30 @@ unsigned kr_cpu_features(void)
 }
 
 #endif
+
+/* A virtual machine traps `cpuid`, so the answer is kept. */
+enum { KNOWN = 1 << 30 };
+static atomic_uint kept;
+
+unsigned kr_cpu_features(void)
+{
+    unsigned features = atomic_load_explicit(&kept, memory_order_relaxed);
+    if (!features) {
+        features = detect() | KNOWN;
+        atomic_store_explicit(&kept, features, memory_order_relaxed);
+    }
+    return features & ~(unsigned)KNOWN;
+}
+
+bool kr_cpu_choose_path(unsigned path)
+{
+    unsigned features = detect();
+    unsigned optional = features & KR_CPU_OPTIONAL, hidden = 0;
+    for (; optional; optional &= optional - 1, path >>= 1)
+        if (path & 1)
+            hidden |= optional & -optional;
+    if (path == 0)
+        features &= ~hidden;
+    atomic_store_explicit(&kept, features | KNOWN, memory_order_relaxed);
+    return path == 0;
+}

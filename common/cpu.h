@@ -2,6 +2,8 @@
 #ifndef KR_CPU_H
 #define KR_CPU_H
 
+#include <stdbool.h>
+
 #define KR_CPU_NEON 0x01U
 #define KR_CPU_AES 0x02U
 #define KR_CPU_PMULL 0x04U
@@ -14,11 +16,19 @@
 /* Ice Lake's: AVX-512 F, BW, DQ, VL, VBMI, VBMI2, VNNI, BITALG and VPOPCNTDQ, and GFNI, VAES and
  * VPCLMULQDQ, with the system's support. */
 #define KR_CPU_AVX512 0x100U
-/* Optional for `avx2`, which asks for them at each use. */
 #define KR_CPU_SHA_NI 0x200U
 #define KR_CPU_VAES 0x400U
 
+/* The features that code asks for at each use, and does without if it must. Every other one belongs
+ * to a back end, and so to an id. */
+#define KR_CPU_OPTIONAL (KR_CPU_SHA_NI | KR_CPU_VAES)
+
 /* The KR_CPU_ bits that this processor has. */
 unsigned kr_cpu_features(void);
+
+/* For the checks, which must reach every path that a lesser processor would take. Each path hides
+ * another subset of the optional features from kr_cpu_features, and path 0 hides none. After the
+ * last path this hides none again, and returns false. */
+bool kr_cpu_choose_path(unsigned path);
 
 #endif

@@ -26,11 +26,30 @@
 
 typedef int kr_secret_work(void *context);
 
+/* Zeroes the general registers that a call need not preserve. A compiler may push any of them, dead
+ * or not, to align a frame, which would put a secret back on the stack. */
+KR_INLINE void kr_zero_registers(void)
+{
+#if defined(__x86_64__)
+    __asm__ volatile(".irp r, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d\n"
+                     "xor %%\\r, %%\\r\n"
+                     ".endr" ::
+                         : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc");
+#elif defined(__aarch64__)
+    __asm__ volatile(".irp r, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17\n"
+                     "mov x\\r, #0\n"
+                     ".endr" ::
+                         : "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11",
+                           "x12", "x13", "x14", "x15", "x16", "x17");
+#endif
+}
+
 static KR_NOINLINE int kr_call_below_gap(kr_secret_work *work, void *context)
 {
     uint8_t gap[KR_WIPE_GAP];
     __asm__ volatile("" : "+r"(work) : "r"(gap) : "memory"); /* so that `work` is not inlined */
     const int result = work(context);
+    kr_zero_registers();
     __asm__ volatile("" : : "r"(gap) : "memory");
     return result;
 }

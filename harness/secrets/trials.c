@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/cpu.h"
 #include "harness/secrets/subject.h"
 
 #define STACK_BYTES ((size_t)512 << 10)
@@ -115,16 +116,33 @@ static KR_NOINLINE void sweep(uint8_t *copy)
     __asm__ volatile("" : : "m"(dead));
 }
 
+/* Any later function may push the general registers that a call need not preserve. This does. */
+KR_INLINE void push_scratch_registers(void)
+{
+#if defined(__x86_64__)
+    __asm__ volatile(".irp r, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11\n"
+                     "push %\\r\n"
+                     ".endr\n"
+                     "add $72, %rsp");
+#elif defined(__aarch64__)
+    __asm__ volatile(".irp r, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17\n"
+                     "str x\\r, [sp, #-16]!\n"
+                     ".endr\n"
+                     "add sp, sp, #288");
+#endif
+}
+
 /* Keeps the operation clear of the saved registers at the top of sweep's frame. */
 static KR_NOINLINE void run_lower(void)
 {
     uint8_t gap[256];
     __asm__ volatile("" : : "r"(gap) : "memory");
     kr_trials_run();
+    push_scratch_registers();
     __asm__ volatile("" : : "r"(gap) : "memory");
 }
 
-size_t kr_trials_residue(enum kr_operation next)
+static size_t residue_on_this_path(enum kr_operation next)
 {
     static uint8_t stacks[2][STACK_BYTES];
     /* The library saves its caller's registers, so none of them may tell the runs apart. */
@@ -145,6 +163,16 @@ size_t kr_trials_residue(enum kr_operation next)
     while (stacks[0][last] == stacks[1][last])
         last--;
     return last - first + 1;
+}
+
+size_t kr_trials_residue(enum kr_operation next)
+{
+    size_t most = 0;
+    for (unsigned path = 0; kr_cpu_choose_path(path); path++) {
+        const size_t bytes = residue_on_this_path(next);
+        most = bytes > most ? bytes : most;
+    }
+    return most;
 }
 
 int main(int argc, char **argv)

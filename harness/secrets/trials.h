@@ -27,8 +27,8 @@ void kr_trials_run(void);
 /* Keeps the outputs, and returns whether they are as the trial expects. */
 bool kr_trials_finish(void);
 
-/* Runs two trials, and compares the stack that they leave. Returns the length of the stretch in
- * which they differ, or 0. */
+/* Runs two trials on each path of common/cpu.h, and compares the stack that they leave. Returns the
+ * length of the longest stretch in which they differ, or 0. */
 size_t kr_trials_residue(enum kr_operation next);
 
 #endif

@@ -20,8 +20,5 @@ foreach name, runners : hash_runners
     sources = [files('test_hash.c'), hash_cases[runner]]
     args = flags + [f'-DRUNNER=@runner@', f'-DCASES="tests/common/@runner@_cases.h"']
     c_tests += [[f'@runner@-@name@', sources, args]]
-    if name == 'avx2' and runner == 'nineties'
-      c_tests += [['nineties-haswell', sources + files('haswell.c'), args]]
-    endif
   endforeach
 endforeach

@@ -115,11 +115,8 @@ static void check_list(const struct job_case *list, size_t count, enum placement
     }
 }
 
-int main(void)
+static void check_all(void)
 {
-    if (FEATURES & ~kr_cpu_features())
-        return SKIPPED;
-    map_pages();
     KR_COMMON_NAME(RUNNER)(NULL, 0);
     for (size_t first = 0, last = 0; last < KR_COUNT(cases); last++) {
         if (!cases[last].ends_list)
@@ -128,5 +125,14 @@ int main(void)
             check_list(cases + first, last + 1 - first, placement);
         first = last + 1;
     }
+}
+
+int main(void)
+{
+    if (FEATURES & ~kr_cpu_features())
+        return SKIPPED;
+    map_pages();
+    for (unsigned path = 0; kr_cpu_choose_path(path); path++)
+        check_all();
     return 0;
 }
