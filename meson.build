@@ -112,6 +112,7 @@ kernel_units = []
 implementation_rows = []
 kernel_rows = []
 
+subdir('codegen')
 subdir('common')
 subdir('polymul')
 subdir('schemes')

@@ -5,13 +5,7 @@ hash_constants = custom_target(
 )
 
 keccak_generator = files('generate/keccak_assembly.py')
-keccak_generator_modules = files(
-  'generate/allocate.py',
-  'generate/dataflow.py',
-  'generate/hash_constants.py',
-  'generate/keccak_round.py',
-  'generate/schedule.py',
-)
+keccak_generator_modules = files('generate/hash_constants.py', 'generate/keccak_round.py')
 
 # Each back end's choice of sources.
 keccak_sources = {
@@ -78,7 +72,8 @@ foreach name, flags : backend_args
     sources += custom_target(
       output: 'keccak_@0@.S'.format(name.underscorify()),
       command: [python, '-B', keccak_generator, name],
-      depend_files: keccak_generator_modules,
+      env: codegen_env,
+      depend_files: [codegen_sources, keccak_generator_modules],
       capture: true,
     )
   elif isa != 'ref'

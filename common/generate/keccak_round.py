@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
 
-from dataflow import Bank, Block, Instruction, Kind, Value
 from hash_constants import keccak_rotations
+
+from codegen.emit import STACK
+from codegen.graph import Bank, Block, Node, given, load, store
 
 ROTATIONS = keccak_rotations()
 CONSTANT_BYTES = 16  # the table holds each round constant twice, to fill a vector
@@ -17,7 +19,7 @@ CONSTANTS_SLOT = 0  # the stack slot that points at this iteration's round const
 class Word(NamedTuple):
     """A word that equals `value` rotated left by `owed` bits."""
 
-    value: Value
+    value: Node
     owed: int = 0
 
 
@@ -40,27 +42,28 @@ class Rounds(ABC):
     columns: Sequence[int] = (1, 3, 0, 2, 4)  # steps of 2 free a parity with each theta word
 
     def build(self, rounds: int, first_slot: int) -> Block:
-        self.block = Block([Value(self.bank) for _ in range(25)])
-        state = self.block.inputs
+        self.code: list[Node] = []
+        state = inputs = [given(self.bank) for _ in range(25)]
         for number in range(rounds):
             state = self.round(state, number, first_slot)
-        self.block.outputs = state
-        return self.block
+        return Block(self.code, inputs, state)
 
-    def round(self, state: list[Value], number: int, first_slot: int) -> list[Value]:
+    def round(self, state: list[Node], number: int, first_slot: int) -> list[Node]:
         needed = [(x + step) % 5 for x in self.columns for step in (4, 1)]
         order = list(dict.fromkeys(needed))
         last_row = {source_of(x, self.rows[-1]) % 5: source_of(x, self.rows[-1]) for x in range(5)}
         slots = {last_row[x]: first_slot + 16 * i for i, x in enumerate(order[: self.parked])}
 
-        parities: dict[int, Value] = {}
+        state = list(state)
+        parities: dict[int, Node] = {}
         theta = {}
         for x in self.columns:
             for column in ((x + 4) % 5, (x + 1) % 5):
                 if column not in parities:
                     parities[column] = reduce(self.xor, (state[column + 5 * y] for y in self.rows))
                     if last_row[column] in slots:
-                        self.store(state[last_row[column]], slots[last_row[column]])
+                        i = last_row[column]
+                        state[i] = self.park(state[i], slots[i])
             theta[x] = self.theta(parities[(x + 4) % 5], parities[(x + 1) % 5])
 
         result = list(state)
@@ -68,54 +71,48 @@ class Rounds(ABC):
             row = {}
             for x in sorted(range(5), key=lambda x: source_of(x, y) in slots):
                 i = source_of(x, y)
-                word = self.reload(slots[i]) if i in slots else state[i]
-                row[x] = self.rho(word, theta[i % 5], ROTATIONS[i], (x, y))
+                row[x] = self.rho(state[i], theta[i % 5], ROTATIONS[i], (x, y))
             result[5 * y : 5 * y + 5] = self.chi([row[x] for x in range(5)])
             if y == 0:
                 result[0] = self.xor(result[0], self.constant(number))
         return result
 
-    def emit(self, kind: Kind, text: str, *sources: Value) -> Value:
-        result = Value(self.bank)
-        self.block.code.append(Instruction(kind, text, sources, result))
-        return result
+    def emit(self, text: str, *sources: Node) -> Node:
+        self.code += [source for source in sources if source.is_load]
+        self.code.append(Node(text, sources, self.bank))
+        return self.code[-1]
 
     @property
     def prefix(self) -> str:
         return "x" if self.bank is Bank.SCALAR else "q"
 
-    def store(self, value: Value, slot: int) -> None:
-        text = f"str {self.prefix}{{0}}, [sp, #{slot}]"
-        self.block.code.append(Instruction(Kind.STORE, text, (value,), slot=slot))
+    def park(self, value: Node, slot: int) -> Node:
+        """The same value, which waits on the stack until it is used."""
+        self.code.append(store(STACK, slot, value))
+        return load(STACK, slot, [self.code[-1]], self.bank)
 
-    def reload(self, slot: int) -> Value:
-        value = self.emit(Kind.LOAD, f"ldr {self.prefix}{{d}}, [sp, #{slot}]")
-        self.block.code[-1].slot = slot
-        return value
-
-    def constant(self, number: int) -> Value:
-        table = self.emit(Kind.LOAD, f"ldr x{{d}}, [sp, #{CONSTANTS_SLOT}]")
-        table.bank = Bank.SCALAR
+    def constant(self, number: int) -> Node:
+        table = load(STACK, CONSTANTS_SLOT, bank=Bank.SCALAR)
         text = f"ldr {self.prefix}{{d}}, [x{{0}}, #{CONSTANT_BYTES * number}]"
-        return self.emit(Kind.LOAD, text, table)
+        return self.emit(text, table)
 
-    def chi(self, row: list[Word]) -> list[Value]:
+    def chi(self, row: list[Word]) -> list[Node]:
         """Going downwards, the third word can already overwrite an input."""
         return [self.chi_word(row[x], row[x - 4], row[x - 3]) for x in reversed(range(5))][::-1]
 
     @abstractmethod
-    def xor(self, a: Value, b: Value) -> Value: ...
+    def xor(self, a: Node, b: Node) -> Node: ...
 
     @abstractmethod
-    def theta(self, left: Value, right: Value) -> Value:
+    def theta(self, left: Node, right: Node) -> Node:
         """left ^ (right rotated by 1)"""
 
     @abstractmethod
-    def rho(self, word: Value, theta: Value, bits: int, place: tuple[int, int]) -> Word:
+    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
         """(word ^ theta) rotated by `bits`, bound for `place`"""
 
     @abstractmethod
-    def chi_word(self, a: Word, b: Word, c: Word) -> Value:
+    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
         """a ^ (~b & c)"""
 
 
@@ -136,23 +133,23 @@ class ScalarRounds(Rounds):
         text = mnemonic + " x{d}, x{0}, x{1}"
         bits = (a.owed - b.owed) % 64
         if bits:
-            return Word(self.emit(Kind.SHIFTED, f"{text}, ror #{bits}", a.value, b.value), a.owed)
-        return Word(self.emit(Kind.PLAIN, text, a.value, b.value), a.owed)
+            return Word(self.emit(f"{text}, ror #{bits}", a.value, b.value), a.owed)
+        return Word(self.emit(text, a.value, b.value), a.owed)
 
-    def xor(self, a: Value, b: Value) -> Value:
+    def xor(self, a: Node, b: Node) -> Node:
         return self.combine("eor", Word(a), Word(b)).value
 
-    def theta(self, left: Value, right: Value) -> Value:
+    def theta(self, left: Node, right: Node) -> Node:
         return self.combine("eor", Word(left), Word(right, 1)).value
 
-    def rho(self, word: Value, theta: Value, bits: int, place: tuple[int, int]) -> Word:
+    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
         x, y = place
         mixed = self.xor(word, theta)
         if bits == 0 or x in self.lazy[y]:
             return Word(mixed, bits)
-        return Word(self.emit(Kind.PLAIN, f"ror x{{d}}, x{{0}}, #{64 - bits}", mixed))
+        return Word(self.emit(f"ror x{{d}}, x{{0}}, #{64 - bits}", mixed))
 
-    def chi_word(self, a: Word, b: Word, c: Word) -> Value:
+    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
         # Only the second operand can be rotated, but b | ~c is the complement of c & ~b.
         if c.owed:
             mnemonic, product = "eon", self.combine("orn", b, c)
@@ -170,37 +167,37 @@ class NeonRounds(Rounds):
 
     bank: Bank = Bank.VECTOR
 
-    def rotate(self, value: Value, bits: int) -> Value:
+    def rotate(self, value: Node, bits: int) -> Node:
         # On the Cortex-A72 `sri` holds the one shifting pipe twice as long as `usra` does.
         if bits == 1:
-            high = self.emit(Kind.VECTOR, "add v{d}.2d, v{0}.2d, v{0}.2d", value)
+            high = self.emit("add v{d}.2d, v{0}.2d, v{0}.2d", value)
         else:
-            high = self.emit(Kind.VECTOR_SHIFT, f"shl v{{d}}.2d, v{{0}}.2d, #{bits}", value)
+            high = self.emit(f"shl v{{d}}.2d, v{{0}}.2d, #{bits}", value)
         text = f"usra v{{d}}.2d, v{{1}}.2d, #{64 - bits}"
-        return self.emit(Kind.VECTOR_ACCUMULATE, text, high, value)
+        return self.emit(text, high, value)
 
-    def bitwise(self, mnemonic: str, *sources: Value) -> Value:
+    def bitwise(self, mnemonic: str, *sources: Node) -> Node:
         operands = "".join(f", v{{{i}}}.16b" for i in range(len(sources)))
-        return self.emit(Kind.VECTOR, mnemonic + " v{d}.16b" + operands, *sources)
+        return self.emit(mnemonic + " v{d}.16b" + operands, *sources)
 
-    def xor(self, a: Value, b: Value) -> Value:
+    def xor(self, a: Node, b: Node) -> Node:
         return self.bitwise("eor", a, b)
 
-    def theta(self, left: Value, right: Value) -> Value:
+    def theta(self, left: Node, right: Node) -> Node:
         return self.xor(left, self.rotate(right, 1))
 
-    def rho(self, word: Value, theta: Value, bits: int, place: tuple[int, int]) -> Word:
+    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
         mixed = self.xor(word, theta)
         return Word(self.rotate(mixed, bits) if bits else mixed)
 
-    def chi_word(self, a: Word, b: Word, c: Word) -> Value:
+    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
         return self.xor(a.value, self.bitwise("bic", c.value, b.value))
 
 
 class Sha3Rounds(NeonRounds):
     """Two states on the SHA3 instructions."""
 
-    def round(self, state: list[Value], number: int, first_slot: int) -> list[Value]:
+    def round(self, state: list[Node], number: int, first_slot: int) -> list[Node]:
         """Takes each step for the whole state. With so few instructions, latency is the limit:
         the words whose parities come first fill the wait for the last."""
         early = [self.bitwise("eor3", *state[x:15:5]) for x in range(5)]
@@ -222,12 +219,12 @@ class Sha3Rounds(NeonRounds):
                 result[0] = self.xor(result[0], self.constant(number))
         return result
 
-    def theta(self, left: Value, right: Value) -> Value:
-        return self.emit(Kind.VECTOR, "rax1 v{d}.2d, v{0}.2d, v{1}.2d", left, right)
+    def theta(self, left: Node, right: Node) -> Node:
+        return self.emit("rax1 v{d}.2d, v{0}.2d, v{1}.2d", left, right)
 
-    def rho(self, word: Value, theta: Value, bits: int, place: tuple[int, int]) -> Word:
+    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
         text = f"xar v{{d}}.2d, v{{0}}.2d, v{{1}}.2d, #{-bits % 64}"
-        return Word(self.emit(Kind.VECTOR, text, word, theta))
+        return Word(self.emit(text, word, theta))
 
-    def chi_word(self, a: Word, b: Word, c: Word) -> Value:
+    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
         return self.bitwise("bcax", a.value, c.value, b.value)

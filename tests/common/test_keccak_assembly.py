@@ -1,5 +1,6 @@
 """The generated permutations suit macOS and keep the procedure call standard."""
 
+import os
 import re
 import subprocess
 import sys
@@ -13,7 +14,9 @@ GENERATOR = paths.SOURCES / "common/generate/keccak_assembly.py"
 
 @pytest.fixture(scope="module", params=["neon", "neon-sha3"])
 def assembly(request):
-    return subprocess.check_output([sys.executable, "-B", GENERATOR, request.param], text=True)
+    command = [sys.executable, "-B", GENERATOR, request.param]
+    env = os.environ | {"PYTHONPATH": str(paths.SOURCES)}
+    return subprocess.check_output(command, env=env, text=True)
 
 
 def registers(text):

@@ -1,0 +1,11 @@
+"""Turns a graph of AArch64 instructions into assembly. docs/codegen.md is the guide.
+
+graph     instructions and the values that they make, before they have registers
+order     first orders for a graph, which the later steps keep close to
+kernel    `build`, which runs the steps below
+spill     loads and spills, so that the values fit the registers
+schedule  the list scheduler, on the costs in cores/
+allocate  a register for each value; `loop` then brings a loop's outputs home
+emit      the text: inline assembly, or a file for ELF and Mach-O
+check     the proof that the text computes the graph
+"""

@@ -1,0 +1,10 @@
+# A target that runs a generator takes `env: codegen_env`, and has `codegen_sources` among its
+# `depend_files`.
+codegen_env = {'PYTHONPATH': meson.project_source_root()}
+codegen_sources = []
+foreach name : ['__init__.py', 'core.py', 'decode.py', 'a72.toml', 'a76.toml', 'm1.toml']
+  codegen_sources += files('../cores' / name)
+endforeach
+foreach module : ['__init__', 'allocate', 'check', 'emit', 'graph', 'kernel', 'loop', 'order', 'schedule', 'spill']
+  codegen_sources += files(module + '.py')
+endforeach
