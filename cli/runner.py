@@ -10,6 +10,7 @@ from kemrank.cli.outdir import OutputFolder
 from kemrank.cli.peers import crates
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions, Platform
+from kemrank.cli.platforms.model import Modelled
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.wasm import Wasm
 from kemrank.cli.sampling import COUNTERS, Sampling
@@ -41,27 +42,49 @@ def _builds(args: argparse.Namespace, suite: suites.Suite) -> list[BuildOptions]
 
 
 def _hosts(
-    args: argparse.Namespace, suite: suites.Suite, wanted: list[Platform]
-) -> list[Native | Wasm]:
-    """The platforms that will run peers, if any are asked for."""
+    args: argparse.Namespace, suite: suites.Suite, platforms: list[Platform]
+) -> list[Native | Modelled | Wasm]:
+    """The platforms that can run the peers that are asked for."""
     if not args.peers and not suite.implementations:
         return []
-    natives = [each for each in wanted if isinstance(each, Native) and each.name == "native"]
-    engines = [each for each in wanted if isinstance(each, Wasm) and args.peers]
-    hosts: list[Native | Wasm] = [*natives, *engines]
-    if engines and suite.implementations:
-        ui.warn("only the platform native can run a suite's own implementations")
-    others = ", ".join(dict.fromkeys(each.name for each in wanted if each not in hosts))
-    if others:
+    return [
+        each
+        for each in platforms
+        if isinstance(each, Modelled)
+        or (isinstance(each, Native) and each.name == "native")
+        or (isinstance(each, Wasm) and args.peers)
+    ]
+
+
+def _expect_peers(args: argparse.Namespace, suite: suites.Suite, wanted: list[Platform]) -> None:
+    """Says before any build which platforms will run no peers, and fetches the crates."""
+    if not args.peers and not suite.implementations:
+        return
+    hosts = _hosts(args, suite, wanted)
+    if suite.implementations and any(isinstance(each, Wasm) for each in hosts):
+        ui.warn("only the platforms native and model:* can run a suite's own implementations")
+    if others := ", ".join(dict.fromkeys(each.name for each in wanted if each not in hosts)):
         what = "--peers" if args.peers else "a suite's own implementations"
-        able = "platforms native and wasm:*" if args.peers else "platform native"
-        limit = f"only the {able} can run {what}, not {others}"
+        able = "model:*, native and wasm:*" if args.peers else "model:* and native"
+        limit = f"only the platforms {able} can run {what}, not {others}"
         if not hosts:
             raise UsageError(f"{limit}; for a board, run kemrank on the board itself")
         ui.warn(limit)
-    if args.peers and natives:
+    if args.peers and any(isinstance(each, Native) for each in hosts):
         crates.fetch()
-    return hosts
+    elif args.peers and any(isinstance(each, Modelled) for each in hosts):
+        crates.fetch(["cargo"])
+
+
+def _invite(args: argparse.Namespace, suite: suites.Suite, ready: list[Platform]) -> None:
+    """The user's code may be for one architecture alone, but must build for some platform."""
+    hosts = _hosts(args, suite, ready)
+    for host in hosts:
+        host.invite(args.peers, suite.implementations)
+    parties = [host.party for host in hosts if not isinstance(host, Wasm) and host.party]
+    for own in suite.implementations:
+        if parties and all(own.id in party.unbuilt for party in parties):
+            raise UsageError(parties[0].unbuilt[own.id])
 
 
 def _platforms(args: argparse.Namespace, suite: suites.Suite) -> list[Platform]:
@@ -73,13 +96,12 @@ def _platforms(args: argparse.Namespace, suite: suites.Suite) -> list[Platform]:
             raise UsageError(f"{platform.name} is for `check` only; choose from {choices}")
     if args.counter and all(platform.name in registry.MODEL_NAMES for platform in wanted):
         raise UsageError("--counter has no effect on a model; add --platform native")
-    hosts = _hosts(args, suite, wanted)
+    _expect_peers(args, suite, wanted)
     with_models = not args.platform and not packages.is_arm_board()
     ready = registry.prepare(
         wanted, registry.create(registry.MODEL_NAMES, *builds) if with_models else ()
     )
-    for host in hosts:
-        host.invite(args.peers, suite.implementations)
+    _invite(args, suite, ready)
     return ready
 
 
@@ -114,10 +136,16 @@ def _plan(args: argparse.Namespace, suite: suites.Suite, sampling: Sampling) -> 
         if args.label and run.origin == "measured":
             run.machine = args.label
         slow = {task: why for task in tasks if suite.hurried and (why := platform.too_slow(task))}
-        run.skipped = [Skipped(id=t.id, operation=t.operation, reason=slow[t]) for t in slow]
+        missing = platform.missing([task for task in tasks if task not in slow])
+        for reason in dict.fromkeys(missing.values()):
+            ui.warn(f"skipping a peer on {platform.name}: {reason}")
+        left = missing | slow
+        run.skipped = [Skipped(id=t.id, operation=t.operation, reason=left[t]) for t in left]
         if suite.hurried and (untimed := _untimed(platform, tasks)):
             run.warnings.append(f"this CPU also runs {untimed}; the suite `schemes` times it")
-        plans.append(Plan(platform, run, [task for task in tasks if task not in slow]))
+        plans.append(Plan(platform, run, [task for task in tasks if task not in left]))
+    if not any(plan.tasks for plan in plans):
+        raise UsageError(f"all that is selected was skipped: {plans[0].run.skipped[0].reason}")
     return plans
 
 

@@ -47,6 +47,16 @@ executable(
   build_by_default: false,
 )
 
+if get_option('model')
+  static_library(
+    'kemrank_lone_peer',
+    files('lone_peer.c', 'peers.c'),
+    c_args: '-DKR_STATIC=1',
+    include_directories: includes,
+    build_by_default: false,
+  )
+endif
+
 subdir('secrets')
 
 wanted = get_option('harness')

@@ -15,7 +15,7 @@ struct entry {
     struct kr_peer_kem outside; /* first, so that its kemrank_kem leads back here */
     struct kr_scheme scheme;
     const char *file;
-    const struct kr_peer *peer; /* NULL until it is loaded */
+    const struct kr_peer *peer; /* from the file, unless it is linked in */
 };
 
 static struct entry *entries;
@@ -121,7 +121,8 @@ static void survey_set(struct entry *entry)
 
 static void load(struct entry *entry)
 {
-    entry->peer = open_file(entry->file);
+    if (entry->file)
+        entry->peer = open_file(entry->file);
     const kemrank_kem *ours = kemrank_at(0);
     for (size_t i = 1; ours && !kr_same_part(ours->id, entry->outside.kem.id); i++)
         ours = kemrank_at(i);
@@ -144,7 +145,7 @@ static const kemrank_kem *find(const char *id)
         const kemrank_kem *kem = &entry->outside.kem;
         if (strncmp(kem->id, id, length) != 0 || kem->id[length])
             continue;
-        if (!entry->peer)
+        if (!kem->scheme)
             load(entry);
         return kem;
     }
@@ -160,6 +161,13 @@ int kr_peers_admit(int count, char **arguments)
             (struct entry){.outside.kem.id = arguments[taken + 1], .file = arguments[taken + 2]};
     kr_find_peer = find;
     return taken;
+}
+
+void kr_peers_admit_linked(const char *id, const struct kr_peer *peer)
+{
+    entries = allocate(1, sizeof *entries);
+    entries[entry_count++] = (struct entry){.outside.kem.id = id, .peer = peer};
+    kr_find_peer = find;
 }
 
 int kr_peers_describe(const char *id)

@@ -6,6 +6,7 @@ from kemrank.cores import Core
 from kemrank.model.emulator import HEAP, HEAP_BYTES, Cpu, Memory
 from kemrank.model.image import Image, ModelError
 from kemrank.model.pipeline import TimedCpu, Trace
+from kemrank.model.process import Process
 
 WARM_UP, ROUNDS = 2, 3
 LONG = 250_000
@@ -55,3 +56,25 @@ class Bench:
         if self.round().instructions > LONG:
             return [self.round()]
         return [self.round() for _ in range(WARM_UP - 1 + ROUNDS)][-ROUNDS:]
+
+
+class PeerBench(Bench):
+    """For someone else's code, which may rely on all that a process has. Its heap remembers, so a
+    bench serves one task."""
+
+    def __init__(self, image: Image, core: Core, pipeline: Path) -> None:
+        super().__init__(image, core, pipeline)
+        self.process = Process(core.hwcap, self.untimed, self.timed.cpu)
+        self.system_calls: list[int] = []
+
+    def round(self) -> Trace:
+        before = self.process.system_calls
+        trace = super().round()
+        self.system_calls.append(self.process.system_calls - before)
+        return trace
+
+    def measure(self, task: str, shake_coins: bool = False) -> list[Trace]:
+        traces = super().measure(task, shake_coins)
+        if any(self.system_calls[-len(traces) :]):
+            raise ModelError("it makes system calls, whose time the model cannot tell")
+        return traces

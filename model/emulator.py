@@ -1,4 +1,4 @@
-"""Runs functions of an image in Unicorn. Neither libc's start-up code nor constructors run."""
+"""Runs functions of an image in Unicorn. Only process.py runs libc's start-up code."""
 
 import ctypes
 import mmap
@@ -10,11 +10,12 @@ from unicorn.unicorn_py3.unicorn import uclib
 from kemrank.model.image import Image, ModelError
 
 MIB = 1 << 20
-IMAGE, SIZE = 2 * MIB, 94 * MIB
+IMAGE, SIZE = 2 * MIB, 126 * MIB
 RETURN = 32 * MIB  # a call ends on reaching this address
 THREAD = RETURN + MIB
 HEAP = THREAD + MIB
-STACK_TOP = IMAGE + SIZE
+STACK_TOP = ARENA = 96 * MIB
+ARENA_END = IMAGE + SIZE  # of what malloc may have
 STACK_BASE = STACK_TOP - 8 * MIB
 HEAP_BYTES = STACK_BASE - HEAP
 
@@ -60,13 +61,16 @@ class Cpu:
     def _call(self, address: int, *arguments: int) -> int:
         for number, value in enumerate(arguments):
             self.uc.reg_write(arm.UC_ARM64_REG_X0 + number, value)
-        self.uc.reg_write(arm.UC_ARM64_REG_SP, STACK_TOP)
         self.uc.reg_write(arm.UC_ARM64_REG_LR, RETURN)
+        self.run(address, RETURN, STACK_TOP)
+        return int(self.uc.reg_read(arm.UC_ARM64_REG_X0))
+
+    def run(self, start: int, end: int, stack: int) -> None:
+        self.uc.reg_write(arm.UC_ARM64_REG_SP, stack)
         try:
-            self.uc.emu_start(address, RETURN)
+            self.uc.emu_start(start, end)
         except UcError as error:
             raise ModelError(f"the emulator stopped: {error}") from error
-        return int(self.uc.reg_read(arm.UC_ARM64_REG_X0))
 
     def hook(self, events: int, callback: int, user: int) -> None:
         """Installs a C function: Unicorn's Python hooks are too slow for every instruction."""

@@ -1,12 +1,13 @@
 """A static AArch64 executable: its bytes, its symbols, and the source file behind each address."""
 
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
 from elftools.elf.elffile import ELFFile
 from elftools.elf.relocation import RelocationSection
-from elftools.elf.sections import SymbolTableSection
+from elftools.elf.sections import Symbol, SymbolTableSection
 from numpy.typing import NDArray
 
 EXECUTABLE = 1  # PF_X
@@ -31,6 +32,26 @@ class Ranges:
         return np.where(addresses < self.starts[index] + self.sizes[index], index, 0)
 
 
+def _functions(symbols: list[Symbol], end: int) -> Ranges:
+    """Assembly may give an entry point no size. It then reaches to the next one."""
+    entries = [
+        (s["st_value"], s["st_size"], s.name)
+        for s in symbols
+        if s["st_info"]["type"] == "STT_FUNC"
+        or (s["st_info"]["type"], s["st_info"]["bind"]) == ("STT_NOTYPE", "STB_GLOBAL")
+    ]
+    starts = sorted({end, *(start for start, _, _ in entries)})
+    reach = {start: following - start for start, following in pairwise(starts)}
+    sized = {start for start, size, _ in entries if size}
+    return Ranges(
+        [
+            (start, size or reach[start], name)
+            for start, size, name in entries
+            if start < end and (size or start not in sized)
+        ]
+    )
+
+
 class Image:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -47,16 +68,15 @@ class Image:
             code = next(s for s in loads if s["p_flags"] & EXECUTABLE)
             self.code_base: int = code["p_vaddr"]
             self.code: bytes = code.data()
+            self.entry: int = elf["e_entry"]
+            self.program_headers: tuple[int, int] = (
+                loads[0]["p_vaddr"] + elf["e_phoff"],
+                elf["e_phnum"],
+            )
 
             symbols = [s for s in table.iter_symbols() if s.name and s.name[0] != "$"]
             self.symbols: dict[str, int] = {s.name: s["st_value"] for s in symbols}
-            self.functions = Ranges(
-                [
-                    (s["st_value"], s["st_size"], s.name)
-                    for s in symbols
-                    if s["st_info"]["type"] == "STT_FUNC"
-                ]
-            )
+            self.functions = _functions(symbols, self.code_base + len(self.code))
 
             # libc picks memcpy and the like at start-up: (slot, resolver).
             section = elf.get_section_by_name(".rela.plt")

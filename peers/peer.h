@@ -1,4 +1,4 @@
-/* What a shared object exports to be checked and timed by the harness. */
+/* What a peer exports, to be checked and timed by the harness or the model. */
 #ifndef KR_PEER_H
 #define KR_PEER_H
 
@@ -17,7 +17,7 @@ struct kr_peer {
     int (*decaps)(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
 };
 
-/* Inside the shared object: coins.c. */
+/* Inside the peer: coins.c. */
 void kr_peer_lend_coins(const uint8_t *coins, size_t bytes);
 size_t kr_peer_coins_drawn(void);
 void kr_peer_draw_coins(uint8_t *out, size_t bytes);

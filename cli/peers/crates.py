@@ -10,7 +10,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
@@ -19,7 +19,7 @@ from pathlib import Path
 from kemrank.cli import paths, ui
 from kemrank.cli.build import OPTIMISATION, failure, tool_environment
 from kemrank.cli.host import Host
-from kemrank.cli.peers.linking import GLUE, Guest, link
+from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, link
 from kemrank.cli.toolchain import Toolchain
 from kemrank.errors import UnavailableError
 from kemrank.reports.results import SetInfo
@@ -30,17 +30,18 @@ TOOLS = {
     "cargo": "cargo (Rust 1.87 or later, from rustup or the system's packages)",
     "cmake": "cmake",
 }
-_NIST_NAMES = ("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec")
+NIST_NAMES = ("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec")
 _MESSAGE = '{"reason":'
 _LIBCRUX = "libcrux-ml-kem"
 _RUST_FLAGS = "-Ctarget-cpu=native"
-_PORTABLE = "portable"
-_PQCLEAN_VARIANTS = {"AVX2": "AVX2", "NEON": "AARCH64", _PORTABLE: "CLEAN"}
+RUST_PROFILE = ("-Copt-level=3", "-Clto")
+PORTABLE = "portable"
+PQCLEAN_VARIANTS = {"AVX2": "AVX2", "NEON": "AARCH64", PORTABLE: "CLEAN"}
 _UNTUNED_NTRU = ("ntru-hps40961229", "ntru-hrss1373")
 
 
 @dataclass(frozen=True)
-class _Offer:
+class Offer:
     name: str
     crate: str
     code: str
@@ -68,28 +69,38 @@ def _version(crate: str) -> str:
     return str(next(each["version"] for each in lock["package"] if each["name"] == crate))
 
 
-def _offers(name: str, family: str, vectors: str) -> Iterator[_Offer]:
+def _offers(name: str, family: str, vectors: str) -> Iterator[Offer]:
     """The peers of a set, each with its best code for a CPU that has `vectors`."""
     stem = name.replace("-", "_")
     if family == "kyber" and not name.endswith("-90s"):
-        functions = tuple(f"libcrux_{stem}_{each}" for each in _NIST_NAMES)
-        yield _Offer("libcrux", _LIBCRUX, vectors, functions)
+        functions = tuple(f"libcrux_{stem}_{each}" for each in NIST_NAMES)
+        yield Offer("libcrux", _LIBCRUX, vectors, functions)
     if name.startswith("ml-kem-"):
         glue = (str(GLUE / "aws_lc.c"), f"-DKR_NID=NID_{name.replace('-', '').upper()}")
-        functions = tuple(f"aws_{each}" for each in _NIST_NAMES)
+        functions = tuple(f"aws_{each}" for each in NIST_NAMES)
         note = "its interface allocates and imports a key object in each call"
-        yield _Offer("aws-lc", "aws-lc-sys", vectors, functions, glue, notes=(note,))
+        yield Offer("aws-lc", "aws-lc-sys", vectors, functions, glue, notes=(note,))
         functions = tuple(f"OQS_KEM_{stem}_{each}" for each in ("keypair", "encaps", "decaps"))
-        yield _Offer("liboqs", "oqs-sys", vectors, functions, (str(GLUE / "liboqs.c"),))
+        yield Offer("liboqs", "oqs-sys", vectors, functions, (str(GLUE / "liboqs.c"),))
         return
     lacks_neon = family == "ntru" or name.endswith("-90s")
-    code = _PORTABLE if name in _UNTUNED_NTRU or (vectors == "NEON" and lacks_neon) else vectors
-    stem = f"PQCLEAN_{name.replace('-', '').upper()}_{_PQCLEAN_VARIANTS[code]}"
-    functions = tuple(f"{stem}_{each}" for each in _NIST_NAMES)
-    yield _Offer("pqclean", f"pqcrypto-{family}", code, functions, helpers=("pqcrypto-internals",))
+    code = PORTABLE if name in _UNTUNED_NTRU or (vectors == "NEON" and lacks_neon) else vectors
+    stem = f"PQCLEAN_{name.replace('-', '').upper()}_{PQCLEAN_VARIANTS[code]}"
+    functions = tuple(f"{stem}_{each}" for each in NIST_NAMES)
+    yield Offer("pqclean", f"pqcrypto-{family}", code, functions, helpers=("pqcrypto-internals",))
 
 
-def _cargo(*arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
+def offers(sets: Mapping[str, SetInfo], vectors: str) -> list[tuple[str, Offer]]:
+    """Each set's name, with each of its peers."""
+    return [
+        (name, offer)
+        for name, info in sets.items()
+        if name in KNOWN
+        for offer in _offers(name, info.family, vectors)
+    ]
+
+
+def cargo(*arguments: str, **variables: str) -> subprocess.CompletedProcess[str]:
     # Flags from the environment would reach the peers without the results recording them.
     hidden = re.compile(r"CARGO_(BUILD_TARGET$|PROFILE_)|.*RUSTFLAGS|(.*_)?(CC|CFLAGS)(_|$)")
     kept = {name: value for name, value in tool_environment().items() if not hidden.match(name)}
@@ -104,13 +115,13 @@ def _cargo(*arguments: str, **variables: str) -> subprocess.CompletedProcess[str
     )
 
 
-def fetch() -> None:
+def fetch(tools: Iterable[str] = TOOLS) -> None:
     """Fails early if a tool is missing, or if the crates are neither here nor within reach."""
     path = tool_environment()["PATH"]
-    if missing := [text for tool, text in TOOLS.items() if not shutil.which(tool, path=path)]:
+    if missing := [TOOLS[tool] for tool in tools if not shutil.which(tool, path=path)]:
         raise UnavailableError(f"--peers needs {' and '.join(missing)}; install and try again")
     with ui.progress("Fetching the peers", 1):
-        done = _cargo("fetch")
+        done = cargo("fetch")
     if done.returncode:
         error = failure("cargo fetch", done.stdout, paths.cache() / "peers.log")
         offline = re.search(r"network|download|resolve host|offline|failed to get", done.stdout)
@@ -123,7 +134,7 @@ def _tuning(toolchain: Toolchain) -> tuple[list[str], str, str]:
     flags = ["-march=native"] if platform.machine() == "x86_64" else []
     macros = Host().output(*toolchain.cc, *flags, "-dM", "-E", "-x", "c", os.devnull) or ""
     haswell = all(f"__{name}__" in macros for name in ("AVX2", "BMI2", "AES", "PCLMUL"))
-    return flags, "AVX2" if haswell else "NEON" if "__aarch64__" in macros else _PORTABLE, macros
+    return flags, "AVX2" if haswell else "NEON" if "__aarch64__" in macros else PORTABLE, macros
 
 
 def _build(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, _Built]:
@@ -136,7 +147,7 @@ def _build(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, _Bu
         variables["CC"] = " ".join(toolchain.cc)
     with ui.progress("Building the peers, which takes minutes the first time", 1):
         options = ("--release", "--workspace", "--message-format=json-render-diagnostics")
-        done = _cargo("build", *options, f"--target-dir={folder}", **variables)
+        done = cargo("build", *options, f"--target-dir={folder}", **variables)
     lines = done.stdout.splitlines()
     if done.returncode:
         said = "\n".join(line for line in lines if not line.startswith(_MESSAGE))
@@ -154,9 +165,9 @@ def _build(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, _Bu
     return built | {_LIBCRUX: _Built([str(folder / "release" / "libkemrank_libcrux.a")])}
 
 
-def _api(offer: _Offer, info: SetInfo) -> str:
+def _api(offer: Offer, info: SetInfo) -> str:
     """The known answers and the canaries around each buffer show that these sizes are right."""
-    names = dict(zip(_NIST_NAMES, offer.functions, strict=True)) | {
+    names = dict(zip(NIST_NAMES, offer.functions, strict=True)) | {
         "CRYPTO_PUBLICKEYBYTES": info.pk_bytes,
         "CRYPTO_SECRETKEYBYTES": info.sk_bytes,
         "CRYPTO_CIPHERTEXTBYTES": info.ct_bytes,
@@ -165,31 +176,40 @@ def _api(offer: _Offer, info: SetInfo) -> str:
     return "".join(f"#define {name} {value}\n" for name, value in names.items())
 
 
+def guest(
+    toolchain: Toolchain,
+    offer: Offer,
+    name: str,
+    info: SetInfo,
+    out: Path,
+    arguments: Sequence[str],
+    flags: str,
+    form: Form,
+) -> Guest:
+    """Links an offer for the named set. `arguments` bring its code, which `flags` built."""
+    folder = out / f"crate-{offer.name}-{name}"
+    folder.mkdir()
+    (folder / "api.h").write_text(_api(offer, info))
+    stem = folder / f"{offer.name}-{name}"
+    file = link(toolchain, form, stem, folder, [*offer.glue, *arguments, "-pthread"])
+    version = f"{offer.crate} {_version(offer.crate)}, {offer.code} code"
+    return Guest(name, offer.name, file, version, flags, True, notes=offer.notes)
+
+
 def build(toolchain: Toolchain, sets: Mapping[str, SetInfo], out: Path) -> list[Guest]:
+    """Every peer of the sets, for this machine."""
     flags, vectors, macros = _tuning(toolchain)
     built = _build(toolchain, flags, macros)
     trim = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
 
-    def one(name: str, offer: _Offer) -> Guest:
-        folder = out / f"crate-{offer.name}-{name}"
-        folder.mkdir()
-        (folder / "api.h").write_text(_api(offer, sets[name]))
-        file = folder / f"{offer.name}-{name}.so"
+    def one(name: str, offer: Offer) -> Guest:
         libraries = [
             path for crate in (offer.crate, *offer.helpers) for path in built[crate].archives
         ]
         headers = built[offer.crate].headers
-        includes = [f"-I{headers}"] if headers else []
-        used = [OPTIMISATION, *flags] if headers else ["-Copt-level=3", "-Clto", _RUST_FLAGS]
-        link(toolchain, file, folder, [*includes, *offer.glue, *libraries, trim, "-pthread"])
-        version = f"{offer.crate} {_version(offer.crate)}, {offer.code} code"
-        return Guest(name, offer.name, file, version, shlex.join(used), True, notes=offer.notes)
+        arguments = [*([f"-I{headers}"] if headers else []), *libraries, trim]
+        used = [OPTIMISATION, *flags] if headers else [*RUST_PROFILE, _RUST_FLAGS]
+        return guest(toolchain, offer, name, sets[name], out, arguments, shlex.join(used), SHARED)
 
-    wanted = [
-        (name, offer)
-        for name, info in sets.items()
-        if name in KNOWN
-        for offer in _offers(name, info.family, vectors)
-    ]
     with ui.progress("Linking the peers", 1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(lambda pair: one(*pair), wanted))
+        return list(pool.map(lambda pair: one(*pair), offers(sets, vectors)))

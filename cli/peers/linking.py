@@ -1,4 +1,4 @@
-"""Turns code with the NIST interface into a shared object that the harness can load."""
+"""Turns code with the NIST interface into a file that can be checked and timed."""
 
 import hashlib
 import sys
@@ -18,6 +18,22 @@ _BINDING = () if sys.platform == "darwin" else ("-Wl,-Bsymbolic,-z,defs,-z,noexe
 
 
 @dataclass(frozen=True)
+class Form:
+    """The kind of file that `link` makes."""
+
+    suffix: str
+    arguments: tuple[str, ...]
+
+
+SHARED = Form(".so", ("-shared", "-fPIC", "-fvisibility=hidden", *_BINDING))
+"""For the harness to load."""
+
+
+def peer_id(set_name: str, name: str) -> str:
+    return f"{set_name}/{PEER_PREFIX}{name}/own"
+
+
+@dataclass(frozen=True)
 class Guest:
     """A peer's implementation of one set, ready to load."""
 
@@ -34,7 +50,7 @@ class Guest:
 
     @property
     def id(self) -> str:
-        return f"{self.set}/{PEER_PREFIX}{self.name}/own"
+        return peer_id(self.set, self.name)
 
     def record(self, notes: Sequence[str]) -> Peer:
         return Peer(
@@ -46,13 +62,20 @@ class Guest:
 
 
 def link(
-    toolchain: Toolchain, file: Path, folder: Path, arguments: Sequence[str], prefix: str = ""
-) -> None:
+    toolchain: Toolchain,
+    form: Form,
+    stem: Path,
+    folder: Path,
+    arguments: Sequence[str],
+    prefix: str = "",
+) -> Path:
     """`folder` holds api.h, and relative paths among the sources and flags start there."""
+    file = stem.with_name(stem.name + form.suffix)
     command = [
-        *(*toolchain.cc, OPTIMISATION, "-shared", "-fPIC", "-fvisibility=hidden", *_BINDING),
-        *("-I.", "-idirafter", str(GLUE / "include"), f"-DKR_PREFIX={prefix}"),
-        *(str(GLUE / "adapter.c"), str(GLUE / "coins.c"), *arguments, "-lm", "-o", str(file)),
+        *(*toolchain.cc, OPTIMISATION, "-I.", "-idirafter", str(GLUE / "include")),
+        *(f"-DKR_PREFIX={prefix}", str(GLUE / "adapter.c"), str(GLUE / "coins.c"), *arguments),
+        *(*form.arguments, "-lm", "-o", str(file)),
     ]
-    log = paths.cache() / f"{file.stem}.log"
-    run_step(f"building {file.stem}", command, folder, log, tool_environment())
+    log = paths.cache() / f"{stem.name}.log"
+    run_step(f"building {stem.name}", command, folder, log, tool_environment())
+    return file

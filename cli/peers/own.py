@@ -8,7 +8,7 @@ from pathlib import Path
 
 from kemrank.cli import toolchain as toolchains
 from kemrank.cli.build import OPTIMISATION
-from kemrank.cli.peers.linking import Guest, link
+from kemrank.cli.peers.linking import Form, Guest, link, peer_id
 from kemrank.errors import UsageError
 
 _GENERATORS = ("rng.c", "randombytes.c")
@@ -26,6 +26,10 @@ class Own:
     cflags: tuple[str, ...]
     prefix: str
     version: str | None
+
+    @property
+    def id(self) -> str:
+        return peer_id(self.set, self.name)
 
 
 def find_sources(folder: Path, patterns: list[str] | None) -> tuple[Path, ...]:
@@ -60,11 +64,11 @@ def _fingerprint(own: Own) -> str:
     return f"sources {digest.hexdigest()[:12]}"
 
 
-def build(toolchain: toolchains.Toolchain, own: Own, out: Path) -> Guest:
+def build(toolchain: toolchains.Toolchain, own: Own, out: Path, form: Form) -> Guest:
     """Built afresh for every run, so that no stale object is ever timed."""
-    file = out / f"{own.name}.{own.set}.so"
+    stem = out / f"{own.name}.{own.set}"
     flags = [*toolchain.cflags, *own.cflags]
-    link(toolchain, file, own.folder, [*map(str, own.sources), *flags], own.prefix)
+    file = link(toolchain, form, stem, own.folder, [*map(str, own.sources), *flags], own.prefix)
     version = own.version or _fingerprint(own)
     shown = shlex.join([OPTIMISATION, *flags])
     return Guest(own.set, own.name, file, version, shown, pinned=False, level=own.level)

@@ -58,6 +58,10 @@ class Platform(ABC):
         """Why the `quick` suite leaves the task out here, if it does."""
         return None
 
+    def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
+        """Builds what the selected tasks still need, and says why any cannot be had."""
+        return {}
+
     def start(self, sampling: Sampling) -> Run:
         """A run without rows. It fails here, before any timing, if it cannot be made."""
         raise UsageError(f"{self.name} cannot measure")

@@ -5,21 +5,26 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from statistics import fmean
+from typing import cast
 
 from kemrank import cores
 from kemrank.cli import paths, ui
 from kemrank.cli.catalogue import Catalogue, Task
-from kemrank.cli.platforms.qemu import Qemu
+from kemrank.cli.peers.linking import Guest
+from kemrank.cli.peers.lone import LonePeers
+from kemrank.cli.peers.own import Own
+from kemrank.cli.platforms.qemu import EMULATOR, Qemu
 from kemrank.cli.probe import Depth, Probe
 from kemrank.cli.row_cache import RowCache
 from kemrank.cli.sampling import Sampling
 from kemrank.model import profile
-from kemrank.model.bench import Bench
+from kemrank.model.bench import Bench, PeerBench
 from kemrank.model.image import Image, ModelError
-from kemrank.reports.results import Check, Counter, Row, Run, Shares, Skipped
+from kemrank.model.pipeline import Trace
+from kemrank.reports.results import Counter, Row, Run, Shares, Skipped
 
 PIPELINE = "model/pipeline.so"
 MOST_THREADS = 8  # each holds two emulators
@@ -27,6 +32,7 @@ MOST_THREADS = 8  # each holds two emulators
 
 class Modelled(Qemu):
     measures = True
+    party: LonePeers | None = None
 
     @property
     def model(self) -> cores.Core:
@@ -63,11 +69,21 @@ class Modelled(Qemu):
             tasks=[task for task in whole.tasks if task.id.split("/")[1] in backends],
         )
 
+    def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
+        """Adds peers, built for this core."""
+        self.party = LonePeers(self.builder, self.model, EMULATOR, self.catalogue, pinned, owns)
+        self.catalogue = self.party.catalogue
+
+    def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
+        return self.party.missing(tasks) if self.party else {}
+
     def too_slow(self, task: Task) -> str | None:
         scheme, backend = task.id.split("/")[:2]
-        ntru = task.kind == "kem" and self.catalogue.sets[scheme].family == "ntru"
-        if ntru and backend == "ref" and task.operation == "keygen":
-            return "slow to model; the suite `schemes` has it"
+        if self.party and self.party.is_portable(task.id):
+            return "has no NEON code; the suite `schemes` has it"
+        if task.kind == "kem" and backend == "ref" and task.operation == "keygen":
+            ntru = self.catalogue.sets[scheme].family == "ntru"
+            return "slow to model; the suite `schemes` has it" if ntru else None
         return None
 
     def start(self, sampling: Sampling) -> Run:
@@ -81,28 +97,50 @@ class Modelled(Qemu):
             coins=sampling.coins,
         )
 
+    def _cache(self, sampling: Sampling, guest: Guest | None) -> RowCache:
+        """Of our rows, or of a peer's, which outlast most changes to the library."""
+        patterns = ["model/*.py", "cores/*.*", "vectors/**/*.json", "cli/peers/checks.py"]
+        inputs = [path for pattern in patterns for path in paths.SOURCES.glob(pattern)]
+        inputs += [guest.file if guest else self.binary, self.pipeline, Path(__file__)]
+        label = guest and (guest.record([]), guest.pinned, guest.level)
+        return RowCache(f"{self.name} {sampling.coins} {label}", inputs)
+
+    def _checked(self, tasks: Sequence[Task]) -> dict[Task, Row]:
+        """Rows without figures."""
+        theirs = [task for task in tasks if self.party and task.id in self.party.guests]
+        ours = [task for task in tasks if task not in theirs]
+        checks = self.check(ours, Depth.QUICK) if ours else {}
+        rows = {t: Row(kind=t.kind, id=t.id, operation=t.operation, check=checks[t]) for t in ours}
+        if self.party:
+            rows |= zip(theirs, self.party.rows(theirs), strict=True)
+        return rows
+
     def measure(
         self, run: Run, tasks: Sequence[Task], sampling: Sampling, save: Callable[[], None]
     ) -> None:
-        inputs = [*paths.SOURCES.glob("model/*.py"), *paths.SOURCES.glob("vectors/**/*.json")]
-        inputs += [*paths.SOURCES.glob("cores/*.*"), self.binary, self.pipeline, Path(__file__)]
-        cache = RowCache(f"{self.name} {sampling.coins}", inputs)
-        rows = {task: row for task in tasks if (row := cache.get(task))}
-        threads = threading.local()
+        guests = self.party.guests if self.party else {}
+        ours = self._cache(sampling, None)
+        caches = {name: self._cache(sampling, guest) for name, guest in guests.items()}
+        rows = {task: row for task in tasks if (row := caches.get(task.id, ours).get(task))}
+        threads, image_of = threading.local(), cache(Image)
 
-        def model_row(task: Task, check: Check) -> Row:
+        def bench_for(task: Task) -> Bench:
+            if task.id in guests:
+                return PeerBench(image_of(guests[task.id].file), self.model, self.pipeline)
             if not hasattr(threads, "bench"):
                 threads.bench = self.bench()
-            row = _model_row(threads.bench, task, check, sampling)
-            if check.passed:
-                cache.put(task, row)
+            return cast(Bench, threads.bench)
+
+        def model_row(task: Task, row: Row) -> Row:
+            if row.check.passed:
+                _add_figures(row, bench_for(task).measure(str(task), sampling.coins == "shake"))
+                caches.get(task.id, ours).put(task, row)
             return row
 
         pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
         try:
-            if missing := [task for task in tasks if task not in rows]:
-                checks = self.check(missing, Depth.QUICK)
-                futures = {pool.submit(model_row, task, checks[task]): task for task in missing}
+            if checked := self._checked([task for task in tasks if task not in rows]):
+                futures = {pool.submit(model_row, task, row): task for task, row in checked.items()}
                 with ui.progress(f"Modelling the {self.model.title}", len(futures)) as advance:
                     for future in as_completed(futures):
                         task = futures[future]
@@ -120,19 +158,15 @@ class Modelled(Qemu):
             pool.shutdown(cancel_futures=True)
 
 
-def _model_row(bench: Bench, task: Task, check: Check, sampling: Sampling) -> Row:
-    row = Row(kind=task.kind, id=task.id, operation=task.operation, check=check)
-    if not check.passed:
-        return row
-    traces = bench.measure(str(task), sampling.coins == "shake")
+def _add_figures(row: Row, traces: Sequence[Trace]) -> None:
     row.samples = [[trace.cycles for trace in traces]]
-    if task.kind == "kem":
-        row.stack_bytes = max(trace.stack_bytes for trace in traces)
-        row.code_bytes = max(map(profile.code_bytes, traces))
+    if row.kind != "kem" or row.peer:
+        return
+    row.stack_bytes = max(trace.stack_bytes for trace in traces)
+    row.code_bytes = max(map(profile.code_bytes, traces))
     # Every KEM hashes, so no share of it means that flags such as -g0 hid the sources.
-    if task.kind == "kem" and profile.share(traces[0], "common"):
+    if profile.share(traces[0], "common"):
         row.shares = Shares(
             hashing=round(fmean(profile.share(trace, "common") for trace in traces), 4),
             multiplying=round(fmean(profile.share(trace, "polymul") for trace in traces), 4),
         )
-    return row

@@ -37,6 +37,9 @@ class Native(Platform):
         self.party = Party(self.builder.toolchain, self.probe, self.catalogue, pinned, owns)
         self.probe, self.catalogue = self.party.probe, self.party.catalogue
 
+    def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
+        return self.party.missing(tasks) if self.party else {}
+
     def record(self) -> Build:
         return self.builder.record(self.binary)
 

@@ -1,4 +1,4 @@
-"""AArch64 under QEMU. It proves bytes, and says nothing about time."""
+"""AArch64 under QEMU. It tests bytes, and says nothing about time."""
 
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +9,7 @@ from kemrank.cli.platforms.base import Platform
 from kemrank.cli.probe import Probe
 
 PROBE = "harness/kemrank-probe"
+EMULATOR = ("qemu-aarch64", "-cpu", "max")
 
 
 class Qemu(Platform):
@@ -26,4 +27,4 @@ class Qemu(Platform):
         return self.builder.program(PROBE)
 
     def build(self) -> Probe:
-        return Probe(("qemu-aarch64", "-cpu", "max", str(self.binary)))
+        return Probe((*EMULATOR, str(self.binary)))

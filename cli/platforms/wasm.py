@@ -75,7 +75,7 @@ class Wasm(Platform):
             return self.probe.catalogue()
 
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
-        """Adds the npm peers. A suite's own implementations are C, for `native` alone."""
+        """Adds the npm peers. A suite's own implementations are C, and do not run here."""
         if pinned:
             peers.stage(self.folder, bundle=self.program is not tools.NODE)
             self.party = peers.NpmPeers(self.probe, self.folder, self.catalogue.sets)

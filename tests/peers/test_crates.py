@@ -71,11 +71,9 @@ def test_without_libclang(native, cargo, tmp_path):
         crates.build(native.builder.toolchain, {}, tmp_path)
 
 
-@pytest.mark.parametrize("platform", ["model:a72", "ssh:localhost"])
-def test_other_platforms_say_that_they_cannot(capsys, platform):
-    assert f"native and wasm:* can run --peers, not {platform}" in refusal(
-        capsys, "--platform", platform
-    )
+def test_other_platforms_say_that_they_cannot(capsys):
+    said = refusal(capsys, "--platform", "ssh:localhost")
+    assert "native and wasm:* can run --peers, not ssh:localhost" in said
 
 
 def test_a_crate_is_linked_given_coins_and_selected(native, cargo):
@@ -148,7 +146,7 @@ def test_the_table_against_peers(tmp_path):
     rows = [synthetic.row(name, time) for name, time in ours.items()]
     rows += [peer("saber/peer-a", 100), peer("saber/peer-b", 400), peer("firesaber/peer-a", 200)]
     rows += [peer("kyber512-90s/peer-a", 100), peer("ntru-hrss1373/peer-a", 100, "portable")]
-    store.save(synthetic.results(synthetic.run(rows)), tmp_path / "results.json")
+    store.save(synthetic.results(synthetic.run(rows, "measured")), tmp_path / "results.json")
     script = paths.SOURCES / "benchmarks" / "against_peers.py"
     env = {**os.environ, "PYTHONPATH": str(paths.SOURCES / "python")}
     out = subprocess.check_output(

@@ -1,0 +1,11 @@
+/* Tells harness/lone_peer.c which peer it holds, and on which core. In place of the library's table
+ * stands one row without code: the peer's set, whose sizes and coins it must take over, in the back
+ * end whose SHAKE expands them. */
+#include "schemes/kem.h"
+
+const char kr_seat_id[] = KR_ID;
+const unsigned long kr_seat_hwcap = KR_HWCAP;
+
+static const struct kr_scheme sizes = {KR_SIZES};
+const struct kemrank_kem kr_implementations[] = {{.id = KR_SIBLING, .scheme = &sizes},
+                                                 {.id = NULL}};
