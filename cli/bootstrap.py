@@ -1,4 +1,4 @@
-"""Makes the Python environment of a clone, and starts a module in it.
+"""Makes the Python environment of a clone, and starts a module or script in it.
 
 This file and those it imports use only the standard library, and load on Python 3.9, which is what
 macOS ships.
@@ -81,4 +81,5 @@ def launch(module: str, requirements: Callable[[], list[str]] = declared) -> NoR
     except KeyboardInterrupt:
         sys.exit(130)
     variables = {**os.environ, "PYTHONPATH": str(paths.PACKAGE.parent)}
-    os.execve(python, [python, "-P", "-m", module, *sys.argv[1:]], variables)
+    start = [module] if module.endswith(".py") else ["-m", module]
+    os.execve(python, [python, "-P", *start, *sys.argv[1:]], variables)
