@@ -35,7 +35,7 @@ class Core:
 
     name: str
     title: str
-    boards: str
+    aliases: tuple[str, ...]  # other names for it or its machines; messages use the first
     features: frozenset[str]
     pipes: Mapping[str, int]  # the mask of each named group
     costs: Mapping[tuple[str, int], Cost]  # by class and size
@@ -73,7 +73,7 @@ class Core:
         op = decode(instruction) if isinstance(instruction, str) else instruction
         if op.feature and op.feature not in self.features:
             raise MissingFeatureError(
-                f"'{op.text}' needs the feature {op.feature}, which a {self.boards} lacks"
+                f"'{op.text}' needs the feature {op.feature}, which a {self.aliases[0]} lacks"
             )
         cost = self.costs[op.cls, op.quads]
         extra = self.wide_result_slots * op.wide_results + bool(op.writeback)
@@ -113,7 +113,7 @@ def _core(name: str, file: dict[str, Any]) -> Core:
     settings = file["pipeline"] | file["memory"]
     for key in ("narrow_pipes", "alternating_pipes"):
         settings[key] = sum(pipes[group] for group in settings[key])
-    return Core(name, file["title"], file["boards"], features, pipes, costs, **settings)
+    return Core(name, file["title"], tuple(file["aliases"]), features, pipes, costs, **settings)
 
 
 Figure = int | list[int]

@@ -70,6 +70,8 @@ def render(runs: Sequence[Standings], form: str, names: Sequence[str] = ()) -> s
     sections = document.sections(runs, list(dict.fromkeys(names)))
     found = {name for section in sections for name, _ in section.tables}
     if missing := [name for name in names if name not in found]:
+        if obstacle := tables.OBSTACLES.get(missing[0]):
+            raise UsageError(f"there is no {missing[0]!r} table: {obstacle(runs)}")
         everything = document.sections(runs, tables.NAMES)
         choices = ", ".join(dict.fromkeys(n for each in everything for n, _ in each.tables))
         raise UsageError(f"these results have no {missing[0]!r} table; choose from {choices}")

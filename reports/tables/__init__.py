@@ -4,7 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from kemrank.reports.ranking import Standings
 from kemrank.reports.table import Table
-from kemrank.reports.tables import across, coprocessor, evidence, parts, rankings, strategies
+from kemrank.reports.tables import (
+    across,
+    coprocessor,
+    evidence,
+    model_error,
+    parts,
+    rankings,
+    strategies,
+)
 
 OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
     "winners": rankings.winner_table,
@@ -31,7 +39,10 @@ OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
 ACROSS_RUNS: dict[str, Callable[[Sequence[Standings]], Iterator[Table]]] = {
     "side-by-side": across.side_by_side,
     "changes": across.changes,
+    "model-error": model_error.model_error,
 }
+OBSTACLES = {"model-error": model_error.obstacle}
+"""For a table that needs particular runs, what says why these are not such."""
 NAMES = (*OF_A_RUN, *ACROSS_RUNS)
 
 Named = list[tuple[str, Table]]

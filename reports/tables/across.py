@@ -11,6 +11,9 @@ from kemrank.reports.tables.rankings import TIER, TIER_TITLES
 BESIDE_FIRST = 2
 """How many runs fit in one table beside the first."""
 
+Ranks = dict[str, int]
+"""The rank of each contender, the fastest first."""
+
 
 def legend(series: Series) -> str:
     credit = series.source and f" From {series.source}."
@@ -83,7 +86,7 @@ def _changes(tier: Tier, first: Standings, other: Standings) -> Table:
         if each != tier or not level or len(shared) < 2:
             continue
         before, after = (
-            rank(run.series, [p.entry for p in run.rankings[key] if p.entry.set in shared])
+            _ranks(rank(run.series, [p.entry for p in run.rankings[key] if p.entry.set in shared]))
             for run in runs
         )
         lines.append(
@@ -93,9 +96,9 @@ def _changes(tier: Tier, first: Standings, other: Standings) -> Table:
                 Column("to run", only="csv"): other.series.number,
                 LEVEL: level,
                 OPERATION: operation,
-                Column("change"): _verdict(before, after),
-                Column("order before"): _order(before),
-                Column("order after"): _order(after),
+                Column("change"): verdict(before, after),
+                Column("order before"): order(before),
+                Column("order after"): order(after),
             }
         )
     remarks = [legend(run.series) for run in runs]
@@ -105,19 +108,20 @@ def _changes(tier: Tier, first: Standings, other: Standings) -> Table:
     return Table(title, lines, None, remarks, LEVEL)
 
 
-def _order(places: list[Place]) -> str:
-    ties = group(places, lambda place: place.rank).values()
-    return " < ".join(" = ".join(sorted(place.entry.set for place in tie)) for tie in ties)
+def _ranks(places: list[Place]) -> Ranks:
+    return {place.entry.set: place.rank or 0 for place in places}
 
 
-def _verdict(before: list[Place], after: list[Place]) -> str:
-    if _order(before) == _order(after):
+def order(ranks: Ranks) -> str:
+    return " < ".join(" = ".join(sorted(tie)) for tie in group(ranks, ranks.get).values())
+
+
+def verdict(before: Ranks, after: Ranks) -> str:
+    if order(before) == order(after):
         return "same"
-    old, new = ({p.entry.set for p in places if p.rank == 1} for places in (before, after))
-    if not old & new:
+    if not any(before[name] == after[name] == 1 for name in before):
         return "new winner"
-    ranks = {place.entry.set: place.rank or 0 for place in after}
-    moved = [new for _, new in sorted((p.rank or 0, ranks[p.entry.set]) for p in before)]
+    moved = [new for _, new in sorted((before[name], after[name]) for name in before)]
     return "ties differ" if moved == sorted(moved) else "new order"
 
 

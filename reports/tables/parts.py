@@ -75,10 +75,10 @@ def keccak(standings: Standings) -> Iterator[Table]:
     series = standings.series
     function = Column("function")
     lines: list[Line] = []
-    for name, entries in group(series.of_kind("keccak"), lambda entry: _lanes(entry)[0]).items():
-        single = {entry.backend: entry for entry in entries if _lanes(entry)[1] == 1}
+    for name, entries in group(series.of_kind("keccak"), lambda entry: lanes_of(entry)[0]).items():
+        single = {entry.backend: entry for entry in entries if lanes_of(entry)[1] == 1}
         for entry in entries:
-            lanes = _lanes(entry)[1]
+            lanes = lanes_of(entry)[1]
             line: Line = {
                 function: name,
                 BACKEND: entry.implementation,
@@ -94,7 +94,7 @@ def keccak(standings: Standings) -> Iterator[Table]:
     yield Table("Keccak by lane count", lines, series, [note], function)
 
 
-def _lanes(entry: Entry) -> tuple[str, int]:
+def lanes_of(entry: Entry) -> tuple[str, int]:
     """Splits a name like shake128-1664-x2."""
     match = re.fullmatch(r"(.+)-x([1-9]\d?)", entry.operation)
     return (match[1], int(match[2])) if match else (entry.operation, 1)

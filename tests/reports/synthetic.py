@@ -138,6 +138,7 @@ def hostile(label):
         about = {"platform": platform, "machine": label, "build": build, "warnings": [label]}
         runs.append(full_run(origin, names, backends=("ref", "neon", f"x{label}"), **about))
         runs[-1].rows += [row("saber/neon/ntt", [], check=failed), row("kyber512/peer-x/own", 9e4)]
+    runs[0].state["cpu"] = "Cortex-A72"
     runs[-1].area = {f"x{label}": area(label)}
     runs[-1].rows[-1].activity = activity(label)
     return results(*runs, suite=label)

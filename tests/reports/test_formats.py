@@ -100,7 +100,8 @@ def test_csv_holds_no_formula(label, names):
         cell for line in csv.reader(io.StringIO(render(label, "csv", *names))) for cell in line
     }
     assert cells & {label, f"'{label}"}
-    assert not [cell for cell in cells if cell.lstrip().startswith(("=", "+", "-", "@"))]
+    texts = [cell for cell in cells if not re.fullmatch(r"-[0-9.]+(e-[0-9]+)?", cell)]
+    assert not [cell for cell in texts if cell.lstrip().startswith(("=", "+", "-", "@"))]
 
 
 @pytest.mark.parametrize(
