@@ -11,7 +11,7 @@ from typing import NoReturn
 from kemrank import __version__
 from kemrank.errors import UsageError
 
-COMMANDS = ("run", "check", "list", "report", "compare", "doctor", "synth", "assemble")
+COMMANDS = ("run", "check", "list", "report", "compare", "doctor", "calibrate", "synth", "assemble")
 
 
 class Parser(argparse.ArgumentParser):

@@ -68,10 +68,13 @@ class Core:
         """What getauxval(AT_HWCAP) answers."""
         return sum(HWCAP_BITS[feature] for feature in self.features)
 
+    def can_run(self, op: Instruction) -> bool:
+        return not op.feature or op.feature in self.features
+
     def cost(self, instruction: str | Instruction) -> Cost:
         """The cost of a line of assembly, such as `mul v0.8h, v1.8h, v2.h[3]`."""
         op = decode(instruction) if isinstance(instruction, str) else instruction
-        if op.feature and op.feature not in self.features:
+        if not self.can_run(op):
             raise MissingFeatureError(
                 f"'{op.text}' needs the feature {op.feature}, which a {self.aliases[0]} lacks"
             )
@@ -105,7 +108,7 @@ def _core(name: str, file: dict[str, Any]) -> Core:
     features, table = frozenset(file["features"]), file["costs"]
     if strange := (features - HWCAP_BITS.keys()) | (table.keys() - CLASSES):
         raise ValueError(f"no feature or class is called {min(strange)!r}")
-    costs = {}
+    costs: dict[tuple[str, int], Cost] = {}
     for cls in sorted(CLASSES):
         if CLASS_FEATURES.get(cls, "asimd") in features:
             entry = table[table[cls]] if isinstance(table[cls], str) else table[cls]

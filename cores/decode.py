@@ -33,7 +33,8 @@ _VECTOR_MNEMONICS = {
     "aes": "aese aesd",
     "aes_mix": "aesmc aesimc",
     "sha256": "sha256h",
-    "sha256_schedule": "sha256su0 sha256su1",
+    "sha256_schedule": "sha256su0",
+    "sha256_schedule_late": "sha256su1",
     "sha512": "sha512h",
     "sha512_schedule": "sha512su0 sha512su1",
 }
@@ -41,7 +42,7 @@ VECTOR_CLASS = {name: cls for cls, names in _VECTOR_MNEMONICS.items() for name i
 _OTHER_CLASSES = """nop system branch alu flags move shifted shifted_simple bitfield mul mul64
     mul_high div load load_pair load_vector load_lane load_interleaved load_interleaved_simple store
     store_pair store_vector store_lane store_interleaved zero_line valu vmove vmul_lane pmull64
-    vtable_half vtable_extend to_scalar to_vector"""
+    vtable_half vtable_extend to_scalar to_vector aes_mix_fused pc_relative"""
 CLASSES = frozenset([*_VECTOR_MNEMONICS, *_OTHER_CLASSES.split()])
 CLASS_FEATURES = {
     "vmul_rdm": "asimdrdm",
@@ -50,27 +51,29 @@ CLASS_FEATURES = {
     "sha3": "sha3",
     "aes": "aes",
     "aes_mix": "aes",
+    "aes_mix_fused": "aes",
     "sha256": "sha2",
     "sha256_schedule": "sha2",
+    "sha256_schedule_late": "sha2",
     "sha512": "sha512",
     "sha512_schedule": "sha512",
 }
 
 ACCUMULATES = re.compile(
-    r"(ml[as]|[su]ml[as]l2?|sqdml[as]l2?|sqrdml[as]h|[su]r?sra|[su]adalp|[su]abal?2?|[su]dot)$"
+    r"(ml[as]|[su]ml[as]l2?|sqdml[as]l2?|sqrdml[as]h|[su]r?sra|[su]adalp|[su]abal?2?|[su]dot"
+    r"|sha[25].*)$"
 )
 WIDE = re.compile(r"\bq\d|\.(16b|8h|4s|2d|1q)")
 WRITES_HIGH_HALF = re.compile(r".*(xtu?n|shru?n|hn)2$")
-READS_RESULT = re.compile(
-    r"(sli|sri|bsl|bit|bif|tbx|ins|movk|bfi|bfxil|bfm|bfc|aes[ed]|sha[25].*)$"
-)
+READS_RESULT = re.compile(r"(sli|sri|bsl|bit|bif|tbx|ins|movk|bfi|bfxil|bfm|bfc|aes[ed])$")
 ONLY_FLAGS = {"cmp", "cmn", "tst", "ccmp", "ccmn", "fcmp"}
 READS_FLAGS = re.compile(r"(cs|cin|cneg|ccm|adc|sbc|ngc|fcsel|b\.)")
 SETS_FLAGS = {"adds", "subs", "ands", "bics", "adcs", "sbcs", "negs"} | ONLY_FLAGS
+FUSES_WITH = {"aesmc": "aese ", "aesimc": "aesd "}
 LOGICAL = {"and", "bic", "eor", "eon", "orr", "orn", "mvn"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Instruction:
     """Registers are numbered from 1, so that 0 can mean none."""
 
@@ -102,7 +105,8 @@ def _spell_out(span: re.Match[str]) -> str:
     return ", ".join(f"v{(first + i) % 32}{shape}" for i in range((last - first) % 32 + 1))
 
 
-def decode(text: str) -> Instruction:
+def decode(text: str, before: str = "") -> Instruction:
+    """`before` is the preceding instruction, with which this one may fuse."""
     op = Instruction(" ".join(text.split()))
     mnemonic, _, operands = op.text.partition(" ")
     operands = re.sub(r"v(\d+)(\.\w+) ?- ?v(\d+)\.\w+", _spell_out, operands)
@@ -122,6 +126,9 @@ def decode(text: str) -> Instruction:
         _decode_memory(op, mnemonic, operands)
     else:
         _decode_arithmetic(op, mnemonic, operands)
+    if op.cls == "aes_mix" and before.startswith(FUSES_WITH[mnemonic]):
+        in_place = op.results == op.sources == registers(before)[:1]
+        op.cls = "aes_mix_fused" if in_place else op.cls
     return op
 
 
@@ -208,6 +215,8 @@ def _classify_scalar(op: Instruction, mnemonic: str, operands: str) -> None:
         op.cls = "bitfield"
     elif mnemonic == "mov":
         op.cls = "move"
+    elif mnemonic.startswith("adr"):
+        op.cls = "pc_relative"
     elif shift and op.sources and "#" not in operands[: shift.start()]:
         small = shift[1] == "lsl" and shift[2] in ("1", "2", "3", "4")
         op.cls = "shifted_simple" if small or mnemonic in LOGICAL else "shifted"

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from unicorn import UC_HOOK_CODE, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE
 
 from kemrank.cores import Core, MissingFeatureError
-from kemrank.cores.decode import decode
+from kemrank.cores.decode import Instruction, decode
 from kemrank.model.emulator import STACK_BASE, STACK_TOP, Cpu, Memory
 from kemrank.model.image import Image, ModelError
 
@@ -47,8 +47,18 @@ def disassemble(word: bytes) -> tuple[str, str]:
 
 
 @cache
-def encode(word: bytes, core: Core) -> bytes:
-    op = decode(" ".join(disassemble(word)))
+def _decode_word(word: bytes, before: bytes = b"") -> Instruction:
+    return decode(*(" ".join(disassemble(each)) for each in (word, before) if each))
+
+
+def instruction_at(image: Image, index: int) -> Instruction:
+    word = image.word(index)
+    op = _decode_word(word)
+    return _decode_word(word, image.word(index - 1)) if op.cls == "aes_mix" else op
+
+
+@cache
+def encode(op: Instruction, core: Core) -> bytes:
     try:
         cost = core.cost(op)
     except MissingFeatureError as error:
@@ -130,7 +140,7 @@ class TimedCpu:
 
     def _decode(self, index: int) -> None:
         try:
-            op = encode(self.image.word(index), self.core)
+            op = encode(instruction_at(self.image, index), self.core)
             ctypes.memmove(ctypes.addressof(self.ops) + index * OP.size, op, OP.size)
         except Exception as error:  # ctypes would print and drop it, leaving a wrong figure
             self.error = self.error or error

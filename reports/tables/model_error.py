@@ -127,6 +127,8 @@ def _pair(hardware: Series, model: Series) -> Pair:
         caveats.append("The builds differ, so a part of the error is the compiler's.")
     if len({series.facts.get("kemrank") for series in (hardware, model)} - {None}) > 1:
         caveats.append("The runs are of different versions of kemrank, so their code may differ.")
+    if any(tier_of(measured[key]) is None for key in shared):
+        caveats.append("A peer may choose other code on the board than in the model.")
     if " + " in hardware.state.get("cpu", ""):
         caveats.append("The machine has several kinds of core; make sure which was measured.")
     return Pair(

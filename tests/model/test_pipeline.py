@@ -1,6 +1,7 @@
 """The model on programs whose cost follows from the cores' published latencies."""
 
 import subprocess
+from dataclasses import replace
 
 import pytest
 
@@ -15,6 +16,10 @@ BODIES = {
     "dependent_loads": "ldr x3, [x3]",
     "free_multiplies": "mul v0.8h, v1.8h, v2.8h",
     "dependent_multiplies": "mul v0.8h, v0.8h, v2.8h",
+    "zero_lines": "dc zva, x3",
+    "fused_aes": "aese v0.16b, v1.16b\naesmc v0.16b, v0.16b",
+    "unfused_aes": "aese v0.16b, v1.16b\nnop\naesmc v0.16b, v0.16b",
+    "scalar_beside_vector": "eor v0.16b, v1.16b, v2.16b\neor x4, x5, x6\neor x7, x5, x6",
     "aes": "aese v0.16b, v1.16b",
     "rdm": "sqrdmlah v0.8h, v1.8h, v2.8h",
     "sha3": "eor3 v0.16b, v1.16b, v2.16b, v3.16b",
@@ -42,7 +47,8 @@ def bench(a72, tmp_path_factory):
     (folder / "program.s").write_text(source)
     link = [*a72.builder.toolchain.cc, "-static", "-nostdlib", "program.s", "-o", "program"]
     subprocess.run(link, cwd=folder, check=True)
-    return lambda core: Bench(Image(folder / "program"), cores.load(core), a72.pipeline)
+    image = Image(folder / "program")
+    return lambda core, **changes: Bench(image, replace(cores.load(core), **changes), a72.pipeline)
 
 
 def warm(bench, function):
@@ -57,6 +63,11 @@ def warm(bench, function):
         ("a72", "dependent_loads", 4),
         ("a72", "free_multiplies", 2),
         ("a72", "dependent_multiplies", 4),
+        ("a72", "scalar_beside_vector", 4 / 3),
+        ("a72", "zero_lines", 8),
+        ("a76", "scalar_beside_vector", 3 / 4),
+        ("m1", "fused_aes", 3),
+        ("m1", "unfused_aes", 5),
         ("m1", "dependent_adds", 1),
         ("m1", "free_multiplies", 0.25),
         ("m1", "dependent_multiplies", 3),
@@ -72,6 +83,13 @@ def test_a72_stops_at_what_a_pi_4_lacks(bench, function):
     with pytest.raises(ModelError, match="Raspberry Pi 4 lacks"):
         bench("a72").timed.call(function)
     assert bench("m1").timed.call(function).instructions == REPEATS + 5
+
+
+def test_a_changed_core_is_modelled_or_refused(bench):
+    cycles = warm(bench("m1", width=2), "scalar_beside_vector").cycles
+    assert cycles / REPEATS == pytest.approx(3 / 2, rel=0.03)
+    with pytest.raises(ModelError, match="out of the model's range"):
+        bench("m1", window=5000)
 
 
 def test_a_fault_is_an_error_and_not_a_figure(bench):
