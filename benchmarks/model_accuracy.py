@@ -1,42 +1,43 @@
-"""Models other people's assembly kernels, and compares with the times that they published.
+"""Models other people's kernels and KEMs, and compares with the cycles that they published.
 
-The kernels come from the copy of AWS-LC that peers/Cargo.lock pins, so this needs cargo. That copy
-may be later than the one that was timed.
+The code comes from the crates that peers/Cargo.lock pins, so this needs cargo. The kernels are
+AWS-LC's copies, which may be later than the ones that were timed.
 """
 
-import json
 import subprocess
+import sys
 import tempfile
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
-from kemrank.cli import paths
+import kemrank
+from kemrank.cli.peers import aarch64, crates
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.model import Modelled
 from kemrank.model.bench import Bench
 from kemrank.model.emulator import HEAP
 from kemrank.model.image import Image
+from kemrank.reports.results import KEM_OPERATIONS
 
-KERNELS = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())["kernel"]
+PUBLISHED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text())
 INCLUDES = ("include", "third_party/s2n-bignum/s2n-bignum-imported/include")
 BUFFER_BYTES = 5 * 1024 + 64
 CALLS = 6
 
 
-def aws_lc() -> Path:
-    manifest = paths.SOURCES / "peers" / "Cargo.toml"
-    command = ["cargo", "metadata", "--locked", "--format-version=1", f"--manifest-path={manifest}"]
-    packages = json.loads(subprocess.check_output(command))["packages"]
-    crate = next(each for each in packages if each["name"] == "aws-lc-sys")
-    return Path(crate["manifest_path"]).with_name("aws-lc")
+class Figure(NamedTuple):
+    name: str
+    modelled: float
+    published: int
 
 
 def link(platform: Modelled, program: Path) -> Image:
-    root = aws_lc()
-    sources = dict.fromkeys(kernel["file"] for kernel in KERNELS)
+    root = aarch64.crate_folders()["aws-lc-sys"] / "aws-lc"
+    sources = dict.fromkeys(kernel["file"] for kernel in PUBLISHED["kernel"])
     flags = ["-static", "-nostdlib", "-Wl,-e,0", *(f"-I{folder}" for folder in INCLUDES)]
     command = [*platform.builder.toolchain.cc, *flags, *sources, "-o", str(program)]
     subprocess.run(command, cwd=root, check=True)
@@ -51,25 +52,52 @@ def cycles(bench: Bench, kernel: dict[str, Any]) -> int:
     return [bench.timed.call(kernel["function"], *arguments) for _ in range(CALLS)][-1].cycles
 
 
+def kernels(platform: Modelled, image: Image) -> Iterator[Figure]:
+    bench = Bench(image, platform.model, platform.pipeline)
+    for kernel in PUBLISHED["kernel"]:
+        if published := kernel["cycles"].get(platform.model.name):
+            yield Figure(kernel["name"], cycles(bench, kernel), published)
+
+
+def operations(platform: Modelled, out: Path) -> Iterator[Figure]:
+    core = platform.model.name
+    kems = {kem["id"]: kem["cycles"][core] for kem in PUBLISHED["kem"] if core in kem["cycles"]}
+    if not kems:
+        return
+    command = [sys.executable, "-P", "-m", "kemrank", "run", "--peers", f"--out={out}"]
+    command += [f"--platform={platform.name}", *(f"--only={name}" for name in kems)]
+    subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
+    modelled = kemrank.load(out).set_index(["id", "operation"])["median"].to_dict()
+    for name, published in kems.items():
+        for operation, each in zip(KEM_OPERATIONS, published, strict=True):
+            yield Figure(f"{name} {operation}", modelled[name, operation], each)
+
+
 def main() -> None:
+    platforms = [Modelled(name, BuildOptions()) for name in registry.MODEL_NAMES]
+    registry.prepare(platforms)
+    crates.fetch(["cargo"])
+    summary = []
     with tempfile.TemporaryDirectory() as folder:
-        image = None
-        for platform in registry.create(registry.MODEL_NAMES, BuildOptions()):
-            assert isinstance(platform, Modelled)
-            image = image or link(platform, Path(folder, "kernels"))
-            core, errors = platform.model, []
-            bench = Bench(image, core, platform.pipeline)
-            for kernel in KERNELS:
-                if published := kernel["cycles"].get(core.name):
-                    modelled = cycles(bench, kernel)
+        image = link(platforms[0], Path(folder, "kernels"))
+        for platform in platforms:
+            title = platform.model.title
+            for code, figures in (
+                ("Kernels", kernels(platform, image)),
+                ("KEM operations", operations(platform, Path(folder, platform.model.name))),
+            ):
+                errors = []
+                for name, modelled, published in figures:
                     errors.append(modelled / published - 1)
-                    print(f"{kernel['name']:44}{modelled:8,}{published:8,}{errors[-1]:+7.0%}")
-            if errors:
-                typical, span = (
-                    median(map(abs, errors)),
-                    f"{min(errors):+.0%} to {max(errors):+.0%}",
-                )
-                print(f"{core.title}: median absolute error {typical:.0%}, range {span}\n")
+                    print(f"{title:12}{name:44}{modelled:9,.0f}{published:9,}{errors[-1]:+7.0%}")
+                if errors:
+                    typical = median(map(abs, errors))
+                    span = f"{min(errors):+.0%} to {max(errors):+.0%}"
+                    summary.append(f"| {title} | {code} | {len(errors)} | {typical:.0%} | {span} |")
+    print(
+        "\n| Core | Code | Figures | Median absolute error | Range |", "| --- " * 5 + "|", sep="\n"
+    )
+    print(*summary, sep="\n")
 
 
 if __name__ == "__main__":

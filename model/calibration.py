@@ -78,8 +78,13 @@ class Calibration:
         if not errors:
             return "no instruction in use has been measured"
         near = sum(abs(error) <= TOLERANCE for error in errors)
+        weighty = [result for result in self.results if (self.share(result) or 0) > WEIGHTY]
+        borrowed = sum(bool(result.loop.borrows) for result in weighty)
+        disputed = sum(bool(result.dispute) for result in weighty)
         return (
             f"{near} of {len(errors)} measured latencies and throughputs are modelled within "
             f"{TOLERANCE:.0%}; the median absolute error is {median(map(abs, errors)):.1%}, and "
-            f"the range {min(errors):+.0%} to {max(errors):+.0%}"
+            f"the range {min(errors):+.0%} to {max(errors):+.0%}. "
+            f"Forms over {WEIGHTY:.0%} of an operation: {len(weighty)}, with {borrowed} held to a "
+            f"relative's figures and {disputed} disputed"
         )

@@ -14,7 +14,7 @@ from kemrank.cli import paths
 from kemrank.cli.build import tool_environment
 
 ROOT = paths.SOURCES
-SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers"]
+SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers", "benchmarks/model-accuracy"]
 PACKAGE_FOLDERS = ("cli", "cores", "model", "reports", "python")
 TIDY_SHARDS = 8
 BACK_END_CONDITION = re.compile(

@@ -52,7 +52,7 @@ def core_flags(core: Core) -> tuple[str, ...]:
 
 
 @cache
-def _crate_folders() -> dict[str, Path]:
+def crate_folders() -> dict[str, Path]:
     done = crates.cargo("metadata", "--format-version=1")
     if done.returncode:
         raise failure("cargo metadata", done.stdout, paths.cache() / "peers.log")
@@ -90,7 +90,7 @@ def _objects(
 
 
 def _pqclean(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Library:
-    crate, helper = (_crate_folders()[each] for each in (offer.crate, *offer.helpers))
+    crate, helper = (crate_folders()[each] for each in (offer.crate, *offer.helpers))
     variant = crates.PQCLEAN_VARIANTS[offer.code].lower()
     home = crate / "pqclean" / "crypto_kem" / name.replace("ntru-", "ntru") / variant
     flags = [OPTIMISATION, *core_flags(core)]
@@ -104,7 +104,7 @@ def _pqclean(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Libra
 
 def _aws_lc(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Library:
     """Only its ML-KEM and SHA-3, told at build time what it would find out about the core."""
-    crate = _crate_folders()[offer.crate]
+    crate = crate_folders()[offer.crate]
     root = crate / "aws-lc"
     module = root / "crypto" / "fipsmodule"
     s2n = root / "third_party" / "s2n-bignum" / "s2n-bignum-imported"
@@ -147,7 +147,7 @@ def _liboqs(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Librar
         "OQS_MINIMAL_BUILD": "KEM_ml_kem_512;KEM_ml_kem_768;KEM_ml_kem_1024",
     }
     definitions = [f"-D{key}={value}" for key, value in settings.items()]
-    configure = ["cmake", "-GNinja", *definitions, _crate_folders()[offer.crate] / "liboqs"]
+    configure = ["cmake", "-GNinja", *definitions, crate_folders()[offer.crate] / "liboqs"]
 
     def make(folder: Path) -> None:
         _run(offer.name, configure, folder)

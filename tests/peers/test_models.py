@@ -106,7 +106,7 @@ def test_a_crate_is_built_from_its_sources_and_the_rest_are_skipped(a72, tmp_pat
     for name in ("fips202.c", "aes.c", "sha2.c"):
         (tmp_path / "cfiles" / name).touch()
     folders = dict.fromkeys(("pqcrypto-saber", "pqcrypto-internals", "pqcrypto-kyber"), tmp_path)
-    monkeypatch.setattr(aarch64, "_crate_folders", lambda: folders)
+    monkeypatch.setattr(aarch64, "crate_folders", lambda: folders)
     monkeypatch.setattr(aarch64, "RUST_TARGET", "no-such-target")
     monkeypatch.setattr(crates, "fetch", lambda tools: None)
     only = [f"--only={name}/peer-*" for name in ("lightsaber", "kyber512", "kyber512-90s")]
