@@ -43,7 +43,7 @@ class Allocator:
     def vacate_low_register(self, keep: Sequence[int]) -> None:
         """Moves a value that gives no lane up, unless there is no need."""
         free = self.free[Bank.VECTOR]
-        if not free or min(free) < LANE_REGISTERS:
+        if min(free) < LANE_REGISTERS:
             return
         low = [r for r, value in self.vectors.items() if r < LANE_REGISTERS]
         register = next(r for r in low if self.vectors[r] not in self.gives_lane and r not in keep)

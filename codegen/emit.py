@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from codegen.graph import CONSTANTS, REGISTER_BYTES, VECTOR_BYTES, Address, Bank, Block, Node
 
@@ -35,9 +36,18 @@ class Code:
     written: dict[str, int]  # for each pointer that it stores through, the end of what it writes
     constants: bytes
 
-    def scratch_bytes(self, parameters: Iterable[str]) -> int:
-        """The stack that `c_statements` takes."""
-        return sum(size for pointer, size in self.written.items() if pointer not in parameters)
+    def local_arrays(self, parameters: Iterable[str]) -> dict[str, int]:
+        """The bytes of what it writes to, other than the parameters."""
+        return {
+            pointer: size for pointer, size in self.written.items() if pointer not in parameters
+        }
+
+
+class Function(NamedTuple):
+    """C source, and the stack that its local arrays take."""
+
+    text: str
+    stack_bytes: int
 
 
 def render(block: Block, register: Mapping[Node, int], vectors: Sequence[int]) -> Code:
@@ -63,10 +73,10 @@ def render(block: Block, register: Mapping[Node, int], vectors: Sequence[int]) -
 def c_statements(code: Code, parameters: Sequence[str]) -> list[str]:
     """Vector code as one `asm`. What it writes to, other than `parameters`, is a local array."""
     local = f"_Alignas({VECTOR_BYTES}) uint8_t"
-    lines = [f"{local} {p}[{size}];" for p, size in code.written.items() if p not in parameters]
-    if code.constants:
-        lines.append(f"static const {local} {CONSTANTS}[] = {{{str(list(code.constants))[1:-1]}}};")
+    lines = [f"{local} {p}[{size}];" for p, size in code.local_arrays(parameters).items()]
     used = {address.pointer for address in code.bases.values()}
+    if CONSTANTS in used:
+        lines.append(f"static const {local} {CONSTANTS}[] = {{{str(list(code.constants))[1:-1]}}};")
     operands = [
         f'{base[1:]} "r"((const uint8_t *){p} + {at})' for base, (p, at) in code.bases.items()
     ]
@@ -84,6 +94,12 @@ def c_statements(code: Code, parameters: Sequence[str]) -> list[str]:
 def c_function(name: str, parameters: Iterable[str], body: Iterable[str]) -> str:
     indented = "".join(f"    {line}\n" for line in body)
     return f"KR_INLINE void {name}({', '.join(parameters)})\n{{\n{indented}}}\n"
+
+
+def inline_function(name: str, pointers: Sequence[str], code: Code) -> Function:
+    parameters = (f"{'' if p in code.written else 'const '}void *{p}" for p in pointers)
+    text = c_function(name, parameters, c_statements(code, pointers))
+    return Function(text, sum(code.local_arrays(pointers).values()))
 
 
 def assembly_file(

@@ -84,6 +84,10 @@ def copy(value: Node) -> Node:
     return Node(text, (value,), value.bank)
 
 
+def zero() -> Node:
+    return Node("movi v{d}.2d, #0")
+
+
 def lanewise(op: str, bits: int, *args: Node, immediate: int | None = None) -> Node:
     """An instruction whose operands all have lanes of one size."""
     names = ["d", *range(op in ACCUMULATING, len(args))]

@@ -6,7 +6,16 @@ from dataclasses import replace
 from codegen.allocate import Allocator
 from codegen.check import check
 from codegen.emit import Code, render
-from codegen.graph import CONSTANTS, REGISTERS, VECTOR_BYTES, Address, Bank, Block, load
+from codegen.graph import (
+    CONSTANTS,
+    REGISTERS,
+    VECTOR_BYTES,
+    Address,
+    Bank,
+    Block,
+    lane_givers,
+    load,
+)
 from codegen.schedule import Tuning, schedule
 from codegen.spill import Spiller
 
@@ -39,7 +48,10 @@ def build(
     block = bind_factors(block)
     registers = {Bank.SCALAR: REGISTERS[Bank.SCALAR], Bank.VECTOR: vectors}
     counts = {bank: len(numbers) for bank, numbers in registers.items()}
-    fitted = Spiller(block, counts | {Bank.VECTOR: len(vectors) - tuning.spare}, spills).block
+    if any(value.args for value in lane_givers(block.code)):
+        counts[Bank.VECTOR] -= 1  # through which the allocator can vacate a low register
+    limits = counts | {Bank.VECTOR: counts[Bank.VECTOR] - tuning.spare}
+    fitted = Spiller(block, limits, spills).block
     allocator = Allocator(schedule(fitted, tuning, counts), registers)
     code = render(allocator.block, allocator.register, vectors)
     check(block, code, spills)

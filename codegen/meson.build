@@ -5,6 +5,7 @@ codegen_sources = []
 foreach name : ['__init__.py', 'core.py', 'decode.py', 'a72.toml', 'a76.toml', 'm1.toml']
   codegen_sources += files('../cores' / name)
 endforeach
-foreach module : ['__init__', 'allocate', 'check', 'emit', 'graph', 'kernel', 'loop', 'order', 'schedule', 'spill']
+foreach module : ['__init__', 'allocate', 'check', 'emit', 'fuse', 'graph', 'kernel', 'loop', 'modular', 'order',
+                  'recipe', 'schedule', 'spill', 'splits']
   codegen_sources += files(module + '.py')
 endforeach

@@ -30,12 +30,13 @@ FULL = 0x808080
 
 
 class Tuning(NamedTuple):
-    """How to schedule one kernel for one core."""
+    """How to write one kernel for one core."""
 
     core: str  # a name in cores/
     lookahead: int = 48  # instructions among which the scheduler chooses; 0 keeps the order
     spare: int = 0  # vectors kept from the spiller, so that the scheduler can start work early
     lag: float = 1  # cycles for which an instruction may wait in the core, as later ones enter
+    fused: float = 1  # the share of shifts before an addition that `fuse` makes multiply-adds
     patience: float = 0.01  # cycles that overtaking must gain, for each instruction overtaken
 
 

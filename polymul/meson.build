@@ -29,7 +29,7 @@ endforeach
 subdir('kyber_domain')
 
 # Sets `toeplitz`: the generator that `tmvp` shares with NTRU.
-subdir('tmvp/toeplitz')
+subdir('tmvp/generate')
 
 # A strategy's folder sets `strategy`, a dictionary with these keys:
 #   sources  {family or ring: {ISA: sources}}, which define the table KR_RING_NAME(<strategy>)

@@ -47,7 +47,7 @@ struct kr_ntt_domain;
 
 struct kr_multiplier {
     const char *name;   /* as in an id */
-    const char *method; /* for people, such as "T4·K2·K2" */
+    const char *method; /* for people, such as "T4.K2.K2.S16" */
     const struct kr_ring *ring;
     const struct kr_product *small; /* full by small */
     const struct kr_product *full;  /* full by full; may be NULL unless the ring needs it */

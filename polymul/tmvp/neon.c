@@ -1,4 +1,4 @@
-/* Toeplitz matrix-vector products on NEON: the loops round the kernels of toeplitz/kernels.py.
+/* Toeplitz matrix-vector products on NEON: the loops round the kernels of generate/kernels.py.
  *
  * With t[k] = b[k] and t[k - n] = wrap * b[k], the product is c[i] = sum of t[i - j] * a[j]: a
  * Toeplitz matrix times a vector. The outer splits cut its side, rounded up, into WAYS blocks of

@@ -1,4 +1,4 @@
-/* The four steps of a Toeplitz product on x86 and Wasm: loops round the maps of toeplitz/pairs.py.
+/* The four steps of a Toeplitz product on x86 and Wasm: loops round the maps of generate/pairs.py.
  *
  * With t[k] = b[k] and t[k - n] = wrap * b[k], the product is c[i] = sum of t[i - j] * a[j]. The
  * outer splits cut its side, rounded up, into WAYS blocks of COLUMNS vectors, and leave CHILDREN

@@ -1,7 +1,7 @@
 /* Toeplitz matrix-vector products in portable C.
  *
  * With t[k] = b[k] and t[k - n] = wrap * b[k], the product is c[i] = sum of t[i - j] * a[j]: a
- * Toeplitz matrix times a vector, with no reduction left to do. toeplitz/splits.py explains how a
+ * Toeplitz matrix times a vector, with no reduction left to do. codegen/splits.py explains how a
  * split turns that into smaller products of the same kind.
  *
  * All arithmetic wraps modulo 2^16, so operands may hold any values. The splits compute

@@ -4,9 +4,10 @@
  * does: with the transposes on vectors, and with the fold into the ring. The 16×16 kernels compute
  * a batch of products: sixteen on x86-64 and eight elsewhere, in `ref` too.
  *
- * NEON's multiplier runs `karatsuba-16x16`; `schoolbook-16x16` is the same routine without its
- * Karatsuba splits, which the option toom_base selects. The multiplier fuses `transpose-8x8` into
- * evaluation and interpolation, where it needs no loads or stores of its own. On x86 the multiplier
+ * NEON's multiplier runs `karatsuba-16x16`, or for Saber a negacyclic form of it;
+ * `schoolbook-16x16` is the same routine without its Karatsuba splits, which the option toom_base
+ * selects. The multiplier fuses `transpose-8x8` into evaluation and interpolation, where it needs
+ * no loads or stores of its own. On x86 the multiplier
  * runs `schoolbook-16x16` and `transpose-16x16`, or in Wasm `transpose-8x8`. `ref` multiplies by
  * schoolbook and never transposes, so its transposes are only the standard that the others are held
  * to.
@@ -17,6 +18,11 @@
 
 #if KR_NEON
 #include "polymul/toom/neon.h"
+#if KR_LOG_Q
+#include TOOM_HEADER_OF(saber, blocks)
+#else
+#include TOOM_HEADER_OF(kyber, blocks)
+#endif
 #elif KR_VECTORS
 #include "polymul/toom/rows.h"
 #else
@@ -188,26 +194,18 @@ static void run_evaluate(void *memory)
     KR_RING_NAME(toom).small->prepare_lhs(steps->lhs, steps->a);
 }
 
-static size_t values_result(uint8_t *out, const void *memory)
+static void multiply_values(struct steps *steps)
 {
-    const struct steps *steps = memory;
-    uint16_t values[TOOM_PRODUCTS][TOOM_PART];
-    _Static_assert(sizeof values <= KR_KERNEL_RESULT_BYTES, "the values must fit a result");
-    for (size_t product = 0; product < TOOM_PRODUCTS; product++)
-        for (size_t i = 0; i < KR_COUNT(values[0]); i++)
-            values[product][i] = residue(steps->lhs[AT(product, i, KR_COUNT(values[0]))]);
-    memcpy(out, values, sizeof values);
-    return sizeof values;
+    KR_RING_NAME(toom).small->prepare_rhs(steps->rhs, steps->b);
+    KR_RING_NAME(toom).small->dot(steps->acc, steps->lhs, steps->rhs, 1);
 }
 
 /* Interpolation divides exactly, so back ends agree only on values that come from a product. */
 static void setup_values(void *memory, const uint8_t *random)
 {
-    struct steps *steps = memory;
-    setup_operands(steps, random);
-    run_evaluate(steps);
-    KR_RING_NAME(toom).small->prepare_rhs(steps->rhs, steps->b);
-    KR_RING_NAME(toom).small->dot(steps->acc, steps->lhs, steps->rhs, 1);
+    setup_operands(memory, random);
+    run_evaluate(memory);
+    multiply_values(memory);
 }
 
 static void run_interpolate(void *memory)
@@ -224,6 +222,15 @@ static size_t polynomial_result(uint8_t *out, const void *memory)
         values[i] = residue(steps->c[i]);
     memcpy(out, values, sizeof values);
     return sizeof values;
+}
+
+/* Back ends may cut a polynomial differently, so they agree only on the product of the values. */
+static size_t values_result(uint8_t *out, const void *memory)
+{
+    KR_ALIGNED struct steps steps = *(const struct steps *)memory;
+    multiply_values(&steps);
+    run_interpolate(&steps);
+    return polynomial_result(out, &steps);
 }
 
 const struct kr_kernel KR_RING_NAME(toom_kernels)[] = {

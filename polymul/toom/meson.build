@@ -1,6 +1,6 @@
-toomgen_sources = []
-foreach module : ['__init__', '__main__', 'arithmetic', 'assembly', 'chains', 'neon', 'program', 'ref', 'routines', 'rows', 'splits']
-  toomgen_sources += files('toomgen' / module + '.py')
+toom_generator = []
+foreach module : ['__init__', '__main__', 'arithmetic', 'chains', 'neon', 'ref', 'routines', 'rows', 'steps', 'strided', 'vectors']
+  toom_generator += files('generate' / module + '.py')
 endforeach
 
 toom_sources = {}
@@ -11,13 +11,13 @@ foreach ring_name, ring : rings
     shape += value.to_string()
   endforeach
   headers = {}
-  foreach target : ['ref', 'a72', 'm1', 'rows']
+  foreach target : ['ref', 'a72', 'm1', 'rows'] + (ring_name in ['kyber', 'saber'] ? ['blocks'] : [])
     headers += {
       target: custom_target(
         output: f'@ring_name@_@target@.h',
-        command: [python, '-B', '-m', 'toomgen', '@OUTPUT@', target, get_option('toom_base'), shape],
-        env: {'PYTHONPATH': meson.current_source_dir()},
-        depend_files: toomgen_sources,
+        command: [python, '-B', '-m', 'polymul.toom.generate', '@OUTPUT@', target, get_option('toom_base'), shape],
+        env: codegen_env,
+        depend_files: [codegen_sources, toom_generator],
       ),
     }
   endforeach
@@ -29,7 +29,11 @@ foreach ring_name, ring : rings
       'wasm': [files('rows.c'), headers['rows']],
     },
   }
-  vector_headers = host_machine.cpu_family() == 'aarch64' ? [headers['a72'], headers['m1']] : [headers['rows']]
+  # The building blocks depend only on the arithmetic, so NTRU's rings take Saber's.
+  if 'blocks' in headers
+    blocks = headers['blocks']
+  endif
+  vector_headers = host_machine.cpu_family() == 'aarch64' ? [headers['a72'], headers['m1'], blocks] : [headers['rows']]
   toom_kernels += {ring_name: [files('kernels.c'), headers['ref'], vector_headers]}
 endforeach
 

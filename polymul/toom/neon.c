@@ -5,6 +5,7 @@
 
 #define BATCHES KR_CEIL_DIV(TOOM_PRODUCTS, KR_LANES16)
 #define OPERAND_BYTES (sizeof(vector) * BATCHES * TOOM_PART)
+#define GROWTH (TOOM_STRIDED ? 1 : 2) /* of a product over its operands */
 
 /* The first coefficient of the parts that are not wholly within the padded polynomial. */
 #define TAIL_START (KR_PADDED / TOOM_PART * TOOM_PART)
@@ -30,7 +31,7 @@ static void dot(void *acc, const void *lhs, const void *rhs, unsigned terms)
     const vector *a = lhs, *b = rhs;
     TOOM_ROLLED
     for (size_t at = 0; at < hidden((size_t)BATCHES * TOOM_PART); at += TOOM_PART)
-        dot_batch(c + 2 * at, a + at, b + at, terms);
+        dot_batch(c + GROWTH * at, a + at, b + at, terms);
 }
 
 static void finish_full(int16_t *out, void *acc)
@@ -47,7 +48,7 @@ static void finish_full(int16_t *out, void *acc)
 }
 
 #define PRODUCT(prepare_rhs, finish)                                                               \
-    {OPERAND_BYTES, OPERAND_BYTES, 2 * OPERAND_BYTES, prepare_full, prepare_rhs, dot, finish}
+    {OPERAND_BYTES, OPERAND_BYTES, GROWTH * OPERAND_BYTES, prepare_full, prepare_rhs, dot, finish}
 
 static const struct kr_product full = PRODUCT(prepare_full, finish_full);
 

@@ -6,7 +6,8 @@
  *   longer than the padded polynomial takes `tail`, which stands in for the parts that overhang.
  * - dot_batch(out, a, b, terms) sums products of batches from consecutive prepared operands.
  * - gather_*(polynomial, batches) transposes back and interpolates. It folds a negacyclic product.
- */
+ *
+ * TOOM_STACK_BYTES is the most that one of them takes for buffers and spills. */
 #ifndef KR_TOOM_NEON_H
 #define KR_TOOM_NEON_H
 

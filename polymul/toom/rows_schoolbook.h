@@ -26,7 +26,7 @@ KR_INLINE sum multiply_add(sum total, const kr_s16v a[DEPTH], const kr_s16v b[DE
 
 #else
 
-/* Sums are exact: toomgen bounds the operands so that they fit 32 bits. */
+/* Sums are exact: the generator bounds the operands so that they fit 32 bits. */
 enum { DEPTH = 2 };
 typedef struct {
     kr_u32v first, second; /* four lanes each, of every eight */

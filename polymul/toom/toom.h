@@ -1,14 +1,15 @@
 /* Toom-Cook and Karatsuba multiplication.
  *
- * toomgen/chains.py gives each ring a chain of splits. At build time toomgen turns it into a header
+ * generate/chains.py gives each ring a recipe. At build time the generator turns it into a header
  * for each target, and fails if the chain would lose more top bits than q leaves spare, or if a sum
  * could overflow. Every such header defines:
  *
- *   TOOM_METHOD        the chain, for people
+ *   TOOM_METHOD        the recipe
  *   TOOM_LENGTH        the coefficients that it covers, at least KR_PADDED
  *   TOOM_OUTER_SPLITS  how many splits run when an operand is prepared
  *   TOOM_PRODUCTS      how many products those leave
- *   TOOM_PART          the coefficients of each of their operands */
+ *   TOOM_PART          the coefficients of each of their operands
+ *   TOOM_STRIDED       whether those products are negacyclic: see generate/strided.py */
 #ifndef KR_TOOM_H
 #define KR_TOOM_H
 

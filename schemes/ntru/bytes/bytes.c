@@ -1,7 +1,7 @@
 /* Products modulo a small power of two, as Toeplitz products in byte lanes.
  *
  * With t[k] = t[k - n] = b[k], the product is c[i] = sum of t[i - j] * a[j]. The class Bytes in
- * polymul/tmvp/toeplitz/formats.py explains the orders of a and c. */
+ * polymul/tmvp/generate/formats.py explains the orders of a and c. */
 #include <string.h>
 
 #include "common/vector.h"

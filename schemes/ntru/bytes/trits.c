@@ -1,6 +1,6 @@
 /* Products modulo 3, as Toeplitz products of integers that hold four trits each.
  *
- * The class Trits in polymul/tmvp/toeplitz/formats.py explains the method. The first coefficients
+ * The class Trits in polymul/tmvp/generate/formats.py explains the method. The first coefficients
  * of a product lack the carry from the limb below, so the matrix starts a limb early: with
  * t[k] = b[k - LIMB mod n], the product is c[i - LIMB mod n] = sum of t[i - j] * a[j]. */
 #include <string.h>

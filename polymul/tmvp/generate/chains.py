@@ -1,0 +1,92 @@
+"""The recipe of each product, by n.
+
+A chain is a recipe, and how many of its splits are outer: passes over memory, which prepare the
+operands and finish the result. The others run inside the kernel that multiplies one child.
+"""
+
+Chain = tuple[str, int]
+
+# NEON"s, for the Cortex-A72 and the Apple M1. Rivals were ranked by the cycle model.
+MODULO_Q = {
+    256: {"a72": ("T4.K2.K2.K2.S8", 1), "m1": ("T4.K2.K2.K2.S8", 1)},
+    509: {"a72": ("T4.T3.T3.K2.S8", 1), "m1": ("T4.K2.K2.K2.K2.S8", 1)},
+    677: {"a72": ("T5.T3.T3.K2.S8", 1), "m1": ("T5.T3.T3.K2.S8", 1)},
+    701: {"a72": ("W5.T3.T3.K2.S8", 1), "m1": ("T5.K3.K3.K2.S8", 1)},
+    821: {"a72": ("T5.T3.K2.K2.K2.S8", 1), "m1": ("T5.T3.K2.K2.K2.S8", 1)},
+    1229: {"a72": ("T3.T3.T3.T3.K2.S8", 2), "m1": ("T5.K2.K2.K2.K2.K2.S8", 2)},
+    1373: {"a72": ("W5.T3.K2.K2.K3.S8", 2), "m1": ("W5.T3.K3.K2.K2.S8", 2)},
+}
+
+# By the bits of the result. Fewer bits leave more for Toom-Cook to lose.
+BYTES = {
+    509: {
+        2: ("T4.T4.K2.S16", 1),
+        4: ("T4.W4.K2.S16", 1),
+        5: ("T4.K2.K2.K2.S16", 1),
+        7: ("W4.K2.K2.K2.S16", 1),
+    },
+    677: {
+        3: ("T5.T3.T3.S16", 1),
+        5: ("W5.T3.T3.S16", 1),
+        6: ("W5.T3.K3.S16", 1),
+        7: ("W5.K3.K3.S16", 1),
+    },
+    701: {3: ("T5.T3.T3.S16", 1), 6: ("W5.T3.K3.S16", 1), 7: ("W5.K3.K3.S16", 1)},
+    821: {5: ("T3.T3.T3.K2.S16", 1), 6: ("K3.T3.T3.K2.S16", 1), 7: ("K2.T3.K3.K3.S16", 2)},
+    1229: {
+        2: ("T5.T4.K2.K2.S16", 1),
+        4: ("T5.W4.K2.K2.S16", 1),
+        6: ("W5.W4.K2.K2.S16", 1),
+        7: ("W5.K2.K2.K2.K2.S16", 1),
+    },
+    1373: {3: ("T5.T3.T3.K2.S16", 1), 5: ("W5.T3.T3.K2.S16", 1), 7: ("W5.K2.K3.K3.S16", 2)},
+}
+
+TRITS = {
+    509: ("K2.K2.K2.K2.K2.S16", 3),
+    677: ("K2.K2.K2.K3.K2.S16", 3),
+    701: ("K2.K2.K2.K3.K2.S16", 3),
+    821: ("K2.K2.K2.K2.K2.K2.S16", 3),
+    1229: ("K2.K2.K2.K2.K5.S16", 4),
+    1373: ("K2.K2.K2.K2.K3.K2.S16", 4),
+}
+
+# For AVX2, AVX-512 and Wasm. Those for AVX-512 were chosen by their counts of leaves alone.
+PAIRS_MODULO_Q = {
+    256: (("T4.K2.K2.S16", 3), ("T4.K2.S32", 2), ("T4.K2.K2.K2.S8", 4)),
+    509: (("T4.W4.K2.S16", 1), ("T4.W4.S32", 1), ("T4.W4.K2.K2.S8", 1)),
+    677: (("T5.T3.T3.S16", 1), ("T4.T3.K2.S32", 1), ("T5.T3.T3.K2.S8", 1)),
+    701: (("W5.T3.T3.S16", 1), ("W4.T3.K2.S32", 1), ("W5.T3.T3.K2.S8", 1)),
+    821: (("T3.T3.T3.K2.S16", 2), ("T3.T3.T3.S32", 1), ("T3.T3.T3.K2.K2.S8", 2)),
+    1229: (("T3.T3.T3.T3.S16", 2), ("T5.W4.K2.S32", 1), ("T3.T3.T3.T3.K2.S8", 2)),
+    1373: (("W5.T3.K3.K2.S16", 2), ("W5.T3.K3.S32", 1), ("W5.T3.K3.K2.K2.S8", 2)),
+}
+
+PAIRS_BYTES = {
+    509: (("T4.T4.K2.S16", 1), ("T4.T4.S32", 1), ("T4.T4.K2.K2.S8", 1)),
+    677: (("T5.T3.T3.S16", 1), ("T5.T5.S32", 1), ("T5.T3.T3.K2.S8", 1)),
+    701: (("T5.T3.T3.S16", 1), ("T5.T5.S32", 1), ("T5.T3.T3.K2.S8", 1)),
+    821: (("T5.T4.T3.S16", 1), ("T3.T3.T3.S32", 1), ("T5.T4.T3.K2.S8", 1)),
+    1229: (("T5.T4.T4.S16", 1), ("T5.T4.K2.S32", 1), ("T5.T4.T4.K2.S8", 1)),
+    1373: (("T5.T5.T4.S16", 1), ("T5.T3.T3.S32", 1), ("T5.T5.T4.K2.S8", 1)),
+}
+
+PAIRS_TRITS = {
+    509: (("T4.T4.K2.S16", 1), ("T4.T4.S32", 1), ("T4.T4.K2.K2.S8", 1)),
+    677: (("T5.T3.T3.S16", 1), ("T4.T3.K2.S32", 1), ("T5.T3.T3.K2.S8", 1)),
+    701: (("T5.T3.T3.S16", 1), ("T4.T3.K2.S32", 1), ("T5.T3.T3.K2.S8", 1)),
+    821: (("T3.T3.T3.K2.S16", 2), ("T3.T3.T3.S32", 1), ("T3.T3.T3.K2.K2.S8", 2)),
+    1229: (("T3.T3.T3.T3.S16", 2), ("T5.W4.K2.S32", 1), ("T3.T3.T3.T3.K2.S8", 2)),
+    1373: (("T5.T3.K3.K2.S16", 2), ("T5.T3.K3.S32", 1), ("T5.T3.K3.K2.K2.S8", 2)),
+}
+
+# Portable C stops at a larger leaf: below it, table-driven additions cost more than they save.
+REF = {
+    256: "T4.K2.S32",
+    509: "T4.W4.S32",
+    677: "T5.T3.S48",
+    701: "W5.T3.S48",
+    821: "T3.T3.T3.S32",
+    1229: "T3.T3.T3.S48",
+    1373: "W5.T3.K2.S48",
+}

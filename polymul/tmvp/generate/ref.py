@@ -1,0 +1,32 @@
+"""The splits of one recipe as tables, for ref.c."""
+
+from collections.abc import Iterable
+
+from codegen.modular import residue
+from codegen.recipe import Recipe
+
+from . import chains
+
+
+def braces(items: Iterable[object]) -> str:
+    return "{" + ", ".join(map(str, items)) + "}"
+
+
+def multiplier(n: int, log_q: int) -> list[str]:
+    recipe = Recipe.parse(chains.REF[n])
+    recipe.require(n, 16 - log_q)
+    rows, block = [], recipe.side
+    for split in recipe.splits:
+        block //= split.ways
+        forms = braces(braces(form) for form in split.forms)
+        taps = braces(
+            braces(residue(x * 2**split.lost_bits, 2**16) for x in row) for row in split.taps
+        )
+        rows.append(f"    {{{split.ways}, {block}, {split.points}, {forms}, {taps}}},")
+    return [
+        f'#define METHOD "{recipe}"',
+        f"enum {{ SIDE = {recipe.side}, LEAF = {recipe.leaf}, LOST_BITS = {recipe.lost_bits} }};",
+        "static const struct split chain[] = {",
+        *rows,
+        "};\n",
+    ]

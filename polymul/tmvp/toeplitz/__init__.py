@@ -1,1 +1,0 @@
-"""Generates the tables and NEON kernels of Toeplitz matrix-vector products."""
