@@ -64,7 +64,7 @@ def split_matrix(lanes: Arithmetic, chain: Chain, matrix: Block) -> Iterator[Blo
 
 
 def join_thirds(lanes: Arithmetic, two: Value, one: Value, minus_one: Value) -> Block:
-    """T3's rows from three of its points. Those at -1 and 2 owe a third, so they are added first."""
+    """T3's rows from three of its points. Those at -1 and 2 owe a third, so they add first."""
     thirds, whole = lanes.add(minus_one, two), lanes.add(one, two.times(3))
     return [lanes.add(one, thirds), lanes.add(whole, thirds.times(-1)), lanes.add(whole, thirds)]
 

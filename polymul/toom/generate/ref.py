@@ -10,7 +10,7 @@ from .chains import BASE, Chain, Ring
 
 
 def initialiser(ring: Ring, matrix: Iterable[Sequence[Fraction | int]]) -> str:
-    """Each row has its factors, and a shift for the halvings that the modulus has no inverse for."""
+    """Each row has its factors, and a shift for the halvings that the modulus cannot invert."""
     lines = []
     for row in matrix:
         shift = max(twos(x.denominator) for x in row) if ring.wraps else 0
