@@ -56,6 +56,14 @@ if host_machine.cpu_family() == 'aarch64'
       'args': ['-march=armv8.2-a+crypto+sha3'],
       'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM | KR_CPU_SHA3 | KR_CPU_SHA512',
     },
+    # A Raspberry Pi 5. It has a Keccak of its own, and otherwise runs the code of `neon` wherever a
+    # family has no use for its extensions.
+    'neon-rdm': {
+      'isa': 'neon',
+      'args': generic + ['-march=armv8.2-a+crypto', '-mtune=cortex-a76'],
+      'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM',
+      'borrows': 'neon',
+    },
     'neon-aes': {
       'isa': 'neon',
       'args': generic + ['-march=armv8-a+crypto'],
@@ -90,18 +98,20 @@ elif wasm
 endif
 backends += {'ref': {'isa': 'ref', 'args': [], 'features': '0'}}
 
-# The flags of each back end that is being built.
+# The flags of every back end, and of those that are being built.
+all_backend_args = {}
 backend_args = {}
 foreach name, backend : backends
+  all_backend_args += {
+    name: backend['args'] + [
+      '-DKR_BACKEND=' + name.underscorify(),
+      '-DKR_NEON=@0@'.format((backend['isa'] == 'neon').to_int()),
+      '-DKR_WASM=@0@'.format((backend['isa'] == 'wasm').to_int()),
+      '-DKR_X86=@0@'.format(backend.get('bits', 0)),
+    ],
+  }
   if get_option('backends').length() == 0 or name in get_option('backends')
-    backend_args += {
-      name: backend['args'] + [
-        '-DKR_BACKEND=' + name.underscorify(),
-        '-DKR_NEON=@0@'.format((backend['isa'] == 'neon').to_int()),
-        '-DKR_WASM=@0@'.format((backend['isa'] == 'wasm').to_int()),
-        '-DKR_X86=@0@'.format(backend.get('bits', 0)),
-      ],
-    }
+    backend_args += {name: all_backend_args[name]}
   endif
 endforeach
 

@@ -22,7 +22,7 @@ from kemrank.reports.patterns import FAMILY
 
 FORMAT = 1
 MOST_BYTES = 1 << 20
-BACKENDS = ("ref", "neon", "neon-aes", "neon-sha3", "avx2", "avx512", "wasm-simd")
+BACKENDS = ("ref", "neon", "neon-aes", "neon-rdm", "neon-sha3", "avx2", "avx512", "wasm-simd")
 """Of every architecture, since one file may serve several machines."""
 
 

@@ -4,16 +4,34 @@ hash_constants = custom_target(
   capture: true,
 )
 
-keccak_generator = files('generate/keccak_assembly.py')
-keccak_generator_modules = files('generate/hash_constants.py', 'generate/keccak_round.py')
-
-# Each back end's choice of sources.
-keccak_sources = {
-  'ref': files('keccak/permute.c', 'keccak/sponge.c'),
-  'neon': files('keccak_x2/scheduler.c'),
-  'x86': files('keccak_x2/scheduler.c'),
-  'wasm': files('keccak_x2/scheduler.c'),
+# Each back end's `keccak` runner and its flags, and the permutations that it calls. On NEON the
+# `timed` permutations are slower in the cycle model, and only the harness links them.
+in_step = files('keccak_x2/scheduler.c')
+staggered = files('keccak_x2/staggered.c')
+# GCC would vectorise the runners' moves of single words, at a loss.
+single_words = ['-fno-tree-vectorize']
+keccaks = {
+  'ref': {'runner': files('keccak/permute.c', 'keccak/sponge.c'), 'args': []},
+  'neon': {'runner': files('keccak_x2/serial.c'), 'args': [], 'used': ['x1'], 'timed': ['x2', 'x3']},
+  'neon-rdm': {
+    'runner': staggered,
+    'args': single_words + ['-DKR_KECCAK_FAST_LANES=1'],
+    'used': ['x1', 'staggered'],
+    'timed': ['x2', 'x3'],
+  },
+  'neon-sha3': {
+    'runner': staggered,
+    'args': ['-DKR_KECCAK_FAST_LANES=2'],
+    'used': ['x1', 'x2', 'staggered'],
+    'timed': ['x3'],
+  },
+  'avx2': {'runner': in_step, 'args': single_words, 'widths': [1, 4]},
+  'avx512': {'runner': in_step, 'args': single_words, 'widths': [1, 4, 8]},
+  'wasm-simd': {'runner': in_step, 'args': [], 'widths': [1, 2]},
 }
+keccak_generator = files('generate/keccak_assembly.py')
+keccak_generator_parts = files('generate/hash_constants.py', 'generate/keccak_orders.toml', 'generate/keccak_round.py')
+
 software_nineties = {
   'aes': 'nineties/aes_bitsliced.c',
   '256': 'nineties/sha2_compress.c',
@@ -45,7 +63,14 @@ endforeach
 # The runners that each back end has, each defined as KR_COMMON_NAME(<runner>). A back end offers
 # only the sets whose runner it has.
 hash_runners = {}
+foreach name : backend_args.keys()
+  hash_runners += {name: (name in keccaks ? ['keccak'] : []) + (name in nineties_sources ? ['nineties'] : [])}
+endforeach
+
 foreach name, flags : backend_args
+  if name not in nineties_sources
+    continue
+  endif
   parts = nineties_sources[name]
   units += [[f'nineties-@name@', files('nineties/runner.c', parts['aes']), flags]]
   if name == 'avx2'
@@ -61,34 +86,37 @@ foreach name, flags : backend_args
     kernel_units += [[f'kernels-nineties-@name@', files('nineties/kernels.c'), flags]]
     kernel_rows += f'KR_KERNELS("@nineties_scope@", "@name@", "", @features@, @prefix@_nineties_kernels)'
   endif
-  if name == 'neon-aes'
-    hash_runners += {name: ['nineties']}
+endforeach
+
+foreach name, flags : backend_args
+  if name not in keccaks
     continue
   endif
-
-  isa = backends[name]['isa']
-  sources = keccak_sources[isa] + [hash_constants]
-  if isa == 'neon'
-    sources += custom_target(
-      output: 'keccak_@0@.S'.format(name.underscorify()),
-      command: [python, '-B', keccak_generator, name],
-      env: codegen_env,
-      depend_files: [codegen_sources, keccak_generator_modules],
-      capture: true,
-    )
-  elif isa != 'ref'
-    permute = files('keccak_x2/permute.c') + [hash_constants]
-    foreach width : {'avx2': [1, 4], 'avx512': [1, 4, 8], 'wasm-simd': [1, 2]}[name]
-      args = flags + [f'-DKR_KECCAK_WIDTH=@width@']
-      if width == 4  # sum the parities as written in the source
-        args += cc.get_supported_arguments('-fno-tree-reassoc')
-      endif
-      units += [[f'keccak-x@width@-@name@', permute, args]]
+  keccak = keccaks[name]
+  token = name.underscorify()
+  sources = {'used': keccak['runner'] + [hash_constants], 'timed': files('keccak/kernels.c')}
+  if backends[name]['isa'] == 'neon'
+    sources += {'timed': sources['timed'] + in_step}
+    foreach role : ['used', 'timed']
+      assembly = custom_target(
+        output: f'keccak_@role@_@token@.S',
+        command: [python, '-B', keccak_generator, name, keccak[role]],
+        env: codegen_env,
+        depend_files: [codegen_sources, keccak_generator_parts],
+        capture: true,
+      )
+      sources += {role: sources[role] + [assembly]}
     endforeach
   endif
-  # GCC would vectorise the scheduler's moves of single words, at a loss.
-  units += [[f'keccak-@name@', sources, flags + (isa == 'x86' ? ['-fno-tree-vectorize'] : [])]]
-  kernel_units += [[f'kernels-keccak-@name@', files('keccak/kernels.c'), flags]]
-  kernel_rows += f'KR_KERNELS("keccak", "@name@", "", @features@, @prefix@_keccak_kernels)'
-  hash_runners += {name: ['keccak', 'nineties']}
+  foreach width : keccak.get('widths', [])
+    args = flags + [f'-DKR_KECCAK_WIDTH=@width@']
+    if width == 4  # sum the parities as written in the source
+      args += cc.get_supported_arguments('-fno-tree-reassoc')
+    endif
+    units += [[f'keccak-x@width@-@name@', files('keccak_x2/permute.c') + [hash_constants], args]]
+  endforeach
+  units += [[f'keccak-@name@', sources['used'], flags + keccak['args']]]
+  kernel_units += [[f'kernels-keccak-@name@', sources['timed'], flags + keccak['args']]]
+  features = backends[name]['features']
+  kernel_rows += f'KR_KERNELS("keccak", "@name@", "", @features@, kr_common_@token@_keccak_kernels)'
 endforeach

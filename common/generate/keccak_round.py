@@ -1,9 +1,11 @@
-"""Keccak's round in scalar, NEON and SHA3 instructions. Word x + 5y is FIPS 202's lane (x, y)."""
+"""Keccak's round in scalar, NEON and SHA3 instructions, one step at a time.
 
+Word x + 5y is FIPS 202's lane (x, y). keccak_orders.toml names the steps, and orders them.
+"""
+
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
 from typing import NamedTuple
 
 from hash_constants import keccak_rotations
@@ -12,8 +14,24 @@ from codegen.emit import STACK
 from codegen.graph import Bank, Block, Node, given, load, store
 
 ROTATIONS = keccak_rotations()
-CONSTANT_BYTES = 16  # the table holds each round constant twice, to fill a vector
-CONSTANTS_SLOT = 0  # the stack slot that points at this iteration's round constants
+WORDS = 25
+SLOT_BYTES = 16
+STEP = re.compile(r"([a-z]+)(\d*)('?)")
+
+
+class Step(NamedTuple):
+    name: str
+    word: int  # or column
+    lag: int  # 1 if it runs among the next round's steps
+
+
+def parse_order(text: str) -> list[Step]:
+    steps = []
+    for token in text.split():
+        if not (match := STEP.fullmatch(token)):
+            raise ValueError(f"'{token}' is not a step")
+        steps.append(Step(match[1], int(match[2] or 0), len(match[3])))
+    return steps
 
 
 class Word(NamedTuple):
@@ -23,208 +41,222 @@ class Word(NamedTuple):
     owed: int = 0
 
 
-def source_of(x: int, y: int) -> int:
-    """The word that pi moves to (x, y)."""
-    return (x + 3 * y) % 5 + 5 * x
-
-
-@dataclass(kw_only=True)
-class Rounds(ABC):
-    """Writes rounds in an order that fits the registers. Subclasses choose the instructions.
-
-    The state, theta's five words and chi's two temporaries need 32 registers. To make room,
-    `parked` words of the last row wait on the stack from the parities until that row's turn.
-    """
+class Round(ABC):
+    """Each public method is a step, and appends its instructions to `code`."""
 
     bank: Bank
-    parked: int = 0
-    rows: Sequence[int] = range(5)
-    columns: Sequence[int] = (1, 3, 0, 2, 4)  # steps of 2 free a parity with each theta word
 
-    def build(self, rounds: int, first_slot: int) -> Block:
-        self.code: list[Node] = []
-        state = inputs = [given(self.bank) for _ in range(25)]
-        for number in range(rounds):
-            state = self.round(state, number, first_slot)
-        return Block(self.code, inputs, state)
+    def __init__(
+        self,
+        code: list[Node],
+        state: dict[int, Word],
+        constant: Node,
+        slots: dict[int, int],
+        *,
+        last: bool,
+    ) -> None:
+        self.code, self.state, self.slots, self.last = code, state, slots, last
+        self.round_constant = constant
+        self.sums: list[list[Word]] = [[] for _ in range(5)]  # of a column, still to be added
+        self.thetas: dict[int, Word] = {}
+        self.parked: dict[int, Node] = {}
+        self.fetched: dict[int, Word] = {}
+        self.mixed: dict[int, Word] = {}
+        self.shifted: dict[int, Word] = {}
+        self.products: dict[int, Word] = {}
+        self.result: dict[int, Word] = {}
 
-    def round(self, state: list[Node], number: int, first_slot: int) -> list[Node]:
-        needed = [(x + step) % 5 for x in self.columns for step in (4, 1)]
-        order = list(dict.fromkeys(needed))
-        last_row = {source_of(x, self.rows[-1]) % 5: source_of(x, self.rows[-1]) for x in range(5)}
-        slots = {last_row[x]: first_slot + 16 * i for i, x in enumerate(order[: self.parked])}
+    def _emit(self, text: str, *args: Word, owed: int = 0) -> Word:
+        self.code.append(Node(text, tuple(arg.value for arg in args), self.bank))
+        return Word(self.code[-1], owed)
 
-        state = list(state)
-        parities: dict[int, Node] = {}
-        theta = {}
-        for x in self.columns:
-            for column in ((x + 4) % 5, (x + 1) % 5):
-                if column not in parities:
-                    parities[column] = reduce(self.xor, (state[column + 5 * y] for y in self.rows))
-                    if last_row[column] in slots:
-                        i = last_row[column]
-                        state[i] = self.park(state[i], slots[i])
-            theta[x] = self.theta(parities[(x + 4) % 5], parities[(x + 1) % 5])
+    def _parity(self, x: int) -> Word:
+        return self.sums[x % 5][0]
 
-        result = list(state)
-        for y in self.rows:
-            row = {}
-            for x in sorted(range(5), key=lambda x: source_of(x, y) in slots):
-                i = source_of(x, y)
-                row[x] = self.rho(state[i], theta[i % 5], ROTATIONS[i], (x, y))
-            result[5 * y : 5 * y + 5] = self.chi([row[x] for x in range(5)])
-            if y == 0:
-                result[0] = self.xor(result[0], self.constant(number))
-        return result
+    def _unmixed(self, i: int) -> tuple[Word, Word]:
+        return self.fetched.get(i) or self.state[i], self.thetas[i % 5]
 
-    def emit(self, text: str, *sources: Node) -> Node:
-        self.code += [source for source in sources if source.is_load]
-        self.code.append(Node(text, sources, self.bank))
-        return self.code[-1]
-
-    @property
-    def prefix(self) -> str:
-        return "x" if self.bank is Bank.SCALAR else "q"
-
-    def park(self, value: Node, slot: int) -> Node:
-        """The same value, which waits on the stack until it is used."""
-        self.code.append(store(STACK, slot, value))
-        return load(STACK, slot, [self.code[-1]], self.bank)
-
-    def constant(self, number: int) -> Node:
-        table = load(STACK, CONSTANTS_SLOT, bank=Bank.SCALAR)
-        text = f"ldr {self.prefix}{{d}}, [x{{0}}, #{CONSTANT_BYTES * number}]"
-        return self.emit(text, table)
-
-    def chi(self, row: list[Word]) -> list[Node]:
-        """Going downwards, the third word can already overwrite an input."""
-        return [self.chi_word(row[x], row[x - 4], row[x - 3]) for x in reversed(range(5))][::-1]
+    def _moved(self, j: int, places: int) -> Word:
+        """The word that pi brings to this many places after word j in its row."""
+        x, y = (j + places) % 5, j // 5
+        return self.mixed[(x + 3 * y) % 5 + 5 * x]
 
     @abstractmethod
-    def xor(self, a: Node, b: Node) -> Node: ...
+    def _xor(self, a: Word, b: Word) -> Word: ...
 
-    @abstractmethod
-    def theta(self, left: Node, right: Node) -> Node:
-        """left ^ (right rotated by 1)"""
+    def sum(self, i: int) -> None:
+        column = self.sums[i % 5]
+        column[:] = [self._xor(column[0], self.state[i]) if column else self.state[i]]
 
-    @abstractmethod
-    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
-        """(word ^ theta) rotated by `bits`, bound for `place`"""
+    def park(self, i: int) -> None:
+        self.parked[i] = store(STACK, self.slots[i], self.state[i].value)
+        self.code.append(self.parked[i])
 
-    @abstractmethod
-    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
-        """a ^ (~b & c)"""
+    def fetch(self, i: int) -> None:
+        self.code.append(load(STACK, self.slots[i], [self.parked[i]], self.bank))
+        self.fetched[i] = Word(self.code[-1], self.state[i].owed)
+
+    def constant(self, _: int) -> None:
+        self.code.append(self.round_constant)
+
+    def iota(self, _: int) -> None:
+        self.result[0] = self._xor(self.result[0], Word(self.round_constant))
 
 
-@dataclass(kw_only=True)
-class ScalarRounds(Rounds):
+class ScalarRound(Round):
     """One state in general registers.
 
-    A word listed in `lazy`, by row, is not rotated: its three uses in chi take it as a rotated
-    operand instead. That saves one instruction and moves three to the shifter's pipe. Of any
-    three neighbours in a row one must be rotated, so that chi's results owe nothing.
+    A word without a `rho` step is lazy: it owes its rotation, and its readers take it as a rotated
+    operand (Becker and Kannwischer, ePrint 2022/1243). Chi's results owe nothing if one of any
+    three neighbours in a row owes nothing.
     """
 
-    bank: Bank = Bank.SCALAR
-    lazy: Sequence[Sequence[int]]
+    bank = Bank.SCALAR
 
-    def combine(self, mnemonic: str, a: Word, b: Word) -> Word:
+    def _combine(self, mnemonic: str, a: Word, b: Word) -> Word:
         """The result owes what `a` does."""
-        text = mnemonic + " x{d}, x{0}, x{1}"
         bits = (a.owed - b.owed) % 64
-        if bits:
-            return Word(self.emit(f"{text}, ror #{bits}", a.value, b.value), a.owed)
-        return Word(self.emit(text, a.value, b.value), a.owed)
+        rotation = f", ror #{bits}" if bits else ""
+        return self._emit(f"{mnemonic} x{{d}}, x{{0}}, x{{1}}{rotation}", a, b, owed=a.owed)
 
-    def xor(self, a: Node, b: Node) -> Node:
-        return self.combine("eor", Word(a), Word(b)).value
+    def _xor(self, a: Word, b: Word) -> Word:
+        return self._combine("eor", a, b)
 
-    def theta(self, left: Node, right: Node) -> Node:
-        return self.combine("eor", Word(left), Word(right, 1)).value
+    def theta(self, x: int) -> None:
+        left, right = self._parity(x - 1), self._parity(x + 1)
+        self.thetas[x] = self._xor(left, Word(right.value, right.owed + 1))
 
-    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
-        x, y = place
-        mixed = self.xor(word, theta)
-        if bits == 0 or x in self.lazy[y]:
-            return Word(mixed, bits)
-        return Word(self.emit(f"ror x{{d}}, x{{0}}, #{64 - bits}", mixed))
+    def mix(self, i: int) -> None:
+        value, owed = self._xor(*self._unmixed(i))
+        self.mixed[i] = Word(value, (owed + ROTATIONS[i]) % 64)
 
-    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
+    def rho(self, i: int) -> None:
+        if (word := self.mixed[i]).owed:
+            self.mixed[i] = self._emit(f"ror x{{d}}, x{{0}}, #{64 - word.owed}", word)
+
+    def nand(self, j: int) -> None:
         # Only the second operand can be rotated, but b | ~c is the complement of c & ~b.
-        if c.owed:
-            mnemonic, product = "eon", self.combine("orn", b, c)
-        else:
-            mnemonic, product = "eor", self.combine("bic", c, b)
-        result = self.combine(mnemonic, *((product, a) if a.owed else (a, product)))
-        if result.owed:
+        b, c = self._moved(j, 1), self._moved(j, 2)
+        self.products[j] = self._combine("orn", b, c) if c.owed else self._combine("bic", c, b)
+
+    def chi(self, j: int) -> None:
+        a, product = self._moved(j, 0), self.products[j]
+        mnemonic = "eon" if product.value.op == "orn" else "eor"
+        self.result[j] = self._combine(mnemonic, *((product, a) if a.owed else (a, product)))
+
+
+class LazyRound(ScalarRound):
+    """For a core that rotates operands for nothing. Only the last round rotates any word."""
+
+    def mix(self, i: int) -> None:
+        super().mix(i)
+        if self.last and i // 5 in (0, 2):  # pi takes row y to column y
+            self.rho(i)
+
+
+class VectorRound(Round):
+    """Two states in vectors."""
+
+    bank = Bank.VECTOR
+
+    def _bitwise(self, mnemonic: str, *args: Word) -> Word:
+        operands = "".join(f", v{{{i}}}.16b" for i in range(len(args)))
+        return self._emit(mnemonic + " v{d}.16b" + operands, *args)
+
+    def _xor(self, a: Word, b: Word) -> Word:
+        return self._bitwise("eor", a, b)
+
+
+class NeonRound(VectorRound):
+    """In Armv8.0, where a rotation takes two steps."""
+
+    insertion = "sri"
+
+    def _shift(self, word: Word, bits: int) -> Word:
+        if bits == 1:  # either pipe can add
+            return self._emit("add v{d}.2d, v{0}.2d, v{0}.2d", word)
+        return self._emit(f"shl v{{d}}.2d, v{{0}}.2d, #{bits}", word)
+
+    def _insert(self, shifted: Word, word: Word, bits: int) -> Word:
+        return self._emit(f"{self.insertion} v{{d}}.2d, v{{1}}.2d, #{64 - bits}", shifted, word)
+
+    def double(self, x: int) -> None:
+        self.thetas[x] = self._shift(self._parity(x + 1), 1)
+
+    def carry(self, x: int) -> None:
+        self.thetas[x] = self._insert(self.thetas[x], self._parity(x + 1), 1)
+
+    def theta(self, x: int) -> None:
+        self.thetas[x] = self._xor(self._parity(x - 1), self.thetas[x])
+
+    def mix(self, i: int) -> None:
+        self.mixed[i] = self._xor(*self._unmixed(i))
+
+    def shift(self, i: int) -> None:
+        self.shifted[i] = self._shift(self.mixed[i], ROTATIONS[i])
+
+    def rho(self, i: int) -> None:
+        self.mixed[i] = self._insert(self.shifted[i], self.mixed[i], ROTATIONS[i])
+
+    def nand(self, j: int) -> None:
+        self.products[j] = self._bitwise("bic", self._moved(j, 2), self._moved(j, 1))
+
+    def chi(self, j: int) -> None:
+        self.result[j] = self._xor(self._moved(j, 0), self.products[j])
+
+
+class AccumulatingRound(NeonRound):
+    """On the Cortex-A72 `sri` holds the one shifting pipe twice as long as `usra` does."""
+
+    insertion = "usra"
+
+
+class Sha3Round(VectorRound):
+    """On the SHA3 instructions."""
+
+    def sum(self, i: int) -> None:
+        column = self.sums[i % 5]
+        column.append(self.state[i])
+        if len(column) == 3:
+            column[:] = [self._bitwise("eor3", *column)]
+
+    def theta(self, x: int) -> None:
+        parities = self._parity(x - 1), self._parity(x + 1)
+        self.thetas[x] = self._emit("rax1 v{d}.2d, v{0}.2d, v{1}.2d", *parities)
+
+    def mix(self, i: int) -> None:
+        text = f"xar v{{d}}.2d, v{{0}}.2d, v{{1}}.2d, #{-ROTATIONS[i] % 64}"
+        self.mixed[i] = self._emit(text, *self._unmixed(i))
+
+    def chi(self, j: int) -> None:
+        self.result[j] = self._bitwise("bcax", *(self._moved(j, places) for places in (0, 2, 1)))
+
+
+class Rounds(NamedTuple):
+    """A kind of round, and the order of its steps."""
+
+    kind: type[Round]
+    order: Sequence[Step]
+
+    @property
+    def parked(self) -> list[int]:
+        return [step.word for step in self.order if step.name == "park"]
+
+    def block(self, constants: Sequence[Node], first_slot: int) -> Block:
+        """A round for each constant. Parked words take 16 bytes each of the stack."""
+        slots = {i: first_slot + SLOT_BYTES * n for n, i in enumerate(self.parked)}
+        inputs = [given(self.kind.bank) for _ in range(WORDS)]
+        state = {i: Word(value) for i, value in enumerate(inputs)}
+        code: list[Node] = []
+        rounds = []
+        for constant in constants:
+            rounds.append(self.kind(code, state, constant, slots, last=constant is constants[-1]))
+            state = rounds[-1].result
+
+        for period in range(len(rounds) + 1):
+            for name, word, lag in self.order:
+                if 0 <= period - lag < len(rounds):
+                    getattr(rounds[period - lag], name)(word)
+        if any(word.owed for word in state.values()):
             raise ValueError("three neighbours in a row are all lazy")
-        return result.value
-
-
-@dataclass(kw_only=True)
-class NeonRounds(Rounds):
-    """Two states in Armv8.0 vectors."""
-
-    bank: Bank = Bank.VECTOR
-
-    def rotate(self, value: Node, bits: int) -> Node:
-        # On the Cortex-A72 `sri` holds the one shifting pipe twice as long as `usra` does.
-        if bits == 1:
-            high = self.emit("add v{d}.2d, v{0}.2d, v{0}.2d", value)
-        else:
-            high = self.emit(f"shl v{{d}}.2d, v{{0}}.2d, #{bits}", value)
-        text = f"usra v{{d}}.2d, v{{1}}.2d, #{64 - bits}"
-        return self.emit(text, high, value)
-
-    def bitwise(self, mnemonic: str, *sources: Node) -> Node:
-        operands = "".join(f", v{{{i}}}.16b" for i in range(len(sources)))
-        return self.emit(mnemonic + " v{d}.16b" + operands, *sources)
-
-    def xor(self, a: Node, b: Node) -> Node:
-        return self.bitwise("eor", a, b)
-
-    def theta(self, left: Node, right: Node) -> Node:
-        return self.xor(left, self.rotate(right, 1))
-
-    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
-        mixed = self.xor(word, theta)
-        return Word(self.rotate(mixed, bits) if bits else mixed)
-
-    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
-        return self.xor(a.value, self.bitwise("bic", c.value, b.value))
-
-
-class Sha3Rounds(NeonRounds):
-    """Two states on the SHA3 instructions."""
-
-    def round(self, state: list[Node], number: int, first_slot: int) -> list[Node]:
-        """Takes each step for the whole state. With so few instructions, latency is the limit:
-        the words whose parities come first fill the wait for the last."""
-        early = [self.bitwise("eor3", *state[x:15:5]) for x in range(5)]
-        parities = [self.bitwise("eor3", early[x], *state[15 + x :: 5]) for x in range(5)]
-        order = (1, 4, 2, 0, 3)  # as their neighbours' parities arrive
-        theta = {x: self.theta(parities[x - 1], parities[x - 4]) for x in order}
-
-        moved = {}
-        for column in order:
-            for y in range(5):
-                x = (column - 3 * y) % 5
-                i = source_of(x, y)
-                moved[x, y] = self.rho(state[i], theta[column], ROTATIONS[i], (x, y))
-
-        result = []
-        for y in range(5):
-            result += [self.chi_word(*(moved[(x + i) % 5, y] for i in range(3))) for x in range(5)]
-            if y == 0:
-                result[0] = self.xor(result[0], self.constant(number))
-        return result
-
-    def theta(self, left: Node, right: Node) -> Node:
-        return self.emit("rax1 v{d}.2d, v{0}.2d, v{1}.2d", left, right)
-
-    def rho(self, word: Node, theta: Node, bits: int, place: tuple[int, int]) -> Word:
-        text = f"xar v{{d}}.2d, v{{0}}.2d, v{{1}}.2d, #{-bits % 64}"
-        return Word(self.emit(text, word, theta))
-
-    def chi_word(self, a: Word, b: Word, c: Word) -> Node:
-        return self.bitwise("bcax", a.value, c.value, b.value)
+        return Block(code, inputs, [state[i].value for i in range(WORDS)])

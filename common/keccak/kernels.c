@@ -10,11 +10,37 @@
 
 #include "common/keccak_x2/permute.h"
 
-typedef struct kr_keccak_states states;
+/* Two staggered steps permute the slow lanes once, and two groups of fast ones. */
+#ifdef KR_KECCAK_FAST_LANES
+#define MAX_LANES (KR_KECCAK_LANES + KR_KECCAK_FAST_LANES)
+#else
+#define MAX_LANES KR_KECCAK_LANES
+#endif
+#define HAS(lanes) ((lanes) <= KR_KECCAK_LANES || (lanes) == MAX_LANES)
 
-KR_INLINE size_t word_offset(size_t lane, size_t i)
+typedef struct {
+    KR_ALIGNED uint64_t words[KR_CEIL_DIV(MAX_LANES, KR_KECCAK_GROUP) * KR_KECCAK_GROUP_WORDS];
+} states;
+
+KR_INLINE size_t word_index(size_t lane, size_t i)
 {
-    return offsetof(states, groups[lane / KR_KECCAK_GROUP][i][lane % KR_KECCAK_GROUP]);
+    return kr_keccak_state_of(lane) + i * KR_KECCAK_GROUP;
+}
+
+KR_INLINE void permute(states *s, size_t lanes)
+{
+#ifdef KR_KECCAK_FAST_LANES
+    if (lanes == MAX_LANES) {
+        /* A pair must fill a group. */
+        const size_t slow = KR_KECCAK_FAST_LANES == 2 ? 4 : 0, fast = slow ? 0 : 2;
+        for (size_t half = 0; half < 2; half++)
+            KR_COMMON_NAME(keccak_staggered)(
+                &s->words[word_index(fast + half * KR_KECCAK_FAST_LANES, 0)],
+                &s->words[word_index(slow, 0)], half);
+        return;
+    }
+#endif
+    kr_keccak_permute_lanes(s->words, lanes);
 }
 
 #else
@@ -27,44 +53,47 @@ KR_INLINE size_t word_offset(size_t lane, size_t i)
 #else
 #define KR_KECCAK_LANES 3
 #endif
+#define MAX_LANES (KR_KECCAK_LANES == 3 ? 5 : KR_KECCAK_LANES)
+#define HAS(lanes) ((lanes) <= MAX_LANES)
+#define KR_KECCAK_IN_STEP KR_COMMON_NAME(keccak)
 
 typedef struct {
-    uint64_t lanes[KR_KECCAK_LANES][KR_KECCAK_WORDS];
+    uint64_t words[MAX_LANES * KR_KECCAK_WORDS];
 } states;
 
-KR_INLINE size_t word_offset(size_t lane, size_t i)
+KR_INLINE size_t word_index(size_t lane, size_t i)
 {
-    return offsetof(states, lanes[lane][i]);
+    return lane * KR_KECCAK_WORDS + i;
 }
 
-KR_INLINE void kr_keccak_permute_lanes(states *s, size_t lanes)
+KR_INLINE void permute(states *s, size_t lanes)
 {
     for (size_t lane = 0; lane < lanes; lane++)
-        KR_COMMON_NAME(keccak_permute)(s->lanes[lane]);
+        KR_COMMON_NAME(keccak_permute)(&s->words[word_index(lane, 0)]);
 }
 
 #endif
 
 static void setup_states(void *work, const uint8_t *random)
 {
-    for (size_t lane = 0; lane < KR_KECCAK_LANES; lane++)
+    states *s = work;
+    for (size_t lane = 0; lane < MAX_LANES; lane++)
         for (size_t i = 0; i < KR_KECCAK_WORDS; i++)
-            memcpy((uint8_t *)work + word_offset(lane, i), random + STATE_BYTES * lane + 8 * i, 8);
+            memcpy(&s->words[word_index(lane, i)], random + STATE_BYTES * lane + 8 * i, 8);
 }
 
-static size_t copy_states(uint8_t *out, const void *work, size_t lanes)
+static size_t copy_states(uint8_t *out, const states *s, size_t lanes)
 {
     for (size_t lane = 0; lane < lanes; lane++)
         for (size_t i = 0; i < KR_KECCAK_WORDS; i++)
-            memcpy(out + STATE_BYTES * lane + 8 * i, (const uint8_t *)work + word_offset(lane, i),
-                   8);
+            memcpy(out + STATE_BYTES * lane + 8 * i, &s->words[word_index(lane, i)], 8);
     return lanes * STATE_BYTES;
 }
 
 #define PERMUTE(lanes)                                                                             \
     static void run_permute_##lanes(void *work)                                                    \
     {                                                                                              \
-        kr_keccak_permute_lanes(work, lanes);                                                      \
+        permute(work, lanes);                                                                      \
     }                                                                                              \
     static size_t result_permute_##lanes(uint8_t *out, const void *work)                           \
     {                                                                                              \
@@ -79,8 +108,11 @@ PERMUTE(2)
 #if KR_KECCAK_LANES >= 3
 PERMUTE(3)
 #endif
-#if KR_KECCAK_LANES >= 4
+#if HAS(4)
 PERMUTE(4)
+#endif
+#if KR_KECCAK_LANES == 3 && HAS(5)
+PERMUTE(5)
 #endif
 #if KR_KECCAK_LANES >= 8
 PERMUTE(8)
@@ -111,7 +143,10 @@ static void squeeze(struct streams *w, uint16_t bytes, size_t lanes)
     for (size_t i = 0; i < lanes; i++)
         jobs[i] = (struct kr_hash_job){KR_SHAKE128, .head = w->seeds[i], .head_bytes = SEED_BYTES,
                                        .out = w->out + i * bytes, .out_bytes = bytes};
-    KR_COMMON_NAME(keccak)(jobs, lanes);
+    if (lanes == 1)
+        KR_COMMON_NAME(keccak)(jobs, lanes);
+    else
+        KR_KECCAK_IN_STEP(jobs, lanes);
 }
 
 static size_t copy_streams(uint8_t *out, const struct streams *w, size_t bytes)
@@ -163,8 +198,14 @@ const struct kr_kernel KR_COMMON_NAME(keccak_kernels)[] = {
 #if KR_KECCAK_LANES >= 3
     SHAKE_ROW(1664, 3), SHAKE_ROW(3744, 3),
 #endif
+#if HAS(4)
+    PERMUTE_ROW(4),
+#endif
+#if KR_KECCAK_LANES == 3 && HAS(5)
+    PERMUTE_ROW(5),
+#endif
 #if KR_KECCAK_LANES >= 4
-    PERMUTE_ROW(4),     SHAKE_ROW(1664, 4), SHAKE_ROW(3744, 4),
+    SHAKE_ROW(1664, 4), SHAKE_ROW(3744, 4),
 #endif
 #if KR_KECCAK_LANES >= 8
     PERMUTE_ROW(8),     SHAKE_ROW(1664, 8),

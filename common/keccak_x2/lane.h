@@ -17,24 +17,76 @@ struct lane {
     uint8_t suffix; /* zero once the padding is absorbed */
 };
 
+enum { SEED_BYTES = 32, SHORT_WORDS = KR_SHA3_512_RATE / 8 };
+
+/* Most jobs hash a seed, and perhaps a nonce or a second seed. That fits the shortest block. */
+KR_INLINE bool is_short(const struct kr_hash_job *job)
+{
+    return job->head_bytes == SEED_BYTES && (job->tail_bytes < 8 || job->tail_bytes == SEED_BYTES);
+}
+
+/* Writes the first SHORT_WORDS of a short job's block, `stride` apart, without the padding's end.
+ */
+KR_INLINE void write_short_block(uint64_t *block, size_t stride, const struct kr_hash_job *job)
+{
+    enum { SEED_WORDS = SEED_BYTES / 8 };
+    uint64_t last = kr_keccak_suffix(job->function);
+
+    KR_UNROLL
+    for (size_t i = 0; i < SEED_WORDS; i++)
+        memcpy(&block[i * stride], job->head + 8 * i, 8);
+    block += SEED_WORDS * stride;
+    if (job->tail_bytes == SEED_BYTES) {
+        KR_UNROLL
+        for (size_t i = 0; i < SEED_WORDS; i++)
+            memcpy(&block[i * stride], job->tail + 8 * i, 8);
+        block[SEED_WORDS * stride] = last;
+        return;
+    }
+    for (size_t i = job->tail_bytes; i > 0; i--)
+        last = last << 8 | job->tail[i - 1];
+    KR_UNROLL
+    for (size_t i = 0; i <= SEED_WORDS; i++)
+        block[i * stride] = i == 0 ? last : 0;
+}
+
 KR_INLINE void lane_start(struct lane *lane, uint64_t *state, const struct kr_hash_job *job,
                           uint32_t bit)
 {
-    *lane = (struct lane){
-        .in = job->head,
-        .tail = job->tail,
-        .out = job->out,
-        .in_bytes = job->head_bytes,
-        .tail_bytes = job->tail_bytes,
-        .skip_bytes = job->skip_bytes,
-        .out_bytes = job->out_bytes,
-        .rate = kr_keccak_rate(job->function),
-        .job = bit,
-        .suffix = kr_keccak_suffix(job->function),
-    };
+    lane->job = bit;
+    lane->rate = kr_keccak_rate(job->function);
+    lane->out = job->out;
+    lane->out_bytes = job->out_bytes;
+    lane->skip_bytes = job->skip_bytes;
+
+    KR_UNROLL
+    for (size_t i = SHORT_WORDS; i < KR_KECCAK_WORDS; i++)
+        WORD(state, i) = 0;
+    if (is_short(job)) {
+        write_short_block(state, KR_KECCAK_GROUP, job);
+        WORD(state, lane->rate / 8 - 1) ^= (uint64_t)KR_KECCAK_PAD_END << 56;
+        lane->suffix = 0;
+        return;
+    }
+    KR_UNROLL
+    for (size_t i = 0; i < SHORT_WORDS; i++)
+        WORD(state, i) = 0;
+    lane->in = job->head;
+    lane->in_bytes = job->head_bytes;
+    lane->tail = job->tail;
+    lane->tail_bytes = job->tail_bytes;
+    lane->suffix = kr_keccak_suffix(job->function);
+}
+
+/* Hands a job and its state to an idle lane. */
+KR_INLINE void lane_move(struct lane *to, uint64_t *to_state, struct lane *from,
+                         const uint64_t *from_state)
+{
+    *to = *from;
+    from->job = 0;
     KR_UNROLL
     for (size_t i = 0; i < KR_KECCAK_WORDS; i++)
-        WORD(state, i) = 0;
+        WORD(to_state, i) = WORD(from_state, i);
 }
 
 /* These two move the whole words of at most a block, in straight runs of 16, 8, 4, 2 and 1. */
@@ -108,6 +160,12 @@ KR_INLINE bool lane_squeeze(struct lane *lane, const uint64_t *state)
         return false;
     }
     uint8_t *out = lane->out;
+    if (lane->rate == KR_SHAKE128_RATE && lane->out_bytes >= KR_SHAKE128_RATE) { /* most are */
+        copy_words(out, state, KR_SHAKE128_RATE);
+        lane->out += KR_SHAKE128_RATE;
+        lane->out_bytes -= KR_SHAKE128_RATE;
+        return lane->out_bytes == 0;
+    }
     size_t bytes = lane->out_bytes < lane->rate ? lane->out_bytes : lane->rate;
     copy_words(out, state, bytes);
     for (size_t i = bytes - bytes % 8; i < bytes; i++)
@@ -115,6 +173,36 @@ KR_INLINE bool lane_squeeze(struct lane *lane, const uint64_t *state)
     lane->out += bytes;
     lane->out_bytes -= bytes;
     return lane->out_bytes == 0;
+}
+
+/* Takes a job to its end on one lane. Whole blocks stream while the state stays in registers. */
+KR_INLINE void lane_run_alone(struct lane *lane, uint64_t *state)
+{
+    const size_t rate = lane->rate;
+
+    while (lane->suffix != 0) {
+        if (lane->in_bytes >= rate) {
+            const size_t left =
+                KR_COMMON_NAME(keccak_x1)(state, lane->in, NULL, lane->in_bytes, rate);
+            lane->in += lane->in_bytes - left;
+            lane->in_bytes = left;
+        }
+        lane_absorb(lane, state);
+        if (lane->suffix != 0)
+            kr_keccak_permute_one(state);
+    }
+    for (; lane->skip_bytes > 0; lane->skip_bytes -= rate)
+        kr_keccak_permute_one(state);
+    if (lane->out_bytes >= rate) {
+        const size_t left =
+            KR_COMMON_NAME(keccak_x1)(state, NULL, lane->out, lane->out_bytes, rate);
+        lane->out += lane->out_bytes - left;
+        lane->out_bytes = left;
+    }
+    if (lane->out_bytes > 0) {
+        kr_keccak_permute_one(state);
+        lane_squeeze(lane, state);
+    }
 }
 
 #endif

@@ -17,29 +17,29 @@ typedef word stored_word __attribute__((may_alias));
 
 #if KR_KECCAK_WIDTH == 2
 
-void KR_COMMON_NAME(keccak_x2)(struct kr_keccak_states *states)
+void KR_COMMON_NAME(keccak_x2)(uint64_t *states)
 {
-    permute((stored_word *)states->groups[0]);
+    permute((stored_word *)states);
 }
 
 #else
 
-KR_INLINE void load_state(word *state, const struct kr_keccak_states *states)
+KR_INLINE void load_state(word *state, const uint64_t *states)
 {
     KR_UNROLL
     for (size_t i = 0; i < KR_KECCAK_WORDS; i++)
 #if KR_KECCAK_WIDTH == 1
-        state[i] = (word){states->groups[0][i][0]};
+        state[i] = (word){states[i * KR_KECCAK_GROUP]};
 #else
-        state[i] = *(const stored_word *)states->groups[0][i];
+        state[i] = *(const stored_word *)&states[i * KR_KECCAK_GROUP];
 #endif
 }
 
-KR_INLINE void store_state(struct kr_keccak_states *states, const word *state)
+KR_INLINE void store_state(uint64_t *states, const word *state)
 {
     KR_UNROLL
     for (size_t i = 0; i < KR_KECCAK_WORDS; i++)
-        *(stored_word *)states->groups[0][i] = state[i];
+        *(stored_word *)&states[i * KR_KECCAK_GROUP] = state[i];
 }
 
 #if KR_KECCAK_WIDTH == 1
@@ -75,8 +75,8 @@ KR_INLINE void squeeze(uint8_t *out, const word *state, size_t rate)
     }
 }
 
-size_t KR_COMMON_NAME(keccak_x1)(struct kr_keccak_states *states, const uint8_t *in, uint8_t *out,
-                                 size_t bytes, size_t rate)
+size_t KR_COMMON_NAME(keccak_x1)(uint64_t *states, const uint8_t *in, uint8_t *out, size_t bytes,
+                                 size_t rate)
 {
     word state[KR_KECCAK_WORDS];
 
@@ -105,7 +105,7 @@ size_t KR_COMMON_NAME(keccak_x1)(struct kr_keccak_states *states, const uint8_t 
 #define PERMUTE_LANES KR_COMMON_NAME(keccak_x8)
 #endif
 
-void PERMUTE_LANES(struct kr_keccak_states *states)
+void PERMUTE_LANES(uint64_t *states)
 {
     word state[KR_KECCAK_WORDS];
 

@@ -5,7 +5,8 @@
 
 #include "common/keccak/keccak.h"
 
-/* States are interleaved word by word, in groups that fill a vector. */
+/* States are interleaved word by word, in groups that fill a vector. So word i of a state is
+ * state[i * KR_KECCAK_GROUP]. */
 #if KR_X86
 #define KR_KECCAK_GROUP (KR_X86 / 64)
 #define KR_KECCAK_LANES KR_KECCAK_GROUP
@@ -27,23 +28,53 @@
 #define KR_KECCAK_FREE_LANES 1
 #endif
 
-struct kr_keccak_states {
-    uint64_t groups[KR_CEIL_DIV(KR_KECCAK_LANES, KR_KECCAK_GROUP)][KR_KECCAK_WORDS]
-                   [KR_KECCAK_GROUP];
-} KR_ALIGNED;
+#define KR_KECCAK_GROUP_WORDS ((size_t)KR_KECCAK_WORDS * KR_KECCAK_GROUP)
 
-/* Streams whole blocks through lane 0 while its state stays in registers. For each `rate` of
+/* Where a lane's state starts, among consecutive groups. */
+KR_INLINE size_t kr_keccak_state_of(size_t lane)
+{
+    return lane / KR_KECCAK_GROUP * KR_KECCAK_GROUP_WORDS + lane % KR_KECCAK_GROUP;
+}
+
+/* Streams whole blocks through one lane while its state stays in registers. For each `rate` of
  * `bytes`, which must hold at least one, it absorbs a block from `in`, permutes, and squeezes a
  * block to `out`. Either pointer may be NULL. Returns the bytes left over. */
-size_t KR_COMMON_NAME(keccak_x1)(struct kr_keccak_states *states, const uint8_t *in, uint8_t *out,
-                                 size_t bytes, size_t rate);
-void KR_COMMON_NAME(keccak_x2)(struct kr_keccak_states *states);
-void KR_COMMON_NAME(keccak_x3)(struct kr_keccak_states *states);
-void KR_COMMON_NAME(keccak_x4)(struct kr_keccak_states *states);
-void KR_COMMON_NAME(keccak_x8)(struct kr_keccak_states *states);
+size_t KR_COMMON_NAME(keccak_x1)(uint64_t *state, const uint8_t *in, uint8_t *out, size_t bytes,
+                                 size_t rate);
 
-/* Permutes the first `lanes` states in the cheapest way. The others become unspecified. */
-KR_INLINE void kr_keccak_permute_lanes(struct kr_keccak_states *states, size_t lanes)
+/* Where keccak_x1 runs in general registers: a whole sponge whose input, with its suffix, fits the
+ * shortest rate. `block` holds those words, and at that rate the end of the padding as well.
+ * `bytes` is a multiple of 8. */
+void KR_COMMON_NAME(keccak_short)(const uint64_t block[KR_SHA3_512_RATE / 8], uint8_t *out,
+                                  size_t bytes, size_t rate);
+
+/* These permute the first states of consecutive groups. */
+void KR_COMMON_NAME(keccak_x2)(uint64_t *states);
+void KR_COMMON_NAME(keccak_x3)(uint64_t *states);
+void KR_COMMON_NAME(keccak_x4)(uint64_t *states);
+void KR_COMMON_NAME(keccak_x8)(uint64_t *states);
+
+/* On a NEON back end for which Meson defines KR_KECCAK_FAST_LANES. It permutes that many states of
+ * the group `fast`. The rest of the three lanes are in `slow`, and take the first twelve rounds if
+ * `half` is 0, or the last twelve if it is 1. A pair runs in vectors, and a single state in general
+ * registers. */
+void KR_COMMON_NAME(keccak_staggered)(uint64_t *fast, uint64_t *slow, size_t half);
+
+/* The runner of scheduler.c. On NEON another is faster, and only the harness links this one. */
+#if KR_NEON
+#define KR_KECCAK_IN_STEP KR_COMMON_NAME(keccak_in_step)
+kr_hash_runner KR_KECCAK_IN_STEP;
+#else
+#define KR_KECCAK_IN_STEP KR_COMMON_NAME(keccak)
+#endif
+
+KR_INLINE void kr_keccak_permute_one(uint64_t *state)
+{
+    KR_COMMON_NAME(keccak_x1)(state, NULL, NULL, KR_SHAKE128_RATE, KR_SHAKE128_RATE);
+}
+
+/* Permutes the first `lanes` states at once. The others become unspecified. */
+KR_INLINE void kr_keccak_permute_lanes(uint64_t *states, size_t lanes)
 {
 #if KR_X86 == 512
     if (lanes > 4)
@@ -63,7 +94,7 @@ KR_INLINE void kr_keccak_permute_lanes(struct kr_keccak_states *states, size_t l
         KR_COMMON_NAME(keccak_x2)(states);
 #endif
     else
-        KR_COMMON_NAME(keccak_x1)(states, NULL, NULL, KR_SHAKE128_RATE, KR_SHAKE128_RATE);
+        kr_keccak_permute_one(states);
 }
 
 #endif

@@ -37,6 +37,7 @@ v128_sources = files('v128/divsteps.c', 'v128/fixed_type.c', 'v128/sort.c', 'v12
 
 family = {
   'submitted': 'schoolbook',
+  'extended': true,  # by carry-less products
   'sets': ntru_sets,
   'shared': ntru_byte_sources,
   'sources': {

@@ -107,6 +107,8 @@ def boundary_jobs(function: str, block: int) -> Iterator[Job]:
                     yield Job(function, head, n - head, out_bytes)
     if function not in DIGEST_BYTES:
         yield from (Job(function, 32, 2, n, n % 3 * block) for n in lengths)
+    if function.startswith("SHAKE"):  # each count of words at which a sponge can stop
+        yield from (Job(function, 32, n // 8 % 8, n) for n in range(0, 2 * block + 1, 8))
 
 
 def random_job(rng: random.Random, blocks: dict[str, int], earlier: list[Job]) -> Job:

@@ -13,8 +13,8 @@ endforeach
 foreach name, runners : hash_runners
   flags = backend_args[name] + ['-DFEATURES=(@0@)'.format(backends[name]['features'])]
   if name != 'ref' and 'keccak' in runners
-    sources = files('test_lanes.c') + keccak_sources[backends[name]['isa']]
-    c_tests += [[f'lanes-@name@', sources, flags + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
+    sources = files('test_lanes.c') + keccaks[name]['runner']
+    c_tests += [[f'lanes-@name@', sources, flags + keccaks[name]['args'] + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
   endif
   foreach runner : runners
     sources = [files('test_hash.c'), hash_cases[runner]]

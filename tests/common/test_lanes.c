@@ -7,41 +7,56 @@
 
 #define SKIPPED 77
 
-enum { NEON, NEON_SHA3, AVX2, AVX512, WASM, BACK_ENDS };
+enum { NEON, NEON_RDM, NEON_SHA3, AVX2, AVX512, WASM, BACK_ENDS };
 #if KR_X86
 #define THIS (KR_X86 == 512 ? AVX512 : AVX2)
 #elif KR_WASM
 #define THIS WASM
+#elif defined(KR_KECCAK_FAST_LANES)
+#define THIS (KR_KECCAK_FAST_LANES == 2 ? NEON_SHA3 : NEON_RDM)
 #else
-#define THIS (KR_KECCAK_FREE_LANES == 2 ? NEON_SHA3 : NEON)
+#define THIS NEON
 #endif
 
 static struct calls {
-    size_t x1, x2, x3, x4, x8;
+    size_t x1, x2, x4, x8, staggered;
 } calls;
 static struct kr_hash_job jobs[KR_MAX_HASH_JOBS];
 static size_t count;
 
-/* NOLINTNEXTLINE(readability-non-const-parameter): the signature is the real one's */
-size_t KR_COMMON_NAME(keccak_x1)(struct kr_keccak_states *states, const uint8_t *in, uint8_t *out,
-                                 size_t bytes, size_t rate)
+/* NOLINTBEGIN(readability-non-const-parameter): the signatures are the real ones' */
+size_t KR_COMMON_NAME(keccak_x1)(uint64_t *state, const uint8_t *in, uint8_t *out, size_t bytes,
+                                 size_t rate)
 {
-    (void)states, (void)in, (void)out;
+    (void)state, (void)in, (void)out;
     calls.x1 += bytes / rate;
     return bytes % rate;
 }
 
+void KR_COMMON_NAME(keccak_short)(const uint64_t block[KR_SHA3_512_RATE / 8], uint8_t *out,
+                                  size_t bytes, size_t rate)
+{
+    (void)block, (void)out;
+    calls.x1 += KR_CEIL_DIV(bytes, rate);
+}
+
+void KR_COMMON_NAME(keccak_staggered)(uint64_t *fast, uint64_t *slow, size_t half)
+{
+    (void)fast, (void)slow;
+    EXPECT(half == calls.staggered++ % 2, "the slow lanes' halves are out of turn");
+}
+
 #define MOCK(lanes)                                                                                \
-    void KR_COMMON_NAME(keccak_x##lanes)(struct kr_keccak_states * states)                         \
+    void KR_COMMON_NAME(keccak_x##lanes)(uint64_t *states)                                         \
     {                                                                                              \
         (void)states;                                                                              \
         calls.x##lanes++;                                                                          \
     }
 
 MOCK(2)
-MOCK(3)
 MOCK(4)
 MOCK(8)
+/* NOLINTEND(readability-non-const-parameter) */
 
 static void add(size_t copies, enum kr_hash_function function, uint16_t in_bytes,
                 uint16_t out_bytes, uint32_t after)
@@ -59,8 +74,8 @@ static void expect_calls(const char *list, const struct calls wanted[BACK_ENDS])
     calls = (struct calls){0};
     KR_COMMON_NAME(keccak)(jobs, count);
     EXPECT(!memcmp(&calls, &wanted[THIS], sizeof calls),
-           "%s: %zu x1, %zu x2, %zu x3, %zu x4, %zu x8", list, calls.x1, calls.x2, calls.x3,
-           calls.x4, calls.x8);
+           "%s: %zu x1, %zu x2, %zu x4, %zu x8, %zu staggered", list, calls.x1, calls.x2, calls.x4,
+           calls.x8, calls.staggered);
     count = 0;
 }
 
@@ -79,8 +94,9 @@ int main(void)
     add(9, KR_SHAKE128, 34, 504, 0);
     add(7, KR_SHAKE256, 33, 128, KR_AFTER(1));
     expect_calls("ML-KEM-768's encapsulation", (struct calls[]){
-                                                   [NEON] = {.x2 = 1, .x3 = 14},
-                                                   [NEON_SHA3] = {.x2 = 1, .x3 = 14},
+                                                   [NEON] = {.x1 = 44},
+                                                   [NEON_RDM] = {.staggered = 22},
+                                                   [NEON_SHA3] = {.staggered = 18},
                                                    [AVX2] = {.x1 = 1, .x4 = 11},
                                                    [AVX512] = {.x1 = 1, .x4 = 9, .x8 = 1},
                                                    [WASM] = {.x2 = 22},
@@ -88,15 +104,17 @@ int main(void)
 
     add(1, KR_SHA3_256, 1088, 32, 0);
     add(1, KR_SHAKE256, 64, 32, KR_AFTER(0));
-    expect_calls("a chain",
-                 (struct calls[]){{.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}});
+    expect_calls(
+        "a chain",
+        (struct calls[]){{.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}, {.x1 = 10}});
 
     add(1, KR_SHAKE128, 32, 3744, 0);
     add(1, KR_SHA3_256, 1088, 32, 0);
     add(1, KR_SHA3_512, 64, 64, 0);
     add(1, KR_SHAKE128, 32, 768, KR_AFTER(2));
     expect_calls("Saber's decapsulation", (struct calls[]){
-                                              [NEON] = {.x1 = 14, .x2 = 3, .x3 = 6},
+                                              [NEON] = {.x1 = 38},
+                                              [NEON_RDM] = {.x1 = 14, .staggered = 12},
                                               [NEON_SHA3] = {.x1 = 8, .x2 = 15},
                                               [AVX2] = {.x1 = 14, .x4 = 9},
                                               [AVX512] = {.x1 = 14, .x4 = 9},

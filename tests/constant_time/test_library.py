@@ -42,7 +42,7 @@ def test_a_selection_under_valgrind(kemrank):
 def test_a_selection_in_the_emulator(kemrank):
     kyber = ["ml-kem-512/neon*/ntt", "kyber1024-90s/neon-sha3/ntt"]
     others = ["saber/neon/toom", "ntru-hps2048509/neon/tmvp"]
-    assert passing(kemrank, "--platform=model:m1", *only(*kyber, *others)) == 5
+    assert passing(kemrank, "--platform=model:m1", *only(*kyber, *others)) == 6
 
 
 def test_back_ends_that_the_cpu_lacks_are_named(kemrank):
@@ -50,7 +50,7 @@ def test_back_ends_that_the_cpu_lacks_are_named(kemrank):
     done = kemrank("check", "--constant-time", *arguments)
     assert done.returncode == 0, done.stdout + done.stderr
     (gap,) = re.findall("NOT CHECKED.*", done.stdout)
-    assert set(re.findall(r"neon[-\w]*", gap)) == {"neon-aes", "neon-sha3"}
+    assert set(re.findall(r"neon[-\w]*", gap)) == {"neon-aes", "neon-rdm", "neon-sha3"}
     (skipped,) = ElementTree.parse(kemrank.folder / "out.xml").iterfind(".//testcase[skipped]")
     assert gap.endswith(skipped.get("name"))
 

@@ -115,7 +115,8 @@ def backends(probe):
 
 def test_the_feature_bits_choose_the_back_ends(on):
     assert backends(on("Pi 4")) == {"ref", "neon"}
-    assert backends(on("Pi 5")) == backends(on("Pi 4", inject=False)) == {"ref", "neon", "neon-aes"}
+    assert backends(on("Pi 4", inject=False)) == {"ref", "neon", "neon-aes"}
+    assert backends(on("Pi 5")) == {"ref", "neon", "neon-aes", "neon-rdm"}
 
 
 def test_a_pi_4_refuses_code_that_it_cannot_run(on):

@@ -12,7 +12,9 @@ endforeach
 rows = []
 foreach name, runners : hash_runners
   if backends[name]['isa'] == 'neon' and 'keccak' in runners
-    rows += 'KECCAK(@0@, @1@)'.format(name.underscorify(), backends[name]['features'])
+    foreach kernel : keccaks[name]['used'] + keccaks[name]['timed'] + (name == 'neon' ? ['short'] : [])
+      rows += 'KECCAK(@0@, @1@, @2@)'.format(name.underscorify(), backends[name]['features'], kernel)
+    endforeach
   endif
 endforeach
 if rows.length() > 0

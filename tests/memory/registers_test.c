@@ -111,13 +111,14 @@ static void watch_kernels(void)
                      bits);                                                                        \
         DECLARED(#ring, kr_##ring##_##backend##_multiply_trits, AT(out), AT(zeros), AT(zeros));    \
     }
-#define KECCAK(backend, features)                                                                  \
-    if (can_run(features)) {                                                                       \
-        DECLARED("keccak", kr_common_##backend##_keccak_x1, AT(out), AT(zeros), AT(lhs),           \
-                 2 * (uintptr_t)KR_SHAKE256_RATE, KR_SHAKE256_RATE);                               \
-        DECLARED("keccak", kr_common_##backend##_keccak_x2, AT(out));                              \
-        DECLARED("keccak", kr_common_##backend##_keccak_x3, AT(out));                              \
-    }
+#define KECCAK(backend, features, name)                                                            \
+    if (can_run(features))                                                                         \
+        DECLARED("keccak", kr_common_##backend##_keccak_##name, ARGUMENTS_##name);
+#define ARGUMENTS_x1 AT(out), AT(zeros), AT(lhs), 2 * (uintptr_t)KR_SHAKE256_RATE, KR_SHAKE256_RATE
+#define ARGUMENTS_short AT(zeros), AT(out), 2 * KR_SHAKE256_RATE - 8, KR_SHAKE256_RATE
+#define ARGUMENTS_x2 AT(out)
+#define ARGUMENTS_x3 AT(out)
+#define ARGUMENTS_staggered AT(out), AT(lhs), 1
 
 #define EXPECT_CAUGHT(name)                                                                        \
     EXPECT(strcmp(changed_by(spoil_##name, (uintptr_t[5]){0}), #name) == 0,                        \

@@ -100,7 +100,7 @@ def test_a_small_build(extra_build, vector_backend, tmp_path):
 def test_a_large_build(request, extra_build, vector_backend, tmp_path, name):
     request.getfixturevalue(name)
     emulated = name == "qemu"
-    backends = "neon,neon-aes,neon-sha3" + ("" if emulated else ",avx2,ref")
+    backends = "neon,neon-aes,neon-rdm,neon-sha3" + ("" if emulated else ",avx2,ref")
     options = f"-Dbuildtype=debug {LARGE} -Dbackends={backends}"
     programs = Programs(extra_build(options, SANITIZE, aarch64=emulated), tmp_path)
     programs.test("sanitizers")

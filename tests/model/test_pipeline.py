@@ -118,4 +118,4 @@ def test_each_core_gets_the_back_ends_of_its_features(a72, m1):
         return {task.id.split("/")[1] for task in platform.catalogue.tasks}
 
     assert backends(a72) == {"ref", "neon"}
-    assert backends(m1) == {"ref", "neon", "neon-aes", "neon-sha3"}
+    assert backends(m1) == {"ref", "neon", "neon-aes", "neon-rdm", "neon-sha3"}

@@ -15,7 +15,7 @@ from kemrank.reports.results import KEM_OPERATIONS
 
 SETS = list(json.loads((paths.SOURCES / "vectors" / "kat-digests.json").read_text()))
 QUICK_SETS = ("kyber512", "kyber768-90s", "ml-kem-1024", "saber", "ntru-hps2048509", "ntru-hrss701")
-CORES = {"ref": "a72", "neon": "a72", "neon-aes": "m1", "neon-sha3": "m1"}
+CORES = {"ref": "a72", "neon": "a72", "neon-aes": "m1", "neon-rdm": "m1", "neon-sha3": "m1"}
 MULTIPLY = re.compile(r"[su]?(q?r?d?mul|ml[as]|madd|msub|qr?dml[as])")
 STACK_LIMIT = 96 * 1024
 
@@ -44,7 +44,9 @@ def entries(request, m1):
     found = [entry for entry in m1.catalogue.implementations if entry.set == request.param]
     required = {(b, m) for b in ("ref", "neon") for m in ("ntt", "toom", "schoolbook")}
     assert required <= {(entry.backend, entry.multiplier) for entry in found}
-    return found
+    # neon-rdm has the multipliers of neon, so its default stands for the rest.
+    borrowed = [entry for entry in found if entry.backend == "neon-rdm"][1:]
+    return [entry for entry in found if entry not in borrowed]
 
 
 def strategy_of_each_instruction(trace):
