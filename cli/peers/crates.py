@@ -37,6 +37,7 @@ _RUST_FLAGS = "-Ctarget-cpu=native"
 RUST_PROFILE = ("-Copt-level=3", "-Clto")
 PORTABLE = "portable"
 PQCLEAN_VARIANTS = {"AVX2": "AVX2", "NEON": "AARCH64", PORTABLE: "CLEAN"}
+_UNWIPED = ("does not wipe secrets from its stack",)
 _UNTUNED_NTRU = ("ntru-hps40961229", "ntru-hrss1373")
 
 
@@ -74,7 +75,7 @@ def _offers(name: str, family: str, vectors: str) -> Iterator[Offer]:
     stem = name.replace("-", "_")
     if family == "kyber" and not name.endswith("-90s"):
         functions = tuple(f"libcrux_{stem}_{each}" for each in NIST_NAMES)
-        yield Offer("libcrux", _LIBCRUX, vectors, functions)
+        yield Offer("libcrux", _LIBCRUX, vectors, functions, notes=_UNWIPED)
     if name.startswith("ml-kem-"):
         glue = (str(GLUE / "aws_lc.c"), f"-DKR_NID=NID_{name.replace('-', '').upper()}")
         functions = tuple(f"aws_{each}" for each in NIST_NAMES)
@@ -87,7 +88,8 @@ def _offers(name: str, family: str, vectors: str) -> Iterator[Offer]:
     code = PORTABLE if name in _UNTUNED_NTRU or (vectors == "NEON" and lacks_neon) else vectors
     stem = f"PQCLEAN_{name.replace('-', '').upper()}_{PQCLEAN_VARIANTS[code]}"
     functions = tuple(f"{stem}_{each}" for each in NIST_NAMES)
-    yield Offer("pqclean", f"pqcrypto-{family}", code, functions, helpers=("pqcrypto-internals",))
+    helpers = ("pqcrypto-internals",)
+    yield Offer("pqclean", f"pqcrypto-{family}", code, functions, helpers=helpers, notes=_UNWIPED)
 
 
 def offers(sets: Mapping[str, SetInfo], vectors: str) -> list[tuple[str, Offer]]:

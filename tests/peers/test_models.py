@@ -118,6 +118,7 @@ def test_a_crate_is_built_from_its_sources_and_the_rest_are_skipped(a72, tmp_pat
     for row in run.rows:
         assert row.check.cases > 100 and row.samples and not row.shares
         assert row.peer.flags == "-O3 -march=armv8-a+crc -mtune=cortex-a72"
+        assert row.peer.notes == ["does not wipe secrets from its stack"]
     reasons = {each.id: each.reason for each in run.skipped}
     assert "`rustup target add no-such-target`" in reasons.pop("kyber512/peer-libcrux/own")
     assert "building pqclean-kyber512 failed" in reasons.pop("kyber512/peer-pqclean/own")
