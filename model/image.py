@@ -32,22 +32,27 @@ class Ranges:
         return np.where(addresses < self.starts[index] + self.sizes[index], index, 0)
 
 
-def _functions(symbols: list[Symbol], end: int) -> Ranges:
-    """Assembly may give an entry point no size. It then reaches to the next one."""
+def _text(elf: ELFFile) -> range:
+    text = next(section for section in elf.iter_sections() if section.name == ".text")
+    return range(text["sh_addr"], text["sh_addr"] + text["sh_size"])
+
+
+def _functions(symbols: list[Symbol], text: range) -> Ranges:
+    """Assembly may give an entry point no size. In .text, it then reaches to the next one."""
     entries = [
         (s["st_value"], s["st_size"], s.name)
         for s in symbols
         if s["st_info"]["type"] == "STT_FUNC"
         or (s["st_info"]["type"], s["st_info"]["bind"]) == ("STT_NOTYPE", "STB_GLOBAL")
     ]
-    starts = sorted({end, *(start for start, _, _ in entries)})
+    starts = sorted({text.stop, *(start for start, _, _ in entries)})
     reach = {start: following - start for start, following in pairwise(starts)}
     sized = {start for start, size, _ in entries if size}
     return Ranges(
         [
             (start, size or reach[start], name)
             for start, size, name in entries
-            if start < end and (size or start not in sized)
+            if size or (start in text and start not in sized)
         ]
     )
 
@@ -76,7 +81,7 @@ class Image:
 
             symbols = [s for s in table.iter_symbols() if s.name and s.name[0] != "$"]
             self.symbols: dict[str, int] = {s.name: s["st_value"] for s in symbols}
-            self.functions = _functions(symbols, self.code_base + len(self.code))
+            self.functions = _functions(symbols, _text(elf))
 
             # libc picks memcpy and the like at start-up: (slot, resolver).
             section = elf.get_section_by_name(".rela.plt")

@@ -150,6 +150,7 @@ def test_the_real_peers_pass_and_run_their_neon_code(a72, core):
         trace = PeerBench(image, platform.model, platform.pipeline).measure(str(task))[0]
         spent = profile.by_function(trace)
         assert any(name.endswith(TRANSFORMS[task.id]) for name in spent), task.id
+        assert "_init" not in spent  # it has no size, and the linker's stubs follow it
         if "aws-lc" in task.id:
             assert spent.most_common(1)[0][0] == KECCAKS[core]
 
