@@ -34,6 +34,7 @@ class Format(ABC):
     operand_bits: int  # of a lane in the inner splits
     sum_bits: int  # of a lane in the inner joins
     steps: int  # of a square's product
+    slides: int  # its windows that do not start at a register
     sums: int  # that those steps add to
     spare_bits: int  # that the splits may lose
     carries: int = 0  # registers by which a child's product is longer than its side
@@ -77,7 +78,7 @@ class Words(Format):
     """Each coefficient of the vector, by lane, times a window that slides along the diagonals."""
 
     def __init__(self, log_q: int) -> None:
-        super().__init__(16, 16, 16, steps=8, sums=1, spare_bits=16 - log_q)
+        super().__init__(16, 16, 16, steps=8, slides=7, sums=1, spare_bits=16 - log_q)
 
     def step(self, graph: Graph, sums: Sums, window: Window, vector: Node, step: int) -> None:
         operands = f"v{{d}}.8h, v{{%d}}.8h, v{{%d}}.h[{step}]"
@@ -92,7 +93,7 @@ class Bytes(Format):
     """
 
     def __init__(self, log_q: int) -> None:
-        super().__init__(8, 8, 8, steps=4, sums=4, spare_bits=8 - log_q)
+        super().__init__(8, 8, 8, steps=4, slides=15, sums=4, spare_bits=8 - log_q)
 
     def step(self, graph: Graph, sums: Sums, window: Window, vector: Node, step: int) -> None:
         four = graph.emit(f"dup v{{d}}.4s, v{{0}}.s[{step}]", vector)
@@ -122,12 +123,15 @@ class Trits(Format):
     MAX_SUMMANDS = 28  # of up to 9 in a byte; and so many thirds are off by less than a 24th
 
     def __init__(self) -> None:
-        super().__init__(8, 32, 64, steps=4, sums=2, spare_bits=0, carries=1)
+        super().__init__(8, 32, 64, steps=4, slides=2, sums=2, spare_bits=0, carries=1)
 
     def step(self, graph: Graph, sums: Sums, window: Window, vector: Node, step: int) -> None:
-        for half, (ops, shape) in enumerate((("smull smlal", "2s"), ("smull2 smlal2", "4s"))):
+        """A multiplication takes half of a window, so the middle one needs no load of its own."""
+        for half in (0, 1):
+            slide, upper = (VECTOR_BYTES * (half - 1), not half) if step == 2 else (-4 * step, half)
+            ops, shape = ("smull2 smlal2", "4s") if upper else ("smull smlal", "2s")
             operands = f"v{{d}}.2d, v{{%d}}.{shape}, v{{%d}}.s[{step}]"
-            accumulate(graph, sums, half, ops, operands, window(-4 * step), vector)
+            accumulate(graph, sums, half, ops, operands, window(slide), vector)
 
     def to_operand(self, graph: Graph, value: Value) -> Value:
         ones = graph.splat(1, 8)

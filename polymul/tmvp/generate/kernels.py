@@ -12,14 +12,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import islice, product
-from typing import NamedTuple
 
 from codegen.emit import Function, inline_function
 from codegen.fuse import fuse
 from codegen.graph import VECTOR_BYTES, Address, Graph, Node
 from codegen.kernel import build
 from codegen.order import paced
-from codegen.recipe import points, ways
+from codegen.recipe import ways
 
 from .arithmetic import ZERO, Arithmetic, Value
 from .formats import Sums
@@ -31,21 +30,15 @@ def load_block(graph: Graph, pointer: str, start: int, size: int) -> Block:
     return [Value(graph.load(pointer, start + i)) for i in range(0, size, VECTOR_BYTES)]
 
 
-class Diagonal(NamedTuple):
-    """Where a leaf's main diagonal is."""
-
-    offset: int
-    after: list[Node]  # a store that must come before the leaf's product
-
-
 class Shelf:
     """Stores the leaves' matrices in a row, so that unaligned loads can slide along each.
 
-    The children at 0 and ∞ are one filter at two shifts, so they overlap by half.
+    The children at 0 and ∞ are one filter at two shifts, so they overlap by half. With
+    `in_registers` an `ext` makes each window, and the stores go unused.
     """
 
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, in_registers: bool) -> None:
+        self.graph, self.in_registers = graph, in_registers
         self.stores: list[Node] = []
 
     def put(self, nodes: Sequence[Node]) -> int:
@@ -57,14 +50,17 @@ class Shelf:
             self.stores.append(self.graph.store("shelf", len(self.stores) * VECTOR_BYTES, node))
         return (len(self.stores) - half) * VECTOR_BYTES
 
-    def window(self, diagonal: Diagonal, square: int, slide: int) -> Node:
-        offset = diagonal.offset + square * VECTOR_BYTES + slide
-        stores = self.stores[offset // VECTOR_BYTES : -(-offset // VECTOR_BYTES) + 1]
-        if not stores:  # with no inner split, the matrix is read in place
+    def window(self, diagonal: int, square: int, slide: int) -> Node:
+        offset = diagonal + square * VECTOR_BYTES + slide
+        first, skew = divmod(offset, VECTOR_BYTES)
+        if not self.stores:  # with no inner split, the matrix is read in place
             return self.graph.load("rhs", offset)
-        if not offset % VECTOR_BYTES:
-            return stores[0].args[0]
-        return self.graph.load("shelf", offset, stores + diagonal.after)
+        if not skew:
+            return self.stores[first].args[0]
+        if self.in_registers:
+            pair = (store.args[0] for store in self.stores[first : first + 2])
+            return self.graph.lanewise("ext", 8, *pair, immediate=skew)
+        return self.graph.load("shelf", offset, self.stores[first : first + 2])
 
 
 def leaf_products(graph: Graph, plan: Plan, terms: int) -> Iterator[Block]:
@@ -73,23 +69,12 @@ def leaf_products(graph: Graph, plan: Plan, terms: int) -> Iterator[Block]:
     lanes = Arithmetic(graph, form.operand_bits, plan.style.shifts)
     size = plan.recipe.leaf // form.lanes
     padding = [Value(ZERO)] * (size * ways(plan.inner) - plan.block // form.lanes)
-    shelf = Shelf(graph)
-    group = points(plan.inner[::-1][: plan.style.shelved])
-
-    def shelved(leaves: Iterator[Block]) -> Iterator[tuple[Diagonal, Fraction]]:
-        """Shelves a group of leaves at a time, after which their split needs no registers."""
-        while places := [
-            (shelf.put(nodes) if plan.inner else plan.block_bytes, scale)
-            for nodes, scale in map(lanes.align, islice(leaves, group))
-        ]:
-            last = shelf.stores[-1:] if group > 1 else []
-            yield from ((Diagonal(offset, last), scale) for offset, scale in places)
-
+    shelf = Shelf(graph, form.slides <= plan.style.slides_in_registers)
     matrices, vectors = [], []
     for term in range(terms):
         matrix = load_block(graph, "rhs", term * plan.rhs_bytes, 2 * plan.block_bytes)
         vector = load_block(graph, "lhs", term * plan.lhs_bytes, plan.block_bytes)
-        matrices.append(shelved(split_matrix(lanes, plan.inner, padding + matrix + padding)))
+        matrices.append(split_matrix(lanes, plan.inner, padding + matrix + padding))
         vectors.append(split_vector(lanes, plan.inner, vector + padding))
     batch = max(1, plan.style.chains // (size * form.sums))
 
@@ -97,7 +82,11 @@ def leaf_products(graph: Graph, plan: Plan, terms: int) -> Iterator[Block]:
         sums: dict[tuple[int, int], Sums] = {}
         for matrix_leaves, vector_leaves in zip(matrices, vectors, strict=True):
             graph.stream = "matrix"
-            diagonals, scales = map(list, zip(*islice(matrix_leaves, batch), strict=True))
+            diagonals, scales = [], []
+            for matrix in islice(matrix_leaves, batch):
+                nodes, scale = lanes.align(matrix)
+                diagonals.append(shelf.put(nodes) if plan.inner else plan.block_bytes)
+                scales.append(scale)
             graph.stream = "vector"
             columns = []
             for leaf, vector in enumerate(islice(vector_leaves, batch)):

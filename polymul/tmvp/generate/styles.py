@@ -10,7 +10,7 @@ class Style(NamedTuple):
     passes: Tuning
     kernel: Tuning
     shifts: bool  # whether to multiply a value once, and shift that for its other multiples
-    shelved: int  # the innermost splits whose matrices are all stored before one is used
+    slides_in_registers: int  # the most windows of a square that are worth an `ext` each
     chains: int  # sums of products in progress at once
     matrix: Pace
     vector: Pace
@@ -22,7 +22,7 @@ STYLES = {
         passes=Tuning("a72", lag=4, fused=0.8),
         kernel=Tuning("a72", spare=2, lag=8, fused=0),
         shifts=True,
-        shelved=0,
+        slides_in_registers=2,
         chains=1,
         matrix=Pace(12, 1),
         vector=Pace(0, 1.3),
@@ -33,10 +33,10 @@ STYLES = {
         passes=Tuning("m1", lookahead=0),
         kernel=Tuning("m1", lookahead=0),
         shifts=False,
-        shelved=0,
+        slides_in_registers=0,
         chains=6,
-        matrix=Pace(24, 1.2),
+        matrix=Pace(16, 1.3),
         vector=Pace(4, 8),
-        join=Pace(4, 2),
+        join=Pace(0, 8),
     ),
 }
