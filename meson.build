@@ -148,7 +148,7 @@ endforeach
 
 libkemrank = static_library(
   'kemrank',
-  files('common/cpu.c', 'schemes/api.c', 'schemes/random.c', 'schemes/table.c'),
+  files('common/cpu.c', 'schemes/api.c', 'schemes/operations.c', 'schemes/random.c', 'schemes/table.c'),
   objects: objects['library'],
   include_directories: includes,
   install: true,

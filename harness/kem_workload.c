@@ -52,12 +52,13 @@ KR_INLINE int run(const struct kr_workload *workload, enum kr_operation operatio
     const struct buffers in = buffers_at(workload->slot, scheme);
     const struct buffers out = buffers_at(workload->scratch, scheme);
     if (operation == KR_KEYGEN)
-        return scheme->keygen(kem, out.pk, out.sk,
-                              coins(workload, out.coins, in.coins, scheme->keygen_coin_bytes));
+        return kemrank_keygen_derand(
+            kem, out.pk, out.sk, coins(workload, out.coins, in.coins, scheme->keygen_coin_bytes));
     if (operation == KR_ENCAPS)
-        return scheme->encaps(kem, out.ct, out.ss, in.pk,
-                              coins(workload, out.coins, in.coins, scheme->encaps_coin_bytes));
-    return scheme->decaps(kem, out.ss, in.ct, in.sk);
+        return kemrank_encaps_derand(
+            kem, out.ct, out.ss, in.pk,
+            coins(workload, out.coins, in.coins, scheme->encaps_coin_bytes));
+    return kemrank_decaps(kem, out.ss, in.ct, in.sk);
 }
 
 static int run_keygen(const struct kr_workload *workload)
@@ -105,12 +106,12 @@ int kr_kem_workload_fill(const struct kr_workload *workload)
         const struct buffers first = buffers_at(workload->slots, scheme);
         memcpy(in.pk, first.pk, scheme->pk_bytes);
         memcpy(in.sk, first.sk, scheme->sk_bytes);
-    } else if (scheme->keygen(kem, in.pk, in.sk, in.coins)) {
+    } else if (kemrank_keygen_derand(kem, in.pk, in.sk, in.coins)) {
         return 1;
     }
 
     kr_seeded_bytes(in.coins, scheme->encaps_coin_bytes, seed + 1);
     if (workload->task.operation == KR_ENCAPS)
         return 0;
-    return scheme->encaps(kem, in.ct, in.ss, in.pk, in.coins);
+    return kemrank_encaps_derand(kem, in.ct, in.ss, in.pk, in.coins);
 }

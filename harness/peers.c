@@ -26,21 +26,26 @@ static const struct kr_peer *peer_of(const kemrank_kem *kem)
     return ((const struct entry *)kem)->peer;
 }
 
-static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
+static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
+                  void *open)
 {
+    (void)open;
     peer_of(kem)->lend_coins(coins, kem->scheme->keygen_coin_bytes);
     return peer_of(kem)->keygen(pk, sk);
 }
 
 static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                  const uint8_t *coins)
+                  const uint8_t *coins, void *open)
 {
+    (void)open;
     peer_of(kem)->lend_coins(coins, kem->scheme->encaps_coin_bytes);
     return peer_of(kem)->encaps(ct, ss, pk);
 }
 
-static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                  void *open)
 {
+    (void)open;
     peer_of(kem)->lend_coins(ct, 0); /* for masks, which do not change the result */
     return peer_of(kem)->decaps(ss, ct, sk);
 }

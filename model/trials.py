@@ -36,6 +36,17 @@ class Leak:
     where: Divergence
 
 
+@dataclass(frozen=True)
+class Residue:
+    """Secrets that an operation leaves behind. All sizes are bytes of stack."""
+
+    operation: str
+    length: int
+    declared: int
+    needed: int
+    """What it would have to declare, or 0 if nothing would do."""
+
+
 class Trials:
     """One emulated core. It serves one thread."""
 
@@ -83,7 +94,11 @@ class Trials:
                 where = self.traced.divergence(_RUN, partial(load, 0), partial(load, odd))
                 yield Leak(operation, trials[odd], where)
 
-    def residues(self, identifier: str) -> list[int]:
-        """For each operation, the bytes of stack over which it leaves secrets."""
+    def residues(self, identifier: str) -> Iterator[Residue]:
+        """At most one for each operation."""
         self._open(identifier)
-        return [self.plain.call("kr_trials_residue", number) for number in range(len(TRIALS))]
+        for number, operation in enumerate(TRIALS):
+            if length := self.plain.call("kr_trials_residue", number):
+                declared = self.plain.call("kr_trials_declared", number)
+                needed = self.plain.call("kr_trials_needed", number)
+                yield Residue(operation, length, declared, needed)

@@ -16,7 +16,7 @@
 #ifndef KR_POLYMUL_H
 #define KR_POLYMUL_H
 
-#include "common/quotient.h"
+#include "common/stack.h"
 
 /* Z_q[x] / (x^n - wrap), and the products that its schemes need. */
 struct kr_ring {
@@ -43,6 +43,12 @@ struct kr_product {
     void (*finish)(int16_t *out, void *acc);
 };
 
+/* The prepared operands and the accumulator of one dot product. */
+KR_INLINE size_t kr_product_bytes(const struct kr_product *product, size_t terms)
+{
+    return terms * (product->lhs_bytes + product->rhs_bytes) + product->acc_bytes;
+}
+
 struct kr_ntt_domain;
 
 struct kr_multiplier {
@@ -54,6 +60,8 @@ struct kr_multiplier {
     /* Kyber's ring only: direct products of data in the FIPS 203 NTT domain. A multiplier that
      * leaves this NULL is reached through the adapter in kyber_domain/. */
     const struct kr_ntt_domain *ntt_domain;
+    /* The most stack that one step takes for buffers and large spills. See common/stack.h. */
+    size_t stack_bytes;
 };
 
 /* Declares stack space for `count` prepared operands or accumulators of `bytes` each. Mark the

@@ -1,8 +1,8 @@
-/* The deterministic part of include/kemrank.h. */
+/* The part of include/kemrank.h that finds and describes implementations. */
 #include <string.h>
 
 #include "common/cpu.h"
-#include "schemes/bounds.h"
+#include "schemes/kem.h"
 
 /* The first implementation from `kem` on that this CPU can run, or NULL. */
 static const kemrank_kem *runnable(const kemrank_kem *kem)
@@ -77,20 +77,4 @@ size_t kemrank_shared_secret_bytes(const kemrank_kem *kem)
 {
     (void)kem;
     return KR_SHARED_SECRET_BYTES;
-}
-
-int kemrank_keygen_derand(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
-{
-    return kem->scheme->keygen(kr_checked(kem), pk, sk, coins);
-}
-
-int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                          const uint8_t *coins)
-{
-    return kem->scheme->encaps(kr_checked(kem), ct, ss, pk, coins);
-}
-
-int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
-{
-    return kem->scheme->decaps(kr_checked(kem), ss, ct, sk);
 }

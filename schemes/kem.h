@@ -10,14 +10,28 @@
 #define KR_SHARED_SECRET_BYTES 32
 #define KR_MAX_COIN_BYTES 6144
 
-/* One set in one back end. Each defines `const struct kr_scheme KR_SET_NAME(scheme)`. */
+/* The memory that one operation takes. */
+struct kr_memory {
+    /* Its last argument, `open`: KR_ALIGNED room for large public values, which is not wiped. */
+    size_t open_bytes;
+    /* The most that its buffers and its callees' take at one time. See common/stack.h. */
+    size_t stack_bytes;
+};
+
+typedef struct kr_memory kr_memory_needs(const kemrank_kem *kem);
+
+/* One set in one back end. Each defines `const struct kr_scheme KR_SET_NAME(scheme)`. An operation
+ * wipes nothing itself, so only operations.c calls it. */
 struct kr_scheme {
     size_t pk_bytes, sk_bytes, ct_bytes, keygen_coin_bytes, encaps_coin_bytes;
     unsigned rank; /* the side of its matrix; 1 if it has none */
-    int (*keygen)(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins);
+    int (*keygen)(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
+                  void *open);
     int (*encaps)(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                  const uint8_t *coins);
-    int (*decaps)(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+                  const uint8_t *coins, void *open);
+    int (*decaps)(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                  void *open);
+    kr_memory_needs *keygen_memory, *encaps_memory, *decaps_memory;
 };
 
 /* A scheme hashes only through `hash`, and multiplies modulo q only through `multiplier`. */
@@ -30,6 +44,10 @@ struct kemrank_kem {
     const struct kr_scheme *scheme;
     const struct kr_multiplier *multiplier;
     kr_hash_runner *hash;
+    /* The stack that `hash` takes. A runner NAME defines it as NAME_stack. */
+    const size_t *hash_stack;
+    /* NULL for other people's code, which the harness runs as it is. */
+    kr_stack_wiper *wipe_stack;
 };
 
 /* Every implementation in this build, whether or not this CPU can run it, ended by one whose id is

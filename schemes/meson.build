@@ -12,6 +12,10 @@ foreach name : ['kyber', 'saber', 'ntru']
   families += {name: family}
 endforeach
 
+foreach name, flags : backend_args
+  units += [[f'wipe-stack-@name@', files('../common/wipe_stack.c'), flags]]
+endforeach
+
 ring_units = []
 listed = []
 compiled = []
@@ -91,7 +95,7 @@ foreach family_name, family : families
         if first_of_ring and kernels.length() > 0
           kernel_rows += f'KR_KERNELS("@set_name@", "@backend_name@", "@name@", @features@, @symbol@_kernels)'
         endif
-        row = 'KR_IMPLEMENTATION("@0@", "@1@", "@2@", @3@, @4@, @5@_scheme, @6@, kr_common_@7@_@8@)'.format(
+        row = 'KR_IMPLEMENTATION("@0@", "@1@", "@2@", @3@, @4@, @5@_scheme, @6@, kr_common_@7@_@8@, kr_common_@7@_wipe_stack)'.format(
           f'@set_name@/@backend_name@/@name@',
           family_name,
           family['submitted'],

@@ -9,7 +9,7 @@
 static bool draw(uint8_t coins[KR_MAX_COIN_BYTES], size_t bytes)
 {
     const size_t most = 256; /* the limit of one getentropy call */
-    if (bytes > KR_MAX_COIN_BYTES)
+    if (bytes == 0 || bytes > KR_MAX_COIN_BYTES)
         return false;
     for (size_t done = 0; done < bytes; done += most)
         if (getentropy(coins + done, bytes - done < most ? bytes - done : most) != 0)
@@ -20,19 +20,19 @@ static bool draw(uint8_t coins[KR_MAX_COIN_BYTES], size_t bytes)
 int kemrank_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk)
 {
     uint8_t coins[KR_MAX_COIN_BYTES];
-    const int status = draw(coins, kem->scheme->keygen_coin_bytes)
-                           ? kem->scheme->keygen(kem, pk, sk, coins)
-                           : KEMRANK_NO_RANDOMNESS;
-    kr_wipe(coins, sizeof coins);
+    const size_t bytes = kem->scheme->keygen_coin_bytes;
+    const int status =
+        draw(coins, bytes) ? kemrank_keygen_derand(kem, pk, sk, coins) : KEMRANK_NO_RANDOMNESS;
+    kr_wipe(coins, bytes < sizeof coins ? bytes : 0);
     return status;
 }
 
 int kemrank_encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk)
 {
     uint8_t coins[KR_MAX_COIN_BYTES];
-    const int status = draw(coins, kem->scheme->encaps_coin_bytes)
-                           ? kem->scheme->encaps(kem, ct, ss, pk, coins)
-                           : KEMRANK_NO_RANDOMNESS;
-    kr_wipe(coins, sizeof coins);
+    const size_t bytes = kem->scheme->encaps_coin_bytes;
+    const int status =
+        draw(coins, bytes) ? kemrank_encaps_derand(kem, ct, ss, pk, coins) : KEMRANK_NO_RANDOMNESS;
+    kr_wipe(coins, bytes < sizeof coins ? bytes : 0);
     return status;
 }

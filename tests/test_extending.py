@@ -64,5 +64,7 @@ def test_adding_a_scheme(kemrank, native):
     shutil.copy(root / "vectors/edge/lightsaber.json", root / "vectors/edge/sword1.json")
     done = kemrank("check", "--only", "sword1")
     assert done.returncode == 0, done.stdout + done.stderr
+    done = kemrank("check", "--only", "sword1", "--constant-time")
+    assert done.returncode == 0, done.stdout + done.stderr
     ranked = {(row["scheme"], row["level"]) for row in measured(kemrank, "quick") if row["rank"]}
     assert ranked == {("sword1", "1"), ("kyber512", "1")}

@@ -1,20 +1,21 @@
 """What each way of looking for leaks offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from threading import Event
 from typing import TypeVar
 
+from kemrank.cli.child import ChildError, replies
 from kemrank.cli.constant_time import divisions
 from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.host import Host
 from kemrank.cli.packages import Need
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu
-from kemrank.cli.probe import job_count, verdict
+from kemrank.cli.probe import PATIENCE, job_count, verdict
 from kemrank.cli.ui import Advance
-from kemrank.model.trials import TRIALS
+from kemrank.model.trials import TRIALS, Residue
 from kemrank.reports.results import Check
 
 TRIALS_PROGRAM = "harness/secrets/kemrank-trials"
@@ -40,13 +41,32 @@ def in_parallel(
         pool.shutdown(cancel_futures=True)
 
 
-def wiping_verdict(residues: Sequence[int]) -> Check:
-    failures = [
-        f"{operation} leaves secrets in {size} bytes of the stack"
-        for operation, size in zip(TRIALS, residues, strict=True)
-        if size
-    ]
-    return verdict(WIPED, len(residues), failures)
+def _describe(residue: Residue) -> str:
+    remedy = (
+        f"it declares {residue.declared} bytes and needs {residue.needed}"
+        if residue.needed
+        else "no deeper wipe would reach them"
+    )
+    return f"{residue.operation} leaves secrets in {residue.length} bytes of the stack: {remedy}"
+
+
+def wiping_verdict(residues: Iterable[Residue]) -> Check:
+    return verdict(WIPED, len(TRIALS), [_describe(residue) for residue in residues])
+
+
+def wiping_by(command: Sequence[str], identifier: str) -> Check:
+    """The verdict of the trials' program, which `command` starts."""
+    try:
+        found = list(replies([*command, identifier], (), PATIENCE))
+    except ChildError as error:
+        return verdict(WIPED, 0, [str(error)])
+    if [each["operation"] for each in found] != list(TRIALS):
+        return verdict(WIPED, 0, ["the trials ended early"])
+    return wiping_verdict(
+        Residue(each["operation"], each["residue"], each["declared"], each["needed"])
+        for each in found
+        if each["residue"]
+    )
 
 
 class Inspector(ABC):

@@ -15,8 +15,6 @@ from kemrank.errors import UsageError
 from kemrank.reports import patterns
 from kemrank.reports.results import Check
 
-WIPING_FAMILY = "kyber"  # that of FIPS 203
-
 
 @dataclass(frozen=True)
 class Findings:
@@ -56,10 +54,9 @@ def survey(platforms: Sequence[Platform], only: Sequence[str]) -> Iterator[Findi
         if not (ids := [name for name in names if name in kept]):
             ui.note(f"Nothing selected runs on {platform}.")
             continue
-        wiping = [name for name in ids if families[name] == WIPING_FAMILY]
         with ui.progress(f"Looking for leaks on {platform}", len(ids)) as advance:
             leaks = inspector.leaks(ids, advance)
-            wiped = dict(in_parallel(inspector.wiping, wiping))
+            wiped = dict(in_parallel(inspector.wiping, ids))
             divisions = inspector.divisions()
         gaps = inspector.gaps(ids, [name for name in ids if name not in leaks])
         if foreign := dict.fromkeys(name.split("/")[1] for name in inspector.foreign()):
@@ -68,6 +65,6 @@ def survey(platforms: Sequence[Platform], only: Sequence[str]) -> Iterator[Findi
             platform,
             divisions,
             {name: leaks[name] for name in ids if name in leaks},
-            {name: wiped[name] for name in wiping},
+            {name: wiped[name] for name in ids},
             gaps,
         )

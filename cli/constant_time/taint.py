@@ -13,13 +13,7 @@ from xml.etree import ElementTree
 from kemrank.cli import packages
 from kemrank.cli.child import ChildError, Reply, replies
 from kemrank.cli.constant_time.binutils import Binutils, Place
-from kemrank.cli.constant_time.inspector import (
-    TRIALS_PROGRAM,
-    WIPED,
-    Inspector,
-    in_parallel,
-    wiping_verdict,
-)
+from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, Inspector, in_parallel, wiping_by
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.probe import PATIENCE, verdict
 from kemrank.cli.ui import Advance
@@ -89,11 +83,7 @@ class Taint(Inspector):
         return [each["foreign"] for each in self._listing if "foreign" in each]
 
     def wiping(self, identifier: str) -> Check:
-        try:
-            found = list(replies([str(self._trials), identifier], (), PATIENCE))
-        except ChildError as error:
-            return verdict(WIPED, 0, [str(error)])
-        return wiping_verdict([each["residue"] for each in found])
+        return wiping_by([str(self._trials)], identifier)
 
     def leaks(self, ids: Sequence[str], advance: Advance) -> dict[str, Check]:
         checks: dict[str, Check] = {}

@@ -1,5 +1,6 @@
 /* The portable `keccak` runner: one sponge, one job after another. */
-#include "common/ct.h"
+#include <string.h>
+
 #include "common/keccak/keccak.h"
 
 struct sponge {
@@ -43,8 +44,10 @@ static void run_job(const struct kr_hash_job *job)
         KR_COMMON_NAME(keccak_permute)(sponge.words);
         memcpy(job->out + done, sponge.bytes, left < sponge.rate ? left : sponge.rate);
     }
-    kr_wipe(&sponge, sizeof sponge);
 }
+
+/* A permutation spills up to three states. */
+const size_t KR_COMMON_NAME(keccak_stack) = 4 * sizeof(struct sponge);
 
 void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
 {

@@ -36,6 +36,9 @@ KR_INLINE size_t kr_keccak_state_of(size_t lane)
     return lane / KR_KECCAK_GROUP * KR_KECCAK_GROUP_WORDS + lane % KR_KECCAK_GROUP;
 }
 
+/* The most stack that one of the permutations below takes. */
+#define KR_KECCAK_PERMUTE_STACK (KR_X86 ? 48 * KR_X86 / 8 : 512)
+
 /* Streams whole blocks through one lane while its state stays in registers. For each `rate` of
  * `bytes`, which must hold at least one, it absorbs a block from `in`, permutes, and squeezes a
  * block to `out`. Either pointer may be NULL. Returns the bytes left over. */

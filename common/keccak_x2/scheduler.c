@@ -3,7 +3,6 @@
  * Running jobs hold the lowest lanes, so that each step can use the narrowest permutation that
  * covers them. A job keeps its state in place, interleaved with its neighbours', until it ends or
  * moves down into a lane that nothing else can fill. */
-#include "common/ct.h"
 #include "common/keccak_x2/queue.h"
 
 struct scheduler {
@@ -90,5 +89,8 @@ void KR_KECCAK_IN_STEP(const struct kr_hash_job *jobs, size_t count)
     width = revise_width(&s.queue, width);
     for (size_t running; (running = refill(&s, width)) > 0; width = revise_width(&s.queue, width))
         advance(&s, running);
-    kr_wipe(s.states, sizeof s.states);
 }
+
+#if !KR_NEON
+const size_t KR_COMMON_NAME(keccak_stack) = sizeof(struct scheduler) + KR_KECCAK_PERMUTE_STACK;
+#endif

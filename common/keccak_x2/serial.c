@@ -25,3 +25,6 @@ void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
         lane_run_alone(&lane, state);
     }
 }
+
+const size_t KR_COMMON_NAME(keccak_stack) =
+    sizeof(uint64_t[KR_KECCAK_GROUP_WORDS + SHORT_WORDS]) + KR_KECCAK_PERMUTE_STACK;

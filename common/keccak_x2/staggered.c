@@ -92,3 +92,5 @@ void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
         squeeze(&queue, &fast, FAST_LANES);
     }
 }
+
+const size_t KR_COMMON_NAME(keccak_stack) = 2 * sizeof(struct group) + KR_KECCAK_PERMUTE_STACK;

@@ -1,7 +1,6 @@
 /* AES-256 in counter mode on the AES instructions. */
 #include <arm_neon.h>
 
-#include "common/ct.h"
 #include "common/nineties/nineties.h"
 
 /* Enough blocks in flight to hide the latency of a round. */
@@ -75,5 +74,6 @@ void KR_COMMON_NAME(aes256_ctr)(const struct kr_hash_job *jobs, size_t count)
             kr_copy_short(out, last, left, BATCH_BYTES);
         }
     }
-    kr_wipe(last, sizeof last);
 }
+
+const size_t KR_COMMON_NAME(nineties_stack) = KR_SHA2_STACK;

@@ -3,7 +3,6 @@
  * The rounds leave out ShiftRows, as in Adomnicai and Peyrin's "Fixslicing AES-like ciphers". After
  * round i the state owes i of them, so MixColumns finds each column on a slant, and the round key
  * is shifted back to match. */
-#include "common/ct.h"
 #include "common/nineties/aes_sbox.h"
 
 #define BATCH_BYTES (SLICE_BLOCKS * KR_AES_BLOCK)
@@ -67,7 +66,6 @@ static void expand_key(struct schedule *schedule, const uint8_t *key)
         gather_bytes(keys[i], copies);
         transpose_bits(keys[i]);
     }
-    kr_wipe(copies, sizeof copies);
 
     for (unsigned i = 2; i <= KR_AES256_ROUNDS; i++) {
         slice word[8];
@@ -185,6 +183,9 @@ void KR_COMMON_NAME(aes256_ctr)(const struct kr_hash_job *jobs, size_t count)
     }
     if (batch.count > 0)
         flush(&batch, &schedule);
-    kr_wipe(&schedule, sizeof schedule);
-    kr_wipe(batch.blocks, sizeof batch.blocks);
 }
+
+/* The round keys, the batch, and spilled slices. */
+const size_t KR_COMMON_NAME(nineties_stack) = KR_LARGER(sizeof(struct schedule) +
+                                                            sizeof(struct batch) + 768,
+                                                        KR_SHA2_STACK);

@@ -3,7 +3,6 @@
  * `avx512` always has VAES. For `avx2` Meson compiles this a second time, with VAES and
  * KR_AES_WIDE, and the first copy hands over to that one where the CPU allows. */
 #include "common/cpu.h"
-#include "common/ct.h"
 #include "common/nineties/nineties.h"
 #include "common/vector.h"
 
@@ -133,6 +132,10 @@ void KR_COMMON_NAME(aes256_ctr)(const struct kr_hash_job *jobs, size_t count)
         else if (left > 0)
             write_batch(out, left, BATCH / 4, keys, &counters, &last);
     }
-    kr_wipe(keys, sizeof keys);
-    kr_wipe(&last, sizeof last);
 }
+
+#ifndef KR_AES_WIDE
+/* The round keys and a batch, in whole vectors. */
+const size_t KR_COMMON_NAME(nineties_stack) = KR_LARGER(sizeof(kr_xv[KR_AES256_ROUNDS + 1 + BATCH]),
+                                                        KR_SHA2_STACK);
+#endif

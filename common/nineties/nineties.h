@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/hash.h"
+#include "common/stack.h"
 
 #define KR_AES256_ROUNDS 14
 
@@ -15,6 +16,10 @@ void KR_COMMON_NAME(sha512)(const struct kr_hash_job *job);
 void KR_COMMON_NAME(aes256_ctr)(const struct kr_hash_job *jobs, size_t count);
 
 kr_hash_runner KR_COMMON_NAME(nineties);
+
+/* The runner's stack. The AES source defines it, as at least that of SHA-2's state and schedule. */
+extern const size_t KR_COMMON_NAME(nineties_stack);
+#define KR_SHA2_STACK 768
 
 /* A job's counter block with the counter at zero. */
 KR_INLINE void kr_aes_nonce(uint64_t block[2], const struct kr_hash_job *job)

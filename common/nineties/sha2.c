@@ -1,8 +1,6 @@
 /* SHA-2's blocks and padding. */
 #include "common/nineties/sha2.h"
 
-#include "common/ct.h"
-
 struct sha2 {
     sha2_word state[8];
     uint8_t block[SHA2_BLOCK];
@@ -55,5 +53,4 @@ void SHA2_HASH(const struct kr_hash_job *job)
     for (size_t i = 0; i < 8; i++)
         hash.state[i] = SHA2_SWAP_BYTES(hash.state[i]);
     memcpy(job->out, hash.state, job->out_bytes);
-    kr_wipe(&hash, sizeof hash);
 }

@@ -13,14 +13,29 @@ static bool is_kyber(const kemrank_kem *kem)
     return strcmp(kem->family, "kyber") == 0;
 }
 
-/* Only in key generation does a stream of the matrix wait for the job that makes its seed. Such a
- * stream is made again from the public seed, so it is public only if it depends on nothing else. */
+/* Kyber and Saber, whose keys have the same parts in the same order. */
+static bool has_matrix(const kemrank_kem *kem)
+{
+    return kem->scheme->rank > 1;
+}
+
+/* Whether this is a stream of the matrix that waits for its seed, as only in key generation.
+ * Kyber's names an entry, and Saber's seed is the output of the first job, a stream too. */
+static bool awaits_matrix_seed(const struct kr_hash_job *job, const struct kr_hash_job *first)
+{
+    if (is_kyber(&subject))
+        return job->after && job->tail_bytes == MATRIX_INDEX_BYTES;
+    return job->after && first->function == KR_SHAKE128 && job->head == first->out;
+}
+
+/* Such a stream is made again from the public seed, so it is public only if it depends on nothing
+ * else. */
 static KR_NOINLINE void publish_seed(const struct kr_hash_job *jobs, size_t count)
 {
     static struct kr_hash_job again[KR_MAX_HASH_JOBS];
     size_t streams = 0;
     for (size_t i = 0; i < count; i++) {
-        if (jobs[i].after && jobs[i].tail_bytes == MATRIX_INDEX_BYTES) {
+        if (awaits_matrix_seed(&jobs[i], jobs)) {
             again[streams] = jobs[i];
             again[streams++].after = 0;
         }
@@ -46,20 +61,20 @@ const kemrank_kem *kr_subject_open(const char *id)
         return NULL;
     subject = *kem;
     own_hash = kem->hash;
-    if (is_kyber(kem))
+    if (has_matrix(kem))
         subject.hash = hash_and_publish;
     return &subject;
 }
 
 bool kr_seed_was_published(const uint8_t *pk)
 {
-    return !is_kyber(&subject) ||
+    return !has_matrix(&subject) ||
            memcmp(pk + subject.scheme->pk_bytes - SEED_BYTES, seed, SEED_BYTES) == 0;
 }
 
 struct kr_span kr_public_part_of_secret_key(const kemrank_kem *kem)
 {
-    if (!is_kyber(kem))
+    if (!has_matrix(kem))
         return (struct kr_span){0, 0};
     const size_t bytes = kem->scheme->pk_bytes + SEED_BYTES; /* and then comes z */
     return (struct kr_span){kem->scheme->sk_bytes - SEED_BYTES - bytes, bytes};

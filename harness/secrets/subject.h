@@ -16,7 +16,7 @@ struct kr_span {
 };
 
 /* NULL unless this CPU runs the implementation, and it fits the buffers. Its key generation passes
- * Kyber's matrix seed to kr_make_public before the matrix is sampled. */
+ * a matrix's seed to kr_make_public before the matrix is sampled. */
 const kemrank_kem *kr_subject_open(const char *id);
 
 /* Each program defines this. */
@@ -25,7 +25,7 @@ void kr_make_public(uint8_t *memory, size_t bytes);
 /* Whether what the last key generation passed to kr_make_public is indeed in its public key. */
 bool kr_seed_was_published(const uint8_t *pk);
 
-/* Kyber's copy of the public key, and its hash. */
+/* Kyber's and Saber's copy of the public key, and its hash. */
 struct kr_span kr_public_part_of_secret_key(const kemrank_kem *kem);
 
 /* Bytes that look random. */

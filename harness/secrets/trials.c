@@ -1,4 +1,5 @@
-/* kemrank-trials [ID]: lists the implementations, or prints what one leaves on the stack. */
+/* kemrank-trials [--needed] [ID...]: lists the implementations, or prints what these leave on the
+ * stack. With --needed it also finds the stack that each should declare, even if that suffices. */
 #include "harness/secrets/trials.h"
 
 #include <stdio.h>
@@ -175,6 +176,69 @@ size_t kr_trials_residue(enum kr_operation next)
     return most;
 }
 
+static kr_memory_needs *needs_of(enum kr_operation which)
+{
+    kr_memory_needs *const needs[] = {kem->scheme->keygen_memory, kem->scheme->encaps_memory,
+                                      kem->scheme->decaps_memory};
+    return needs[which];
+}
+
+size_t kr_trials_declared(enum kr_operation which)
+{
+    return needs_of(which)(kem).stack_bytes;
+}
+
+static kr_memory_needs *own_needs;
+static size_t tried_bytes;
+
+static struct kr_memory tried_needs(const kemrank_kem *checked)
+{
+    return (struct kr_memory){own_needs(checked).open_bytes, tried_bytes};
+}
+
+size_t kr_trials_needed(enum kr_operation next)
+{
+    static struct kr_scheme scheme;
+    static kemrank_kem variant;
+    const kemrank_kem *own = kem;
+    own_needs = needs_of(next);
+    scheme = *own->scheme;
+    scheme.keygen_memory = scheme.encaps_memory = scheme.decaps_memory = tried_needs;
+    variant = *own;
+    variant.scheme = &scheme;
+    kem = &variant;
+
+    size_t too_few = 0;
+    for (size_t step = STACK_BYTES / 4; step >= KR_ALIGNMENT; step /= 2) {
+        tried_bytes = too_few + step;
+        too_few += kr_trials_residue(next) ? step : 0;
+    }
+    tried_bytes = too_few + KR_ALIGNMENT;
+    const size_t needed = kr_trials_residue(next) ? 0 : tried_bytes;
+    kem = own;
+    return needed;
+}
+
+static void list(void)
+{
+    for (size_t i = 0; kr_trials_id(i); i++)
+        printf("{\"id\":\"%s\",\"family\":\"%s\"}\n", kr_trials_id(i), kr_trials_family(i));
+    for (size_t i = 0; kr_trials_foreign_id(i); i++)
+        printf("{\"foreign\":\"%s\"}\n", kr_trials_foreign_id(i));
+}
+
+static void report(enum kr_operation next, bool measure)
+{
+    static const char *const names[] = {"keygen", "encaps", "decaps"};
+    const size_t residue = kr_trials_residue(next);
+    printf("{\"id\":\"%s\",\"operation\":\"%s\",\"residue\":%zu,\"declared\":%zu", kem->id,
+           names[next], residue, kr_trials_declared(next));
+    if (residue || measure)
+        printf(",\"needed\":%zu", kr_trials_needed(next));
+    printf("}\n");
+    fflush(stdout);
+}
+
 int main(int argc, char **argv)
 {
     /* Only the emulator calls these on their own, and -flto must keep them whole. */
@@ -182,19 +246,18 @@ int main(int argc, char **argv)
                      :
                      : "r"(kr_trials_id), "r"(kr_trials_family), "r"(kr_trials_open),
                        "r"(kr_trials_load), "r"(kr_trials_run), "r"(kr_trials_finish),
-                       "r"(kr_trials_residue), "r"(kr_trials_foreign_id));
-    if (argc == 1) {
-        for (size_t i = 0; kr_trials_id(i); i++)
-            printf("{\"id\":\"%s\",\"family\":\"%s\"}\n", kr_trials_id(i), kr_trials_family(i));
-        for (size_t i = 0; kr_trials_foreign_id(i); i++)
-            printf("{\"foreign\":\"%s\"}\n", kr_trials_foreign_id(i));
-        return 0;
+                       "r"(kr_trials_residue), "r"(kr_trials_foreign_id), "r"(kr_trials_declared),
+                       "r"(kr_trials_needed));
+    if (argc == 1)
+        list();
+    const bool measure = argc > 1 && strcmp(argv[1], "--needed") == 0;
+    for (int i = 1 + measure; i < argc; i++) {
+        if (!kr_trials_open(argv[i])) {
+            fprintf(stderr, "this CPU cannot run %s\n", argv[i]);
+            return 2;
+        }
+        for (int next = KR_KEYGEN; next <= KR_DECAPS; next++)
+            report(next, measure);
     }
-    if (!kr_trials_open(argv[1])) {
-        fprintf(stderr, "this CPU cannot run %s\n", argv[1]);
-        return 2;
-    }
-    for (int next = KR_KEYGEN; next <= KR_DECAPS; next++)
-        printf("{\"residue\":%zu}\n", kr_trials_residue(next));
     return 0;
 }

@@ -31,4 +31,9 @@ bool kr_trials_finish(void);
  * length of the longest stretch in which they differ, or 0. */
 size_t kr_trials_residue(enum kr_operation next);
 
+/* The stack that the operation declares, and the least that would leave no residue. That is 0 if
+ * none would, as when a secret is in a register or in the room for public values. */
+size_t kr_trials_declared(enum kr_operation which);
+size_t kr_trials_needed(enum kr_operation next);
+
 #endif

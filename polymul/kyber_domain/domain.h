@@ -33,21 +33,17 @@ static inline const struct kr_ntt_domain *kyber_domain_of(const struct kr_multip
 }
 
 #ifdef KR_N /* The harness includes this without a ring. */
-/* The stack that these products may take for buffers, which the scheme wipes afterwards. */
+/* The stack that these products take. Direct ones hold k prepared operands beside what their
+ * multiplier declares, and the others the buffers of adapter.c. */
 static inline size_t kyber_domain_stack(const struct kr_multiplier *multiplier, unsigned k)
 {
-    const size_t polynomial = KR_N * sizeof(int16_t);
+    const struct kr_product *small = multiplier->small, *full = multiplier->full;
     if (multiplier->ntt_domain)
-        return ((KR_X86 || KR_WASM ? 4 : 3) * k + 2) * (polynomial / 2);
-    const struct kr_product *products[] = {multiplier->small, multiplier->full};
-    size_t most = 0;
-    for (size_t i = 0; i < KR_COUNT(products); i++) {
-        const struct kr_product *p = products[i];
-        const size_t bytes = k * (p->lhs_bytes + p->rhs_bytes) + p->acc_bytes;
-        most = bytes > most ? bytes : most;
-    }
-    const size_t inside_product = 16 * polynomial;
-    return most + inside_product + (KR_MAX_TERMS + 1) * polynomial;
+        return k * small->rhs_bytes + multiplier->stack_bytes;
+    const size_t polynomial = KR_N * sizeof(int16_t), transform = 2 * polynomial, frames = 512;
+    return frames + (KR_MAX_TERMS + 1) * polynomial +
+           kr_larger(kr_product_bytes(small, k), kr_product_bytes(full, k)) +
+           kr_larger(multiplier->stack_bytes, transform);
 }
 #endif
 

@@ -128,4 +128,6 @@ const struct kr_multiplier KR_RING_NAME(ntt) = {
     .ring = &kr_this_ring,
     .small = &small,
     .full = &full,
+    /* The halves, and a transform's spills */
+    .stack_bytes = sizeof(half[HALVES]) + (KR_X86 ? 1024 : 640),
 };

@@ -134,4 +134,6 @@ const struct kr_multiplier KR_RING_NAME(schoolbook) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
+    /* A tile's spilled windows */
+    .stack_bytes = 40 * KR_VECTOR_BYTES,
 };

@@ -73,4 +73,5 @@ const struct kr_multiplier KR_RING_NAME(tmvp) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
+    .stack_bytes = STACK_BYTES + sizeof(int16_t[EXCESS + LANES]),
 };

@@ -48,4 +48,5 @@ const struct kr_multiplier KR_RING_NAME(tmvp) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
+    .stack_bytes = PAIRS_STACK,
 };

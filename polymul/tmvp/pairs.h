@@ -71,6 +71,9 @@ KR_INLINE void multiply_child(lanes *c, const lanes *matrix, const lanes *vector
     inner_join(c, products);
 }
 
+/* The stack of any step: those leaves or else a column's children, and spills. */
+#define PAIRS_STACK (sizeof(lanes) * ((LEAVES > 1 ? 4 * LEAVES : CHILDREN) + 16))
+
 /* A ring with dot products reuses its operands, so all of its splits are outer ones. */
 _Static_assert(KR_MAX_TERMS == 1 || LEAVES == 1, "inner splits take only one term");
 

@@ -112,4 +112,6 @@ const struct kr_multiplier KR_RING_NAME(tmvp) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
+    /* A child takes four blocks, and each level at least halves them */
+    .stack_bytes = 4 * VECTOR_BYTES,
 };

@@ -79,4 +79,5 @@ const struct kr_multiplier KR_RING_NAME(toom) = {
     .ring = &kr_this_ring,
     .small = &SMALL,
     .full = &full,
+    .stack_bytes = TOOM_STACK_BYTES + (KR_WRAP > 0) * sizeof(int16_t[2 * TOOM_LENGTH]),
 };

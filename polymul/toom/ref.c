@@ -154,4 +154,6 @@ const struct kr_multiplier KR_RING_NAME(toom) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
+    /* The whole product, and the products of each level below it */
+    .stack_bytes = 7 * sizeof(coefficient[TOOM_LENGTH]),
 };

@@ -127,6 +127,11 @@ static void finish(int16_t *out, void *acc)
 
 #define OPERAND_BYTES (OPERAND_ROWS * sizeof(row))
 
+/* The slots of all inner levels; and a column beside the product that is still to be folded. */
+#define MULTIPLY_STACK (6 * sizeof(row) * (TOOM_PART - 16))
+#define FINISH_STACK                                                                               \
+    (sizeof(row[2 * BATCHES * ROW_LANES]) + (KR_WRAP > 0) * sizeof(int16_t[2 * TOOM_LENGTH]))
+
 static const struct kr_product product = {
     OPERAND_BYTES, OPERAND_BYTES, 2 * OPERAND_BYTES, prepare, prepare, dot, finish,
 };
@@ -137,4 +142,5 @@ const struct kr_multiplier KR_RING_NAME(toom) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
+    .stack_bytes = KR_LARGER(MULTIPLY_STACK, FINISH_STACK) + sizeof(row[32]),
 };

@@ -1,21 +1,9 @@
 /* The Fujisaki-Okamoto transforms of round-3 Kyber and of ML-KEM (FIPS 203, sections 6 and 7). */
 #include "common/ct.h"
-#include "common/wipe_stack.h"
 #include "polymul/kyber_domain/domain.h"
 #include "schemes/kyber/pke.h"
 
 #define SEED KYBER_SEED_BYTES
-
-/* The stack that a hash runner may take for its states and round keys. */
-#define HASH_STACK (KR_X86 == 512 ? 8192 : KR_X86 || KYBER_NINETIES ? 4608 : 2048)
-
-/* An operation's arguments. It leaves its secrets on the stack, for `run` to wipe. */
-struct call {
-    const kemrank_kem *kem;
-    uint8_t *out[2];
-    const uint8_t *in[2];
-    struct kyber_public *open;
-};
 
 /* These list a hash, and return its job's bit. */
 
@@ -37,18 +25,34 @@ KR_INLINE uint32_t list_kdf(struct kyber_jobs *jobs, uint8_t *out, const uint8_t
                          after);
 }
 
-static int make_keys(void *context)
+KR_INLINE struct kyber_jobs *start_jobs(struct kyber_public *open)
 {
-    const struct call *call = context;
-    const kemrank_kem *kem = call->kem;
-    uint8_t *pk = call->out[0], *sk = call->out[1];
+    open->jobs.count = 0;
+    return &open->jobs;
+}
+
+/* The stack of whichever goes deeper, a hash or a product. */
+static size_t callee_stack(const kemrank_kem *kem)
+{
+    return kr_larger(*kem->hash_stack, kyber_domain_stack(kem->multiplier, KYBER_K));
+}
+
+static struct kr_memory keygen_memory(const kemrank_kem *kem)
+{
+    return (struct kr_memory){sizeof(struct kyber_public),
+                              sizeof(struct kyber_keygen_secrets) + callee_stack(kem)};
+}
+
+static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
+                  void *open)
+{
     static const uint8_t rank = KYBER_K;
-    const uint8_t *d = call->in[0], *z = d + SEED;
+    const uint8_t *d = coins, *z = d + SEED;
     uint8_t rho_sigma[2 * SEED];
-    struct kyber_jobs *jobs = &call->open->jobs;
+    struct kyber_jobs *jobs = start_jobs(open);
 
     const uint32_t g = list_g(jobs, rho_sigma, d, &rank, KYBER_FIPS203 ? sizeof rank : 0, 0);
-    kyber_pke_keygen(kem, pk, sk, rho_sigma, call->open, g);
+    kyber_pke_keygen(kem, pk, sk, rho_sigma, open, g);
 
     memcpy(sk + KYBER_SK_PK, pk, KYBER_PK_BYTES);
     memcpy(sk + KYBER_SK_Z, z, SEED);
@@ -57,18 +61,21 @@ static int make_keys(void *context)
     return KEMRANK_OK;
 }
 
-static int encapsulate(void *context)
+static struct kr_memory encaps_memory(const kemrank_kem *kem)
 {
-    const struct call *call = context;
-    const kemrank_kem *kem = call->kem;
-    uint8_t *ct = call->out[0], *ss = call->out[1];
-    const uint8_t *pk = call->in[0], *coins = call->in[1];
+    return (struct kr_memory){sizeof(struct kyber_public),
+                              sizeof(struct kyber_encrypt_secrets) + callee_stack(kem)};
+}
+
+static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                  const uint8_t *coins, void *open)
+{
     struct {
         uint8_t m[SEED], key_r[2 * SEED];
     } secret;
     uint8_t *key = secret.key_r, *r = secret.key_r + SEED;
     uint8_t pk_hash[SEED], ct_hash[SEED];
-    struct kyber_jobs *jobs = &call->open->jobs;
+    struct kyber_jobs *jobs = start_jobs(open);
 
     uint32_t inputs = list_h(jobs, pk_hash, pk, KYBER_PK_BYTES);
     if (KYBER_FIPS203)
@@ -76,7 +83,7 @@ static int encapsulate(void *context)
     else
         inputs |= list_h(jobs, secret.m, coins, SEED);
     const uint32_t g = list_g(jobs, secret.key_r, secret.m, pk_hash, SEED, inputs);
-    const bool reduced = kyber_pke_encrypt(kem, ct, pk, secret.m, r, call->open, g);
+    const bool reduced = kyber_pke_encrypt(kem, ct, pk, secret.m, r, open, g);
 
     int status = KEMRANK_OK;
     if (!reduced && KYBER_FIPS203) {
@@ -93,12 +100,18 @@ static int encapsulate(void *context)
     return status;
 }
 
-static int decapsulate(void *context)
+static struct kr_memory decaps_memory(const kemrank_kem *kem)
 {
-    const struct call *call = context;
-    const kemrank_kem *kem = call->kem;
-    uint8_t *ss = call->out[0];
-    const uint8_t *ct = call->in[0], *sk = call->in[1];
+    const size_t decrypting =
+        sizeof(struct kyber_decrypt_secrets) + kyber_domain_stack(kem->multiplier, KYBER_K);
+    const size_t encrypting = encaps_memory(kem).stack_bytes;
+    return (struct kr_memory){sizeof(struct kyber_public),
+                              KYBER_CT_BYTES + kr_larger(decrypting, encrypting)};
+}
+
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                  void *open)
+{
     const uint8_t *pk = sk + KYBER_SK_PK, *stored_hash = sk + KYBER_SK_PK_HASH,
                   *z = sk + KYBER_SK_Z;
     KR_ALIGNED struct {
@@ -106,9 +119,9 @@ static int decapsulate(void *context)
     } secret;
     uint8_t *key = secret.key_r, *r = secret.key_r + SEED;
     uint8_t pk_hash[SEED] = {0}, ct_hash[SEED];
-    struct kyber_jobs *jobs = &call->open->jobs;
+    struct kyber_jobs *jobs = start_jobs(open);
 
-    kyber_pke_decrypt(kem, secret.m, sk, ct);
+    kyber_pke_decrypt(kem, secret.m, sk, ct, open);
 
     if (KYBER_FIPS203) {
         list_h(jobs, pk_hash, pk, KYBER_PK_BYTES);
@@ -117,7 +130,7 @@ static int decapsulate(void *context)
         list_h(jobs, ct_hash, ct, KYBER_CT_BYTES);
     }
     const uint32_t g = list_g(jobs, secret.key_r, secret.m, stored_hash, SEED, 0);
-    kyber_pke_encrypt(kem, secret.expected_ct, pk, secret.m, r, call->open, g);
+    kyber_pke_encrypt(kem, secret.expected_ct, pk, secret.m, r, open, g);
 
     const uint32_t reject = kyber_mask_differ(ct, secret.expected_ct, KYBER_CT_BYTES);
     kr_copy_if(key, KYBER_FIPS203 ? secret.rejection_key : z, SEED, reject);
@@ -135,38 +148,6 @@ static int decapsulate(void *context)
     return status;
 }
 
-/* Destroys all intermediate values, as section 3.3 of FIPS 203 asks. `bytes` are the buffers of the
- * scheme that are live during a product or a hash. */
-KR_INLINE int run(kr_secret_work *work, struct call call, size_t bytes)
-{
-    struct kyber_public open;
-    open.jobs.count = 0;
-    call.open = &open;
-    const size_t product = kyber_domain_stack(call.kem->multiplier, KYBER_K);
-    return kr_call_and_wipe(work, &call, bytes + (product > HASH_STACK ? product : HASH_STACK));
-}
-
-static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
-{
-    return run(make_keys, (struct call){kem, {pk, sk}, .in = {coins}},
-               sizeof(struct kyber_keygen_secrets));
-}
-
-static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                  const uint8_t *coins)
-{
-    return run(encapsulate, (struct call){kem, {ct, ss}, .in = {pk, coins}},
-               sizeof(struct kyber_encrypt_secrets));
-}
-
-static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
-{
-    const size_t encrypting = sizeof(struct kyber_encrypt_secrets);
-    const size_t decrypting = sizeof(struct kyber_decrypt_secrets);
-    return run(decapsulate, (struct call){kem, {ss}, .in = {ct, sk}},
-               KYBER_CT_BYTES + (encrypting > decrypting ? encrypting : decrypting));
-}
-
 const struct kr_scheme KR_SET_NAME(scheme) = {
     .pk_bytes = KYBER_PK_BYTES,
     .sk_bytes = KYBER_SK_BYTES,
@@ -177,4 +158,7 @@ const struct kr_scheme KR_SET_NAME(scheme) = {
     .keygen = keygen,
     .encaps = encaps,
     .decaps = decaps,
+    .keygen_memory = keygen_memory,
+    .encaps_memory = encaps_memory,
+    .decaps_memory = decaps_memory,
 };

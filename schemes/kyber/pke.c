@@ -150,10 +150,11 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
     return reduced;
 }
 
-void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct)
+void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct,
+                       struct kyber_public *open)
 {
     struct kyber_decrypt_secrets secret;
-    int16_t *s_hat = secret.s_hat, *u = secret.u, *v = secret.v;
+    int16_t *s_hat = secret.s_hat, *u = secret.u, *v = open->matrix;
 
     for (size_t i = 0; i < K; i++) {
         kyber_decode(POLY(s_hat, i), sk + i * KYBER_PACKED_BYTES(12));

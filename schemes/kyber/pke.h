@@ -42,10 +42,9 @@ KR_INLINE void kyber_run_jobs(const kemrank_kem *kem, struct kyber_jobs *jobs)
     jobs->count = 0;
 }
 
-/* What an operation holds that is public, and so need not be wiped. K-PKE wipes nothing: the KEM
- * zeroes all of the stack below this. */
+/* What an operation holds that is public, and so need not be wiped. */
 struct kyber_public {
-    /* A_hat, or its transpose with t_hat as one more row. */
+    /* A_hat, or its transpose with t_hat as one more row. Decryption keeps v here. */
     KR_ALIGNED int16_t matrix[(KYBER_K + 1) * KYBER_K * KR_N];
     struct kyber_jobs jobs;
 };
@@ -66,10 +65,10 @@ struct kyber_encrypt_secrets {
 };
 
 struct kyber_decrypt_secrets {
-    KR_ALIGNED int16_t s_hat[KYBER_K * KR_N], u[KYBER_K * KR_N], v[KR_N];
+    KR_ALIGNED int16_t s_hat[KYBER_K * KR_N], u[KYBER_K * KR_N];
 };
 
-/* Even -flto must not inline these: kem.c wipes the depth of only one at a time. */
+/* Even -flto must not inline these: kem.c declares the depth of only one at a time. */
 #define kyber_pke_keygen KR_SET_NAME(pke_keygen)
 #define kyber_pke_encrypt KR_SET_NAME(pke_encrypt)
 #define kyber_pke_decrypt KR_SET_NAME(pke_decrypt)
@@ -85,6 +84,6 @@ KR_NOINLINE bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const ui
                                    uint32_t seeded);
 
 KR_NOINLINE void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk,
-                                   const uint8_t *ct);
+                                   const uint8_t *ct, struct kyber_public *open);
 
 #endif

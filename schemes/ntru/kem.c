@@ -2,6 +2,7 @@
 #include "schemes/kem.h"
 #include "common/ct.h"
 #include "schemes/ntru/bounds.h"
+#include "schemes/ntru/sort.h"
 
 #define PLAINTEXT_BYTES (2 * NTRU_TRIT_BYTES)
 
@@ -32,6 +33,38 @@ static void multiply_ternary(const kemrank_kem *kem, struct ntru_poly *out,
 {
     ntru_widen(out, b);
     multiply(kem->multiplier->small, out, a, out, power);
+}
+
+/* The stack of `multiply`, with either product. */
+static size_t multiply_stack(const struct kr_multiplier *multiplier)
+{
+    return kr_larger(kr_product_bytes(multiplier->small, 1),
+                     kr_product_bytes(multiplier->full, 1)) +
+           multiplier->stack_bytes;
+}
+
+/* The side of the small product that takes h. Where it is the full product too, either will do, and
+ * the larger one leaves less to wipe. */
+static bool takes_h_on_the_right(const struct kr_multiplier *m)
+{
+    return m->small == m->full && m->small->rhs_bytes > m->small->lhs_bytes;
+}
+
+/* r = h * r for a ternary r, with the public h prepared in `open`. */
+static KR_VARIABLE_FRAME KR_NOINLINE void multiply_by_key(const struct kr_multiplier *multiplier,
+                                                          struct ntru_poly *r,
+                                                          const struct ntru_poly *h, void *open)
+{
+    const struct kr_product *product = multiplier->small;
+    const bool right = takes_h_on_the_right(multiplier);
+    KR_SCRATCH(secret, right ? product->lhs_bytes : product->rhs_bytes, 1);
+    KR_SCRATCH(acc, product->acc_bytes, 1);
+    void *lhs = right ? secret : open, *rhs = right ? open : secret;
+
+    product->prepare_rhs(rhs, right ? h->c : r->c);
+    product->prepare_lhs(lhs, right ? r->c : h->c);
+    product->dot(acc, lhs, rhs, 1);
+    product->finish(r->c, acc);
 }
 
 static void pack_plaintext(uint8_t bytes[PLAINTEXT_BYTES], const struct ntru_ternary *r,
@@ -65,13 +98,25 @@ static struct kr_hash_job secret_job(uint8_t *secret, const uint8_t *head, uint1
                                 .out_bytes = KR_SHARED_SECRET_BYTES};
 }
 
-/* One inversion serves both keys: with v = 1/(G*f), h = v*G*G and h_q = v*f*f. */
-static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
+struct keygen_secrets {
+    struct ntru_ternary f, g, f_3;
+    struct ntru_poly v, t;
+};
+
+static struct kr_memory keygen_memory(const kemrank_kem *kem)
 {
-    struct {
-        struct ntru_ternary f, g, f_3;
-        struct ntru_poly v, t;
-    } s;
+    const size_t inverting = kr_larger(ntru_invert_mod_3_stack(), ntru_inverse_stack());
+    const size_t kernels = kr_larger(NTRU_SAMPLE_STACK, inverting);
+    return (struct kr_memory){.stack_bytes = sizeof(struct keygen_secrets) +
+                                             kr_larger(kernels, multiply_stack(kem->multiplier))};
+}
+
+/* One inversion serves both keys: with v = 1/(G*f), h = v*G*G and h_q = v*f*f. */
+static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
+                  void *open)
+{
+    struct keygen_secrets s;
+    (void)open;
 
     sample_pair(&s.f, &s.g, coins);
 #if NTRU_HRSS
@@ -98,58 +143,84 @@ static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_
     ntru_reduce_mod_phi(&s.t);
     ntru_pack(sk + NTRU_SK_H_Q, &s.t);
     memcpy(sk + NTRU_SK_Z, coins + NTRU_SAMPLE_BYTES, NTRU_Z_BYTES);
-
-    kr_wipe(&s, sizeof s);
     return KEMRANK_OK;
 }
 
-static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                  const uint8_t *coins)
+struct encaps_public {
+    struct ntru_poly h;
+    KR_ALIGNED uint8_t prepared[];
+};
+
+struct encaps_secrets {
+    struct ntru_poly c;
+    struct ntru_ternary r, m;
+    uint8_t plaintext[PLAINTEXT_BYTES];
+};
+
+static struct kr_memory encaps_memory(const kemrank_kem *kem)
 {
-    struct ntru_poly h, c;
-    struct {
-        struct ntru_ternary r, m;
-        uint8_t plaintext[PLAINTEXT_BYTES];
-    } s;
+    const struct kr_multiplier *m = kem->multiplier;
+    const size_t h = takes_h_on_the_right(m) ? m->small->rhs_bytes : m->small->lhs_bytes;
+    const size_t multiplying = kr_product_bytes(m->small, 1) - h + m->stack_bytes;
+    const size_t others = kr_larger(NTRU_SAMPLE_STACK, *kem->hash_stack);
+    return (struct kr_memory){sizeof(struct encaps_public) + h,
+                              sizeof(struct encaps_secrets) + kr_larger(multiplying, others)};
+}
+
+static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                  const uint8_t *coins, void *open)
+{
+    struct encaps_public *known = open;
+    struct encaps_secrets s;
 
     sample_pair(&s.r, &s.m, coins);
     pack_plaintext(s.plaintext, &s.r, &s.m);
     const struct kr_hash_job job = secret_job(ss, s.plaintext, PLAINTEXT_BYTES, NULL, 0);
     kem->hash(&job, 1);
 
-    ntru_unpack_sum_zero(&h, pk);
-    multiply_ternary(kem, &c, &h, &s.r, 1);
-    ntru_add_lift(&c, &s.m, 1);
-    ntru_pack(ct, &c);
-
-    kr_wipe(&s, sizeof s);
+    ntru_unpack_sum_zero(&known->h, pk);
+    ntru_widen(&s.c, &s.r);
+    multiply_by_key(kem->multiplier, &s.c, &known->h, known->prepared);
+    ntru_add_lift(&s.c, &s.m, 1);
+    ntru_pack(ct, &s.c);
     return KEMRANK_OK;
 }
 
-static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
-{
+struct decaps_secrets {
     struct ntru_poly c, t;
-    struct {
-        struct ntru_ternary key, r, m;
-        uint8_t plaintext[PLAINTEXT_BYTES], rejection[KR_SHARED_SECRET_BYTES];
-    } s;
+    struct ntru_ternary key, r, m;
+    uint8_t plaintext[PLAINTEXT_BYTES], rejection[KR_SHARED_SECRET_BYTES];
+};
+
+static struct kr_memory decaps_memory(const kemrank_kem *kem)
+{
+    const size_t others = kr_larger(ntru_multiply_mod_3_stack(), *kem->hash_stack);
+    return (struct kr_memory){.stack_bytes = sizeof(struct decaps_secrets) +
+                                             kr_larger(multiply_stack(kem->multiplier), others)};
+}
+
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                  void *open)
+{
+    struct decaps_secrets s;
+    (void)open;
 
     /* m = S3(S3(c * f) * f_3) */
-    ntru_unpack_sum_zero(&c, ct);
+    ntru_unpack_sum_zero(&s.c, ct);
     ntru_unpack_trits(&s.key, sk + NTRU_SK_F);
-    multiply_ternary(kem, &t, &c, &s.key, 1);
-    ntru_reduce_mod_3(&s.r, &t);
+    multiply_ternary(kem, &s.t, &s.c, &s.key, 1);
+    ntru_reduce_mod_3(&s.r, &s.t);
     ntru_unpack_trits(&s.key, sk + NTRU_SK_F_3);
     ntru_multiply_mod_3(&s.m, &s.r, &s.key);
 
     /* r = (c - Lift(m)) * h_q */
-    ntru_add_lift(&c, &s.m, -1);
-    ntru_unpack_reduced(&t, sk + NTRU_SK_H_Q);
-    multiply(kem->multiplier->full, &t, &c, &t, 1);
-    ntru_reduce_mod_phi(&t);
+    ntru_add_lift(&s.c, &s.m, -1);
+    ntru_unpack_reduced(&s.t, sk + NTRU_SK_H_Q);
+    multiply(kem->multiplier->full, &s.t, &s.c, &s.t, 1);
+    ntru_reduce_mod_phi(&s.t);
 
     uint32_t invalid = kr_mask_nonzero(ct[NTRU_POLY_BYTES - 1] >> (8 - NTRU_UNUSED_BITS));
-    invalid |= ntru_narrow(&s.r, &t);
+    invalid |= ntru_narrow(&s.r, &s.t);
 #if !NTRU_HRSS
     invalid |= ntru_not_fixed_type(&s.m);
 #endif
@@ -161,9 +232,6 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
     };
     kem->hash(jobs, KR_COUNT(jobs));
     kr_copy_if(ss, s.rejection, KR_SHARED_SECRET_BYTES, invalid);
-
-    kr_wipe(&s, sizeof s);
-    kr_wipe(&t, sizeof t);
     return KEMRANK_OK;
 }
 
@@ -177,4 +245,7 @@ const struct kr_scheme KR_SET_NAME(scheme) = {
     .keygen = keygen,
     .encaps = encaps,
     .decaps = decaps,
+    .keygen_memory = keygen_memory,
+    .encaps_memory = encaps_memory,
+    .decaps_memory = decaps_memory,
 };

@@ -43,6 +43,9 @@ struct ntru_bytes {
 #define ntru_invert_mod_2 KR_SET_NAME(invert_mod_2)
 #define ntru_start_inverse KR_SET_NAME(start_inverse)
 #define ntru_finish_inverse KR_SET_NAME(finish_inverse)
+#define ntru_multiply_mod_3_stack KR_SET_NAME(multiply_mod_3_stack)
+#define ntru_invert_mod_3_stack KR_SET_NAME(invert_mod_3_stack)
+#define ntru_inverse_stack KR_SET_NAME(inverse_stack)
 
 /* Sampling */
 
@@ -101,5 +104,12 @@ void ntru_invert_mod_2(struct ntru_bytes *out, const struct ntru_bytes *a);
 void ntru_start_inverse(struct ntru_poly *v, const struct ntru_poly *a);
 /* In: v from ntru_start_inverse, and av = a*v. Out: v = 1/a modulo (q, Phi), not reduced. */
 void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av);
+
+/* The stack of the kernels that take much, apart from sorting. See common/stack.h. */
+
+size_t ntru_multiply_mod_3_stack(void);
+size_t ntru_invert_mod_3_stack(void);
+/* For ntru_start_inverse and ntru_finish_inverse. */
+size_t ntru_inverse_stack(void);
 
 #endif

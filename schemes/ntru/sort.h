@@ -20,6 +20,9 @@
 #define NTRU_SORTED_INDEX(rank) (rank)
 #endif
 
+/* The stack of the sampler that sorts: the words, and spills. */
+#define NTRU_SAMPLE_STACK (NTRU_HRSS ? 0 : sizeof(int32_t[NTRU_SORT_WORDS]) + 512)
+
 /* Sorts any signed words in place, the smallest first. */
 #define ntru_sort KR_SET_NAME(sort)
 void ntru_sort(int32_t words[NTRU_SORT_WORDS]);

@@ -25,10 +25,16 @@ struct keygen_coins {
     uint8_t raw_seed[SABER_SEED_BYTES], noise_seed[SABER_SEED_BYTES], z[SABER_SEED_BYTES];
 };
 
-/* The output of SHAKE128 behind the matrix and a secret vector. */
-struct streams {
-    uint8_t matrix[SABER_L][SABER_L][SABER_Q_BYTES];
-    uint8_t noise[SABER_L][SABER_NOISE_BYTES];
+/* What an operation holds that is public, and so need not be wiped. */
+struct public_values {
+    KR_ALIGNED uint8_t matrix[SABER_L][SABER_L][SABER_Q_BYTES];
+    /* A prepared row: of the matrix, of the public key or of the ciphertext. */
+    KR_ALIGNED uint8_t lhs[];
+};
+
+/* The output of SHAKE128 behind a secret vector. */
+struct noise {
+    KR_ALIGNED uint8_t stream[SABER_L][SABER_NOISE_BYTES];
 };
 
 /* The message, and G(m || H(pk)) = key || noise_seed. */
@@ -74,9 +80,8 @@ KR_INLINE struct kr_hash_job pair_job(enum kr_hash_function function, uint8_t *o
 static KR_VARIABLE_FRAME void inner_product(const struct kr_product *product, int16_t *out,
                                             const void *secret,
                                             void (*unpack)(int16_t *, const uint8_t *),
-                                            const uint8_t *packed, size_t stride)
+                                            const uint8_t *packed, size_t stride, uint8_t *lhs)
 {
-    KR_SCRATCH(lhs, product->lhs_bytes, SABER_L);
     KR_SCRATCH(acc, product->acc_bytes, 1);
     for (size_t j = 0; j < SABER_L; j++) {
         unpack(out, packed + j * stride);
@@ -86,38 +91,59 @@ static KR_VARIABLE_FRAME void inner_product(const struct kr_product *product, in
     product->finish(out, acc);
 }
 
-/* b = the rounded product of the matrix, or of its transpose, with a prepared secret. */
+/* b = the rounded product of the matrix, or of its transpose, with a prepared secret. `row` is
+ * scratch. */
 static void rounded_matrix_product(const struct kr_product *product,
-                                   uint8_t b[SABER_L][SABER_P_BYTES], const struct streams *streams,
-                                   bool transposed, const void *secret)
+                                   uint8_t b[SABER_L][SABER_P_BYTES], struct public_values *open,
+                                   bool transposed, const void *secret, int16_t *row)
 {
-    const uint8_t *matrix = (const uint8_t *)&streams->matrix;
-    const size_t down = sizeof streams->matrix[0], across = sizeof streams->matrix[0][0];
-    POLYNOMIAL(row);
+    const uint8_t *matrix = (const uint8_t *)&open->matrix;
+    const size_t down = sizeof open->matrix[0], across = sizeof open->matrix[0][0];
     for (size_t i = 0; i < SABER_L; i++) {
         inner_product(product, row, secret, saber_unpack_q,
-                      matrix + i * (transposed ? across : down), transposed ? down : across);
+                      matrix + i * (transposed ? across : down), transposed ? down : across,
+                      open->lhs);
         saber_round_pack(b[i], row);
     }
 }
 
-static KR_VARIABLE_FRAME void encrypt(const struct kr_product *product, struct ciphertext *ct,
-                                      const struct public_key *pk, const uint8_t *m,
-                                      const struct streams *streams)
+/* The next three are never inlined, so that their buffers share the stack with the hashes'. */
+
+static KR_VARIABLE_FRAME KR_NOINLINE void make_keys(const struct kr_product *product,
+                                                    struct public_key *pk, struct secret_key *sk,
+                                                    const struct noise *noise,
+                                                    struct public_values *open)
+{
+    KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
+    POLYNOMIAL(s);
+    for (size_t j = 0; j < SABER_L; j++) {
+        saber_sample(s, noise->stream[j]);
+        saber_pack_secret(sk->s[j], s);
+        product->prepare_rhs(secret + j * product->rhs_bytes, s);
+    }
+    rounded_matrix_product(product, pk->b, open, true, secret, s);
+}
+
+static KR_VARIABLE_FRAME KR_NOINLINE void
+encrypt(const struct kr_product *product, struct ciphertext *ct, const struct public_key *pk,
+        const uint8_t *m, const struct noise *noise, struct public_values *open)
 {
     KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
     POLYNOMIAL(v);
     for (size_t j = 0; j < SABER_L; j++) {
-        saber_sample(v, streams->noise[j]);
+        saber_sample(v, noise->stream[j]);
         product->prepare_rhs(secret + j * product->rhs_bytes, v);
     }
-    rounded_matrix_product(product, ct->b, streams, false, secret);
-    inner_product(product, v, secret, saber_unpack_p, (const uint8_t *)&pk->b, SABER_P_BYTES);
+    rounded_matrix_product(product, ct->b, open, false, secret, v);
+    inner_product(product, v, secret, saber_unpack_p, (const uint8_t *)&pk->b, SABER_P_BYTES,
+                  open->lhs);
     saber_hide_message(ct->c, v, m);
 }
 
-static KR_VARIABLE_FRAME void decrypt(const struct kr_product *product, uint8_t *m,
-                                      const struct ciphertext *ct, const struct secret_key *sk)
+static KR_VARIABLE_FRAME KR_NOINLINE void decrypt(const struct kr_product *product, uint8_t *m,
+                                                  const struct ciphertext *ct,
+                                                  const struct secret_key *sk,
+                                                  struct public_values *open)
 {
     KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
     POLYNOMIAL(v);
@@ -125,107 +151,124 @@ static KR_VARIABLE_FRAME void decrypt(const struct kr_product *product, uint8_t 
         saber_unpack_secret(v, sk->s[j]);
         product->prepare_rhs(secret + j * product->rhs_bytes, v);
     }
-    inner_product(product, v, secret, saber_unpack_p, (const uint8_t *)&ct->b, SABER_P_BYTES);
+    inner_product(product, v, secret, saber_unpack_p, (const uint8_t *)&ct->b, SABER_P_BYTES,
+                  open->lhs);
     saber_recover_message(m, v, ct->c);
 }
 
-static KR_VARIABLE_FRAME int keygen(const kemrank_kem *kem, uint8_t *pk_bytes, uint8_t *sk_bytes,
-                                    const uint8_t *coin_bytes)
+/* `buffers` are the operation's own. */
+static struct kr_memory memory(const kemrank_kem *kem, size_t buffers)
+{
+    const struct kr_product *product = kem->multiplier->small;
+    const size_t secret = SABER_L * product->rhs_bytes + sizeof(int16_t[KR_PADDED]);
+    const size_t multiplying = secret + product->acc_bytes + kem->multiplier->stack_bytes;
+    return (struct kr_memory){
+        .open_bytes = sizeof(struct public_values) + SABER_L * product->lhs_bytes,
+        .stack_bytes = buffers + sizeof(struct noise) + kr_larger(multiplying, *kem->hash_stack),
+    };
+}
+
+static struct kr_memory keygen_memory(const kemrank_kem *kem)
+{
+    return memory(kem, sizeof(struct kr_hash_job[4]));
+}
+
+static int keygen(const kemrank_kem *kem, uint8_t *pk_bytes, uint8_t *sk_bytes,
+                  const uint8_t *coin_bytes, void *open)
 {
     struct public_key *pk = (struct public_key *)pk_bytes;
     struct secret_key *sk = (struct secret_key *)sk_bytes;
     const struct keygen_coins *coins = (const struct keygen_coins *)coin_bytes;
-    const struct kr_product *product = kem->multiplier->small;
-    KR_ALIGNED struct streams streams;
+    struct public_values *known = open;
+    struct noise noise;
 
     enum { SEED, MATRIX, NOISE };
     const struct kr_hash_job jobs[] = {
         [SEED] = shake_job(pk->matrix_seed, SABER_SEED_BYTES, coins->raw_seed, 0),
-        [MATRIX] =
-            shake_job(streams.matrix, sizeof streams.matrix, pk->matrix_seed, KR_AFTER(SEED)),
-        [NOISE] = shake_job(streams.noise, sizeof streams.noise, coins->noise_seed, 0),
+        [MATRIX] = shake_job(known->matrix, sizeof known->matrix, pk->matrix_seed, KR_AFTER(SEED)),
+        [NOISE] = shake_job(noise.stream, sizeof noise.stream, coins->noise_seed, 0),
     };
     kem->hash(jobs, KR_COUNT(jobs));
-
-    KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
-    POLYNOMIAL(s);
-    for (size_t j = 0; j < SABER_L; j++) {
-        saber_sample(s, streams.noise[j]);
-        saber_pack_secret(sk->s[j], s);
-        product->prepare_rhs(secret + j * product->rhs_bytes, s);
-    }
-    rounded_matrix_product(product, pk->b, &streams, true, secret);
+    make_keys(kem->multiplier->small, pk, sk, &noise, known);
 
     const struct kr_hash_job digest = digest_job(sk->pk_digest, pk, sizeof *pk);
     kem->hash(&digest, 1);
     memcpy(&sk->pk, pk, sizeof *pk);
     memcpy(sk->z, coins->z, sizeof sk->z);
-    kr_wipe(streams.noise, sizeof streams.noise);
     return 0;
 }
 
+static struct kr_memory encaps_memory(const kemrank_kem *kem)
+{
+    return memory(kem, sizeof(struct session) + sizeof(struct kr_hash_job[7]));
+}
+
 static int encaps(const kemrank_kem *kem, uint8_t *ct_bytes, uint8_t *ss, const uint8_t *pk_bytes,
-                  const uint8_t *coins)
+                  const uint8_t *coins, void *open)
 {
     struct ciphertext *ct = (struct ciphertext *)ct_bytes;
     const struct public_key *pk = (const struct public_key *)pk_bytes;
-    KR_ALIGNED struct streams streams;
+    struct public_values *known = open;
+    struct noise noise;
     struct session session;
     uint8_t pk_digest[SABER_SEED_BYTES], ct_digest[SABER_SEED_BYTES];
 
     /* The matrix is one long stream, and the chain that ends in the noise runs beside it. */
     enum { MATRIX, PK_DIGEST, MESSAGE, G, NOISE };
     const struct kr_hash_job jobs[] = {
-        [MATRIX] = shake_job(streams.matrix, sizeof streams.matrix, pk->matrix_seed, 0),
+        [MATRIX] = shake_job(known->matrix, sizeof known->matrix, pk->matrix_seed, 0),
         [PK_DIGEST] = digest_job(pk_digest, pk, sizeof *pk),
         [MESSAGE] = digest_job(session.m, coins, SABER_SEED_BYTES),
         [G] = pair_job(KR_SHA3_512, session.g, session.m, pk_digest,
                        KR_AFTER(PK_DIGEST) | KR_AFTER(MESSAGE)),
-        [NOISE] = shake_job(streams.noise, sizeof streams.noise, session.g + SABER_SEED_BYTES,
-                            KR_AFTER(G)),
+        [NOISE] =
+            shake_job(noise.stream, sizeof noise.stream, session.g + SABER_SEED_BYTES, KR_AFTER(G)),
     };
     kem->hash(jobs, KR_COUNT(jobs));
-    encrypt(kem->multiplier->small, ct, pk, session.m, &streams);
+    encrypt(kem->multiplier->small, ct, pk, session.m, &noise, known);
 
     const struct kr_hash_job closing[] = {
         digest_job(ct_digest, ct, sizeof *ct),
         pair_job(KR_SHA3_256, ss, session.g, ct_digest, KR_AFTER(0)),
     };
     kem->hash(closing, KR_COUNT(closing));
-    kr_wipe(&session, sizeof session);
-    kr_wipe(streams.noise, sizeof streams.noise);
     return 0;
 }
 
+static struct kr_memory decaps_memory(const kemrank_kem *kem)
+{
+    return memory(kem, sizeof(struct ciphertext) + sizeof(struct session) +
+                           sizeof(struct kr_hash_job[5]));
+}
+
 static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct_bytes,
-                  const uint8_t *sk_bytes)
+                  const uint8_t *sk_bytes, void *open)
 {
     const struct ciphertext *ct = (const struct ciphertext *)ct_bytes;
     const struct secret_key *sk = (const struct secret_key *)sk_bytes;
-    KR_ALIGNED struct streams streams;
+    struct public_values *known = open;
+    struct noise noise;
     KR_ALIGNED struct ciphertext expected;
     struct session session;
     uint8_t ct_digest[SABER_SEED_BYTES];
 
-    decrypt(kem->multiplier->small, session.m, ct, sk);
+    decrypt(kem->multiplier->small, session.m, ct, sk, known);
 
     enum { MATRIX, CT_DIGEST, G, NOISE };
     const struct kr_hash_job jobs[] = {
-        [MATRIX] = shake_job(streams.matrix, sizeof streams.matrix, sk->pk.matrix_seed, 0),
+        [MATRIX] = shake_job(known->matrix, sizeof known->matrix, sk->pk.matrix_seed, 0),
         [CT_DIGEST] = digest_job(ct_digest, ct, sizeof *ct),
         [G] = pair_job(KR_SHA3_512, session.g, session.m, sk->pk_digest, 0),
-        [NOISE] = shake_job(streams.noise, sizeof streams.noise, session.g + SABER_SEED_BYTES,
-                            KR_AFTER(G)),
+        [NOISE] =
+            shake_job(noise.stream, sizeof noise.stream, session.g + SABER_SEED_BYTES, KR_AFTER(G)),
     };
     kem->hash(jobs, KR_COUNT(jobs));
-    encrypt(kem->multiplier->small, &expected, &sk->pk, session.m, &streams);
+    encrypt(kem->multiplier->small, &expected, &sk->pk, session.m, &noise, known);
 
     const uint32_t rejected = kr_mask_differ((const uint8_t *)&expected, ct_bytes, sizeof *ct);
     kr_copy_if(session.g, sk->z, SABER_SEED_BYTES, rejected);
     const struct kr_hash_job closing = pair_job(KR_SHA3_256, ss, session.g, ct_digest, 0);
     kem->hash(&closing, 1);
-    kr_wipe(&session, sizeof session);
-    kr_wipe(streams.noise, sizeof streams.noise);
     return 0;
 }
 
@@ -239,4 +282,7 @@ const struct kr_scheme KR_SET_NAME(scheme) = {
     .keygen = keygen,
     .encaps = encaps,
     .decaps = decaps,
+    .keygen_memory = keygen_memory,
+    .encaps_memory = encaps_memory,
+    .decaps_memory = decaps_memory,
 };

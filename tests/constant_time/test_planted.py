@@ -58,7 +58,8 @@ def test_each_planted_fault_is_named(kemrank, platform):
     found = {name: re.sub(r"kem\.c:\d+", "kem.c", text) for name, text in found.items()}
     assert found["libkemrank.a division"] == "planted_division (schemes/kyber/kem.c) divides"
     assert re.fullmatch(
-        r"encaps leaves secrets in 3\d bytes of the stack", found["ml-kem-512/ref/ntt wiping"]
+        r"encaps leaves secrets in 3\d bytes of the stack: .* \d{4} bytes and needs 6\d{4}",
+        found["ml-kem-512/ref/ntt wiping"],
     )
     leaks = found["ml-kem-512/ref/ntt timing"].splitlines()
     assert [leak.partition(" (schemes/kyber/kem.c) ")[0] for leak in leaks] == [

@@ -54,7 +54,8 @@ static int breach;
 enum { LARGE_SMALL, HEAVY_SMALL, DIRTY_PADDING, MISALIGNED, NO_TERMS, LATE_JOB, BREACHES };
 
 /* A scheme that misuses what it is given. */
-static int misuse(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
+static int misuse(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
+                  void *open)
 {
     static KR_ALIGNED int16_t a[2048];
     static KR_ALIGNED uint8_t prepared[1 << 17];
@@ -67,7 +68,7 @@ static int misuse(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_
     if (breach == HEAVY_SMALL || breach == NO_TERMS)
         product->dot(prepared, prepared, prepared, breach == NO_TERMS ? 0 : ring->max_terms);
     kem->hash(&(struct kr_hash_job){.after = KR_AFTER(0)}, breach == LATE_JOB);
-    return sound->keygen(kem, pk, sk, coins);
+    return sound->keygen(kem, pk, sk, coins, open);
 }
 
 static void misuse_one(const kemrank_kem *kem)

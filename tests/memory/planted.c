@@ -39,9 +39,10 @@ void expect_caught(void (*check)(const kemrank_kem *), const kemrank_kem *kem, c
 static const struct kr_scheme *sound;
 static planted_fault *planted;
 
-static int faulty_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+static int faulty_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                         void *open)
 {
-    const int status = sound->decaps(kem, ss, ct, sk);
+    const int status = sound->decaps(kem, ss, ct, sk, open);
     planted(ss, ct, sound->ct_bytes);
     return status;
 }

@@ -162,14 +162,15 @@ static void mishandle_constant(uint8_t *ss, const uint8_t *ct, size_t ct_bytes)
 static const struct kr_scheme *sound;
 
 /* Misreads a constant secret key. It rejects all the same, and with the same secret. */
-static int misread_key(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+static int misread_key(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                       void *open)
 {
     static uint8_t misread[KR_MAX_COIN_BYTES];
     uint64_t seed = 1;
     memcpy(misread, sk, sound->sk_bytes);
     if (memcmp(sk, sk + 1, sound->sk_bytes - 1) == 0)
         test_fill(&seed, misread, 64);
-    return sound->decaps(kem, ss, ct, misread);
+    return sound->decaps(kem, ss, ct, misread, open);
 }
 
 static void expect_planted_faults_caught(const kemrank_kem *kem)

@@ -119,7 +119,7 @@ def test_the_assertions_pass_clang_tidy(extra_build, units):
         for unit in units(builder)
         if 'bounds.h"' in unit.source.read_text() or unit.source.name == "pke.c"
     }
-    own = [*jobs[paths.SOURCES / "schemes/api.c"], "-DWRAPPED=WRAP(kernel, symbol)"]
+    own = [*jobs[paths.SOURCES / "schemes/operations.c"], "-DWRAPPED=WRAP(kernel, symbol)"]
     jobs |= {HERE / f"{name}_test.c": own for name in ("bounds", "sanitizers")}
     for source, flags in jobs.items():
         command = ["clang-tidy", "--quiet", source, "--", *flags]

@@ -75,7 +75,7 @@ def test_installed(project, file):
     ],
 )
 def test_a_gap_in_the_wiping_is_caught(project, plant, tmp_path, old, new, moment):
-    """On Saber, since Kyber's C code wipes its stack too."""
+    """The C code wipes only secrets, so Saber's matrix is left for the package to clear."""
     shutil.copytree(project, tmp_path, symlinks=True, dirs_exist_ok=True)
     plant(tmp_path / "node_modules/kemrank/src/kem.js", old, new)
     done = run_node(tmp_path, "--test-name-pattern=saber/wasm-simd/ntt", "test/wiping.test.js")

@@ -110,4 +110,6 @@ const struct kr_multiplier KR_RING_NAME(ntt) = {
     .small = &small,
     .full = &full,
     .ntt_domain = &domain,
+    /* One polynomial, and spills */
+    .stack_bytes = KR_N * sizeof(int16_t) + (KR_X86 ? 384 : 128),
 };

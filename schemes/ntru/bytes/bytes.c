@@ -43,3 +43,5 @@ void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsig
         kr_store_u8(out + i, vqtbl1q_u8(kr_load_u8(c + i), transpose));
     memset(out + KR_N, 0, KR_PADDED - KR_N);
 }
+
+const size_t ntru_multiply_bytes_stack = 4 * LENGTH + STACK_BYTES;

@@ -23,6 +23,11 @@ KR_INLINE kr_u16v load_lanes(const int8_t *a)
 #include "polymul/tmvp/pairs.h"
 
 /* Out: KR_PADDED words, each right in its low 16 - LOST_BITS bits. */
+/* With the caller's room for c, and the spills of its conversions. */
+#define PRODUCT_STACK                                                                              \
+    (sizeof(int16_t[KR_PADDED]) + 2 * sizeof(struct vector) + sizeof(struct matrix) +              \
+     PAIRS_STACK + sizeof(lanes[16]))
+
 KR_INLINE void product(int16_t *c, const int8_t *a, const int8_t *b)
 {
     struct vector vector, sums;

@@ -15,3 +15,5 @@ void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsig
     product(c, (const int8_t *)a, (const int8_t *)b);
     narrow(out, c);
 }
+
+const size_t ntru_multiply_bytes_stack = PRODUCT_STACK;

@@ -21,3 +21,5 @@ void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
     }
     narrow((uint8_t *)out, c);
 }
+
+const size_t ntru_multiply_trits_stack = PRODUCT_STACK;

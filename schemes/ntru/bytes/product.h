@@ -9,6 +9,8 @@
 
 #define ntru_multiply_bytes KR_RING_NAME(multiply_bytes)
 #define ntru_multiply_trits KR_RING_NAME(multiply_trits)
+#define ntru_multiply_bytes_stack KR_RING_NAME(multiply_bytes_stack)
+#define ntru_multiply_trits_stack KR_RING_NAME(multiply_trits_stack)
 
 /* out = a * b modulo (2^bits, x^n - 1), for a public 1 <= bits <= 7. Higher bits are ignored in the
  * operands and arbitrary in the result. Fewer bits may cost less. */
@@ -16,5 +18,8 @@ void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsig
 
 /* out = a * b modulo (3, x^n - 1), not reduced modulo Phi. All values are -1, 0 or 1. */
 void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b);
+
+/* The stack that each takes. See common/stack.h. */
+extern const size_t ntru_multiply_bytes_stack, ntru_multiply_trits_stack;
 
 #endif

@@ -54,3 +54,5 @@ void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
     memcpy(out, trits + LIMB, KR_N - 1);
     memset(out + KR_N, 0, KR_PADDED - KR_N);
 }
+
+const size_t ntru_multiply_trits_stack = 4 * (SIDE + KR_LANES8) + WAYS * STRIDE + STACK_BYTES;

@@ -63,3 +63,8 @@ void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
     memset(out, 0, sizeof *out);
     invert(out->c, a->c, 3);
 }
+
+size_t ntru_invert_mod_3_stack(void)
+{
+    return 5 * sizeof(int8_t[KR_N]);
+}

@@ -21,3 +21,8 @@ void ntru_multiply_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a,
         product[i] = (int16_t)(product[i] + product[KR_N + i]);
     to_s3(out, product);
 }
+
+size_t ntru_multiply_mod_3_stack(void)
+{
+    return sizeof(int16_t[2 * KR_N]);
+}

@@ -51,3 +51,8 @@ void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av)
     for (size_t i = 0; i < KR_N; i++)
         v->c[i] = (int16_t)(v->c[i] + 256 * error.c[i]);
 }
+
+size_t ntru_inverse_stack(void)
+{
+    return 9 * sizeof(struct ntru_bytes);
+}

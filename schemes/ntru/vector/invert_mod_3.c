@@ -128,3 +128,9 @@ void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
     from_powers(&norm, &g);
     ntru_multiply_mod_3(out, &norm, &conjugate);
 }
+
+size_t ntru_invert_mod_3_stack(void)
+{
+    return 4 * sizeof(struct symmetric) + 3 * sizeof(struct ntru_ternary) +
+           ntru_multiply_mod_3_stack();
+}

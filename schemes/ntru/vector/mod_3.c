@@ -29,3 +29,8 @@ void ntru_multiply_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a,
         kr_store_s8(&out->c[i], centre_mod_3(kr_load_s8(&out->c[i]) - last));
     ZERO_FROM(out->c, KR_N);
 }
+
+size_t ntru_multiply_mod_3_stack(void)
+{
+    return ntru_multiply_trits_stack;
+}

@@ -117,3 +117,8 @@ void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av)
     FOR_EACH_VECTOR (i, KR_LANES16)
         kr_store_u16(&v->c[i], kr_load_u16(&v->c[i]) + LOAD_SHIFTED(&correction.c[i], START_BITS));
 }
+
+size_t ntru_inverse_stack(void)
+{
+    return 5 * sizeof(struct ntru_bytes) + ntru_multiply_bytes_stack;
+}

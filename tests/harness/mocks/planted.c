@@ -70,20 +70,21 @@ __attribute__((noinline)) static void use_stack(void)
     (void)deep[0];
 }
 
-static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
+static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
+                  void *open)
 {
     mock_processor.cycles += KEYGEN_PRICE;
     if (planted("log-coins"))
         mock_log("%s %02x%02x%02x%02x", kem->id, coins[0], coins[1], coins[2], coins[3]);
-    return real(kem)->keygen(kem, pk, sk, coins);
+    return real(kem)->keygen(kem, pk, sk, coins, open);
 }
 
 static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                  const uint8_t *coins)
+                  const uint8_t *coins, void *open)
 {
     static unsigned calls;
     mock_processor.cycles += ENCAPS_PRICE;
-    const int status = real(kem)->encaps(kem, ct, ss, pk, coins);
+    const int status = real(kem)->encaps(kem, ct, ss, pk, coins, open);
     if (!is_victim(kem))
         return status;
     mishap();
@@ -100,10 +101,11 @@ static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_
     return planted("no-key-check") ? 0 : planted("error") ? 2 : status;
 }
 
-static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                  void *open)
 {
     mock_processor.cycles += DECAPS_PRICE;
-    const int status = real(kem)->decaps(kem, ss, ct, sk);
+    const int status = real(kem)->decaps(kem, ss, ct, sk, open);
     const size_t last = kem->scheme->ct_bytes - 1;
     if (is_victim(kem) && planted("wrong-rejection") && (ct[0] & ct[1] & ct[last]) == 0xff)
         ss[0] ^= 1;

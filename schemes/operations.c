@@ -1,0 +1,92 @@
+/* The deterministic operations of include/kemrank.h. Each runs the scheme's, and then destroys all
+ * intermediate values, as section 3.3 of FIPS 203 asks. See common/stack.h. */
+#include "schemes/bounds.h"
+
+/* The most by which the wiper's buffer can start below the frame of another callee. */
+#define GAP 192
+
+struct call {
+    int (*operation)(const struct call *call);
+    const kemrank_kem *kem;
+    uint8_t *out[2];
+    const uint8_t *in[2];
+    void *open;
+};
+
+/* Zeroes the general registers that a call need not preserve. A compiler may push any of them, dead
+ * or not, to align a frame, which would put a secret back on the stack. */
+KR_INLINE void zero_registers(void)
+{
+#if defined(__x86_64__)
+    __asm__ volatile(".irp r, eax, ecx, edx, esi, edi, r8d, r9d, r10d, r11d\n"
+                     "xor %%\\r, %%\\r\n"
+                     ".endr" ::
+                         : "rax", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "cc");
+#elif defined(__aarch64__)
+    __asm__ volatile(".irp r, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17\n"
+                     "mov x\\r, #0\n"
+                     ".endr" ::
+                         : "x0", "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11",
+                           "x12", "x13", "x14", "x15", "x16", "x17");
+#endif
+}
+
+static KR_NOINLINE int run_below_gap(const struct call *call)
+{
+    uint8_t gap[GAP];
+    __asm__ volatile("" : "+r"(call) : "r"(gap) : "memory"); /* so that nothing is inlined here */
+    const int status = call->operation(call);
+    zero_registers();
+    __asm__ volatile("" : : "r"(gap) : "memory");
+    return status;
+}
+
+static KR_VARIABLE_FRAME int run_and_wipe(struct call *call, kr_memory_needs *needs)
+{
+    kr_stack_wiper *wipe = call->kem->wipe_stack;
+    if (!wipe)
+        return call->operation(call);
+
+    call->kem = kr_checked(call->kem);
+    const struct kr_memory memory = needs(call->kem);
+    KR_SCRATCH(open, kr_larger(memory.open_bytes, 1), 1);
+    call->open = open;
+    const int status = run_below_gap(call);
+    wipe(GAP + memory.stack_bytes);
+    call->open = NULL;
+    return status;
+}
+
+static int keygen(const struct call *c)
+{
+    return c->kem->scheme->keygen(c->kem, c->out[0], c->out[1], c->in[0], c->open);
+}
+
+static int encaps(const struct call *c)
+{
+    return c->kem->scheme->encaps(c->kem, c->out[0], c->out[1], c->in[0], c->in[1], c->open);
+}
+
+static int decaps(const struct call *c)
+{
+    return c->kem->scheme->decaps(c->kem, c->out[0], c->in[0], c->in[1], c->open);
+}
+
+int kemrank_keygen_derand(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
+{
+    return run_and_wipe(&(struct call){keygen, kem, {pk, sk}, .in = {coins}},
+                        kem->scheme->keygen_memory);
+}
+
+int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                          const uint8_t *coins)
+{
+    return run_and_wipe(&(struct call){encaps, kem, {ct, ss}, .in = {pk, coins}},
+                        kem->scheme->encaps_memory);
+}
+
+int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
+{
+    return run_and_wipe(&(struct call){decaps, kem, {ss}, .in = {ct, sk}},
+                        kem->scheme->decaps_memory);
+}

@@ -1,0 +1,51 @@
+"""Every family, back end and multiplier leaves no secret on the stack."""
+
+import re
+import sys
+
+import pytest
+
+from kemrank.cli.child import replies
+from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, wiping_by
+from kemrank.cli.probe import PATIENCE
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")
+
+
+@pytest.mark.parametrize("name", ["native", "qemu"])
+def test_every_implementation(request, pytestconfig, name):
+    builder = request.getfixturevalue(name).builder
+    emulator = ["qemu-aarch64", "-cpu", "max"] if builder.toolchain.cross else []
+    command = [*emulator, str(builder.program(TRIALS_PROGRAM))]
+    ids = [each["id"] for each in replies(command, (), PATIENCE) if "id" in each]
+    if emulator and not pytestconfig.getoption("--long"):
+        ids = [each for each in ids if not re.match("ntru.*/(ref/|schoolbook)", each)]
+    assert len(ids) > 50
+    assert {each: failed for each in ids if (failed := wiping_by(command, each).failures)} == {}
+
+
+def replace(file, old, new):
+    text = file.read_text()
+    assert text.count(old) == 1
+    file.write_text(text.replace(old, new))
+
+
+def test_planted_faults_in_a_multiplier_and_a_scheme(kemrank):
+    root = kemrank.use_copy("-Dsets=lightsaber,ntru-hps2048509 -Dbackends=ref -Dmultipliers=toom")
+    table = root / "polymul/toom/ref.c"
+    (declaration,) = re.findall(r"\.stack_bytes = .*", table.read_text())
+    replace(table, declaration, ".stack_bytes = 0,")
+    # A secret in the room for public values.
+    last = "    const struct kr_hash_job closing[]"
+    replace(root / "schemes/saber/kem.c", last, f"    memcpy(open, coins, 32);\n{last}")
+
+    done = kemrank("check", "--constant-time", "--cflags", "-O1")
+    assert done.returncode == 1, done.stderr
+    found = dict(re.findall(r"FAILED native (\S+)/ref/toom wiping: (.*)", done.stdout))
+    assert re.search("encaps[^;]*no deeper wipe would reach them", found["lightsaber"])
+    for failures in found["lightsaber"], found["ntru-hps2048509"]:
+        sizes = re.findall(r"(keygen|decaps)[^;]*declares (\d+) bytes and needs (\d+)", failures)
+        assert [name for name, declared, needed in sizes if int(needed) > int(declared)] == [
+            "keygen",
+            "decaps",
+        ]
