@@ -1,4 +1,4 @@
-"""Fills the wheel: the Python folders and the C sources, all under the one import name."""
+"""Fills the wheel or sdist: the Python folders and the C sources, under the one import name."""
 
 import sys
 from pathlib import Path
@@ -19,5 +19,6 @@ class Hook(BuildHookInterface):  # type: ignore[type-arg]
         self.scratch = TemporaryDirectory()
         stamp = Path(self.scratch.name, revision.STAMP)
         stamp.write_text(revision.commit())
+        package = "python/kemrank" if self.target_name == "sdist" else "kemrank"
         for name, path in {**paths.package_files(), stamp.name: stamp}.items():
-            build_data["force_include"][str(path)] = f"kemrank/{name}"
+            build_data["force_include"][str(path)] = f"{package}/{name}"

@@ -51,7 +51,8 @@ def install(folder, requirement):
 
 
 def wheel(folder):
-    build = [sys.executable, "-m", "build", "--no-isolation", "--wheel"]
+    """Built from the sdist, so that both are tested."""
+    build = [sys.executable, "-m", "build", "--no-isolation"]
     run(*build, "--outdir", folder, paths.SOURCES, cwd=folder)
     return next(folder.glob("*.whl"))
 
