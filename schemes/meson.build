@@ -34,7 +34,7 @@ foreach family_name, family : families
       endif
     endforeach
 
-    foreach backend_name : backend_args.keys()
+    foreach backend_name, unused : backend_args  # in order of preference; keys() would sort them
       backend = backends[backend_name]
       isa = backend['isa']
       if isa not in family['sources'] or set['hash'] not in hash_runners[backend_name]

@@ -6,6 +6,8 @@ from dataclasses import replace
 import pytest
 
 from kemrank import cores
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.platforms.model import Modelled
 from kemrank.model import profile
 from kemrank.model.bench import Bench
 from kemrank.model.image import Image, ModelError
@@ -119,3 +121,12 @@ def test_each_core_gets_the_back_ends_of_its_features(a72, m1):
 
     assert backends(a72) == {"ref", "neon"}
     assert backends(m1) == {"ref", "neon", "neon-aes", "neon-rdm", "neon-sha3"}
+
+
+@pytest.mark.parametrize(
+    ("core", "backend"), [("a72", "neon"), ("a76", "neon-rdm"), ("m1", "neon-sha3")]
+)
+def test_each_core_defaults_to_the_back_end_tuned_for_it(a72, core, backend):
+    entries = Modelled(f"model:{core}", BuildOptions()).catalogue.implementations
+    defaults = {entry.set: entry.backend for entry in reversed(entries) if entry.runnable}
+    assert set(defaults.values()) == {backend}
