@@ -6,6 +6,6 @@ foreach name : ['__init__.py', 'core.py', 'decode.py', 'a72.toml', 'a76.toml', '
   codegen_sources += files('../cores' / name)
 endforeach
 foreach module : ['__init__', 'allocate', 'check', 'emit', 'fuse', 'graph', 'kernel', 'loop', 'modular', 'order',
-                  'recipe', 'schedule', 'spill', 'splits']
+                  'recipe', 'schedule', 'scratch', 'spill', 'splits']
   codegen_sources += files(module + '.py')
 endforeach

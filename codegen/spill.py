@@ -1,6 +1,6 @@
 """Rewrites a block so that its values fit the registers, and says when each load runs."""
 
-from collections import Counter, defaultdict, deque
+from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 
 from codegen.graph import (
@@ -35,8 +35,7 @@ class Spiller:
 
         code = block.code
         self.gives_lane = lane_givers(code)
-        self.writes = Counter(node.address for node in code if node.is_store)
-        self.loads: dict[Address | None, list[Node]] = defaultdict(list)
+        self.tenants: dict[Address | None, list[Node]] = defaultdict(list)  # the reverse of `home`
         self.stored: set[Node] = set()
         self.reads: dict[Node, deque[int]] = defaultdict(deque)
         for time, args in enumerate([*(node.args for node in code), block.outputs]):
@@ -44,7 +43,7 @@ class Spiller:
                 self.reads[arg].append(time)
                 if arg.address and arg not in self.home:
                     self.home[arg] = arg.address
-                    self.loads[arg.address].append(arg)
+                    self.tenants[arg.address].append(arg)
 
         for value in block.inputs:
             self.hold(value, value)
@@ -91,19 +90,19 @@ class Spiller:
             home[victim] = self.slot[victim] = self.free_slots.popleft()
             self.emit(store(*home[victim], latest))
 
-    def fetch(self, values: Sequence[Node], time: int) -> list[Node]:
+    def fetch(self, values: Sequence[Node], time: int, keep: Sequence[Node] = ()) -> list[Node]:
         for value in values:
             if value not in self.held[value.bank]:
-                self.make_room(value, time, values)
+                self.make_room(value, time, (*values, *keep))
                 self.hold(value, self.emit(load(*self.home[value], bank=value.bank)))
         return [self.held[value.bank][value] for value in values]
 
     def rescue(self, write: Node, time: int) -> None:
-        """Fetches the loads that are still needed, before a store overwrites them."""
-        for value in self.loads[write.address]:
-            is_current = self.home.get(value) == write.address and self.stored >= {*value.after}
-            if is_current and self.reads[value]:
-                self.fetch([value], time)
+        """Fetches the values that are still needed, before a store overwrites them."""
+        for value in self.tenants[write.address]:
+            is_there = self.home.get(value) == write.address and self.stored >= {*value.after}
+            if is_there and self.reads[value]:
+                self.fetch([value], time, write.args)
                 del self.home[value]
         self.stored.add(write)
 
@@ -122,8 +121,8 @@ class Spiller:
                     self.free_slots.append(self.slot.pop(arg))
         placed = Node(node.text, tuple(args), node.bank, node.address)
         if node.address:
-            if self.writes[node.address] == 1:
-                self.home.setdefault(node.args[0], node.address)
+            self.home.setdefault(node.args[0], node.address)
+            self.tenants[node.address].append(node.args[0])
         elif node in self.reads:
             self.make_room(node, time, node.args)
             self.hold(node, placed)

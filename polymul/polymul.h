@@ -62,6 +62,8 @@ struct kr_multiplier {
     const struct kr_ntt_domain *ntt_domain;
     /* The most stack that one step takes for buffers and large spills. See common/stack.h. */
     size_t stack_bytes;
+    /* Whether a dot product of one term may take its `lhs` as `acc` too, and so destroy it. */
+    bool dots_in_place;
 };
 
 /* Declares stack space for `count` prepared operands or accumulators of `bytes` each. Mark the

@@ -18,6 +18,10 @@
 
 enum { LANES = KR_LANES16, LAST_BLOCK = (WAYS - 1) * BLOCK, EXCESS = WAYS * BLOCK - KR_N };
 
+/* In a ring of single products a prepared vector starts a block late. So each child's product can
+ * overwrite the child before it. */
+enum { IN_PLACE = KR_MAX_TERMS == 1, LEAD = IN_PLACE * BLOCK };
+
 /* Only the last block can reach past a polynomial's end. */
 KR_INLINE const int16_t *last_block(const int16_t *a, size_t column)
 {
@@ -28,7 +32,7 @@ KR_INLINE const int16_t *last_block(const int16_t *a, size_t column)
 static void prepare_lhs(void *lhs, const int16_t *a)
 {
     for (size_t column = 0; column < BLOCK; column += LANES)
-        split_vector((int16_t *)lhs + column, a + column, last_block(a, column));
+        split_vector((int16_t *)lhs + LEAD + column, a + column, last_block(a, column));
 }
 
 /* The negative diagonals are b again, read from EXCESS words before its start. */
@@ -48,7 +52,7 @@ static void prepare_rhs(void *rhs, const int16_t *b)
 static void dot(void *acc, const void *lhs, const void *rhs, unsigned terms)
 {
     for (size_t child = 0; child < CHILDREN; child++)
-        multiply((int16_t *)acc + child * BLOCK, (const int16_t *)lhs + child * BLOCK,
+        multiply((int16_t *)acc + child * BLOCK, (const int16_t *)lhs + LEAD + child * BLOCK,
                  (const int16_t *)rhs + child * 2 * BLOCK, terms);
 }
 
@@ -64,7 +68,13 @@ static void finish(int16_t *out, void *acc)
 }
 
 static const struct kr_product product = {
-    LHS_BYTES, RHS_BYTES, LHS_BYTES, prepare_lhs, prepare_rhs, dot, finish,
+    KR_ROUND_UP(sizeof(int16_t[LEAD + CHILDREN * BLOCK]), KR_ALIGNMENT),
+    RHS_BYTES,
+    LHS_BYTES,
+    prepare_lhs,
+    prepare_rhs,
+    dot,
+    finish,
 };
 
 const struct kr_multiplier KR_RING_NAME(tmvp) = {
@@ -73,5 +83,6 @@ const struct kr_multiplier KR_RING_NAME(tmvp) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
+    .dots_in_place = IN_PLACE,
     .stack_bytes = STACK_BYTES + sizeof(int16_t[EXCESS + LANES]),
 };

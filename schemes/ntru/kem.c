@@ -8,15 +8,27 @@
 
 _Static_assert(NTRU_SAMPLE_BYTES + NTRU_Z_BYTES <= KR_MAX_COIN_BYTES, "too many coins");
 
+/* A prepared left operand and the accumulator share a buffer, and overlap if they may. */
+static size_t acc_offset(const struct kr_multiplier *m, const struct kr_product *product)
+{
+    return m->dots_in_place ? 0 : product->lhs_bytes;
+}
+
+static size_t lhs_and_acc_bytes(const struct kr_multiplier *m, const struct kr_product *product)
+{
+    return kr_larger(product->lhs_bytes, acc_offset(m, product) + product->acc_bytes);
+}
+
 /* out = a * b^power modulo q, for power >= 1. `out` may be either operand. The multiplier's scratch
  * lives in this frame alone, so that it shares stack with the inversions. */
-static KR_VARIABLE_FRAME KR_NOINLINE void multiply(const struct kr_product *product,
+static KR_VARIABLE_FRAME KR_NOINLINE void multiply(const struct kr_multiplier *m,
+                                                   const struct kr_product *product,
                                                    struct ntru_poly *out, const struct ntru_poly *a,
                                                    const struct ntru_poly *b, unsigned power)
 {
-    KR_SCRATCH(lhs, product->lhs_bytes, 1);
+    KR_SCRATCH(lhs, lhs_and_acc_bytes(m, product), 1);
     KR_SCRATCH(rhs, product->rhs_bytes, 1);
-    KR_SCRATCH(acc, product->acc_bytes, 1);
+    uint8_t *acc = lhs + acc_offset(m, product);
 
     product->prepare_rhs(rhs, b->c);
     for (; power > 0; power--, a = out) {
@@ -32,15 +44,15 @@ static void multiply_ternary(const kemrank_kem *kem, struct ntru_poly *out,
                              unsigned power)
 {
     ntru_widen(out, b);
-    multiply(kem->multiplier->small, out, a, out, power);
+    multiply(kem->multiplier, kem->multiplier->small, out, a, out, power);
 }
 
 /* The stack of `multiply`, with either product. */
-static size_t multiply_stack(const struct kr_multiplier *multiplier)
+static size_t multiply_stack(const struct kr_multiplier *m)
 {
-    return kr_larger(kr_product_bytes(multiplier->small, 1),
-                     kr_product_bytes(multiplier->full, 1)) +
-           multiplier->stack_bytes;
+    return kr_larger(lhs_and_acc_bytes(m, m->small) + m->small->rhs_bytes,
+                     lhs_and_acc_bytes(m, m->full) + m->full->rhs_bytes) +
+           m->stack_bytes;
 }
 
 /* The side of the small product that takes h. Where it is the full product too, either will do, and
@@ -50,6 +62,13 @@ static bool takes_h_on_the_right(const struct kr_multiplier *m)
     return m->small == m->full && m->small->rhs_bytes > m->small->lhs_bytes;
 }
 
+/* The prepared secret of `multiply_by_key`, and its accumulator. */
+static size_t secret_and_acc_bytes(const struct kr_multiplier *m)
+{
+    return takes_h_on_the_right(m) ? lhs_and_acc_bytes(m, m->small)
+                                   : m->small->rhs_bytes + m->small->acc_bytes;
+}
+
 /* r = h * r for a ternary r, with the public h prepared in `open`. */
 static KR_VARIABLE_FRAME KR_NOINLINE void multiply_by_key(const struct kr_multiplier *multiplier,
                                                           struct ntru_poly *r,
@@ -57,8 +76,8 @@ static KR_VARIABLE_FRAME KR_NOINLINE void multiply_by_key(const struct kr_multip
 {
     const struct kr_product *product = multiplier->small;
     const bool right = takes_h_on_the_right(multiplier);
-    KR_SCRATCH(secret, right ? product->lhs_bytes : product->rhs_bytes, 1);
-    KR_SCRATCH(acc, product->acc_bytes, 1);
+    KR_SCRATCH(secret, secret_and_acc_bytes(multiplier), 1);
+    uint8_t *acc = secret + (right ? acc_offset(multiplier, product) : product->rhs_bytes);
     void *lhs = right ? secret : open, *rhs = right ? open : secret;
 
     product->prepare_rhs(rhs, right ? h->c : r->c);
@@ -131,7 +150,7 @@ static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_
     ntru_times_g_factor(&s.v);
     multiply_ternary(kem, &s.t, &s.v, &s.f, 1);
     ntru_start_inverse(&s.v, &s.t);
-    multiply(kem->multiplier->full, &s.t, &s.t, &s.v, 1);
+    multiply(kem->multiplier, kem->multiplier->full, &s.t, &s.t, &s.v, 1);
     ntru_finish_inverse(&s.v, &s.t);
 
     multiply_ternary(kem, &s.t, &s.v, &s.g, 2);
@@ -161,7 +180,7 @@ static struct kr_memory encaps_memory(const kemrank_kem *kem)
 {
     const struct kr_multiplier *m = kem->multiplier;
     const size_t h = takes_h_on_the_right(m) ? m->small->rhs_bytes : m->small->lhs_bytes;
-    const size_t multiplying = kr_product_bytes(m->small, 1) - h + m->stack_bytes;
+    const size_t multiplying = secret_and_acc_bytes(m) + m->stack_bytes;
     const size_t others = kr_larger(NTRU_SAMPLE_STACK, *kem->hash_stack);
     return (struct kr_memory){sizeof(struct encaps_public) + h,
                               sizeof(struct encaps_secrets) + kr_larger(multiplying, others)};
@@ -216,7 +235,7 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
     /* r = (c - Lift(m)) * h_q */
     ntru_add_lift(&s.c, &s.m, -1);
     ntru_unpack_reduced(&s.t, sk + NTRU_SK_H_Q);
-    multiply(kem->multiplier->full, &s.t, &s.c, &s.t, 1);
+    multiply(kem->multiplier, kem->multiplier->full, &s.t, &s.c, &s.t, 1);
     ntru_reduce_mod_phi(&s.t);
 
     uint32_t invalid = kr_mask_nonzero(ct[NTRU_POLY_BYTES - 1] >> (8 - NTRU_UNUSED_BITS));

@@ -81,7 +81,21 @@ static void check_dot(struct trial *trial, const uint8_t *lhs, const uint8_t *rh
     release(trial, out);
 }
 
-const char *find_breach(const struct kr_product *product, const struct test_case *c)
+static void check_dot_in_place(struct trial *trial, const uint8_t *lhs, const uint8_t *rhs)
+{
+    const struct kr_product *p = trial->product;
+    struct guarded both = guarded_new(kr_larger(p->lhs_bytes, p->acc_bytes), KR_ALIGNMENT);
+    struct guarded out = guarded_new(trial->c->ring->padded * sizeof(int16_t), POLY_ALIGNMENT);
+
+    memcpy(both.data, lhs, p->lhs_bytes);
+    p->dot(both.data, both.data, rhs, 1);
+    p->finish(out.data, both.data);
+    check_result(trial, out.data, 0, 1);
+    release(trial, both);
+    release(trial, out);
+}
+
+const char *find_breach(const struct kr_product *product, const struct test_case *c, bool in_place)
 {
     if ((product->lhs_bytes | product->rhs_bytes | product->acc_bytes) % KR_ALIGNMENT)
         return "has a size that is no multiple of the alignment";
@@ -93,6 +107,8 @@ const char *find_breach(const struct kr_product *product, const struct test_case
     struct guarded rhs_before = copy_of(rhs.data, rhs.bytes, KR_ALIGNMENT);
 
     check_dot(&trial, lhs.data, rhs.data, 0, c->terms);
+    if (in_place)
+        check_dot_in_place(&trial, lhs.data, rhs.data);
     for (unsigned first = 0; c->reuse && first < c->terms; first++)
         for (unsigned terms = 1; first + terms <= c->terms; terms++)
             check_dot(&trial, lhs.data, rhs.data, first, terms);

@@ -6,6 +6,7 @@
 
 static const struct kr_product *inner;
 static const struct kr_ring *ring;
+static bool in_place;
 
 /* What a transform whose modulus is 1% too small would do: random operands never notice. */
 static void overflows_at_the_extreme(void *lhs, const int16_t *a)
@@ -38,6 +39,12 @@ static void changes_an_operand(void *acc, const void *lhs, const void *rhs, unsi
     memset((void *)rhs, 0, inner->rhs_bytes);
 }
 
+static void writes_before_reading(void *acc, const void *lhs, const void *rhs, unsigned terms)
+{
+    memset(acc, 0, inner->acc_bytes);
+    inner->dot(acc, lhs, rhs, terms);
+}
+
 static void drops_the_last_term(void *acc, const void *lhs, const void *rhs, unsigned terms)
 {
     inner->dot(acc, lhs, rhs, terms == ring->max_terms ? terms - 1 : terms);
@@ -67,7 +74,7 @@ static void expect_caught(const struct kr_product *faulty, const char *breach)
     static struct test_case c;
 
     for (unsigned index = 0; make_case(&c, ring, true, index); index++) {
-        const char *found = find_breach(faulty, &c);
+        const char *found = find_breach(faulty, &c, in_place);
         if (found && strstr(found, breach))
             return;
     }
@@ -85,6 +92,7 @@ void expect_planted_faults_caught(const struct kr_multiplier *sound)
 {
     inner = sound->small;
     ring = sound->ring;
+    in_place = false;
 
     EXPECT_CAUGHT(prepare_lhs, overflows_at_the_extreme, "gives a wrong coefficient");
     EXPECT_CAUGHT(prepare_rhs, writes_past_the_end, "writes outside a buffer");
@@ -98,4 +106,6 @@ void expect_planted_faults_caught(const struct kr_multiplier *sound)
         EXPECT_CAUGHT(finish, leaves_junk_in_the_padding, "leaves padding");
     if (ring->q & (ring->q - 1))
         EXPECT_CAUGHT(finish, reduces_too_little, "exceeds the result's bound");
+    in_place = true;
+    EXPECT_CAUGHT(dot, writes_before_reading, "gives a wrong coefficient");
 }

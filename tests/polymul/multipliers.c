@@ -49,7 +49,7 @@ static void check_case(const struct test_case *c)
         if (m->ring != c->ring || !product || !is_first_of_multiplier(kem))
             continue;
 
-        const char *breach = find_breach(product, c);
+        const char *breach = find_breach(product, c, m->dots_in_place);
         EXPECT(!breach, "%s: the %s product %s (terms: %u; a: %s; b: %s)", kem->id,
                c->small ? "small" : "full", breach, c->terms, c->a_shape, c->b_shape);
     }

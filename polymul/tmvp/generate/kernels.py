@@ -19,6 +19,7 @@ from codegen.graph import VECTOR_BYTES, Address, Graph, Node
 from codegen.kernel import build
 from codegen.order import paced
 from codegen.recipe import ways
+from codegen.scratch import compact
 
 from .arithmetic import ZERO, Arithmetic, Value
 from .formats import Sums
@@ -120,6 +121,7 @@ def multiply(name: str, plan: Plan, terms: int = 1) -> tuple[Function, Fraction]
     block = graph.block([graph.store("acc", i * VECTOR_BYTES, x) for i, x in enumerate(nodes)])
     feeds = {"matrix": style.matrix, "vector": style.vector}
     block = fuse(paced(block, "product", feeds, {"join": style.join}), style.kernel)
+    compact(block, "shelf")
     return inline_function(name, ["acc", "lhs", "rhs"], build(block, style.kernel)), scale
 
 

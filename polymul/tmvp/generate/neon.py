@@ -93,7 +93,10 @@ static KR_NOINLINE void {name}(uint8_t *acc, const uint8_t *lhs, const uint8_t *
 
 
 def padded_product(name: str, plan: Plan, kernel: Kernel) -> Function:
-    """Defines name(c, a, t), where t points at the main diagonal and all have the plan's side."""
+    """Defines name(c, a, t), where t points at the main diagonal and all have the plan's side.
+
+    It has read all of a and t before it writes to c.
+    """
     passes = Passes(plan)
     size, stride, side = plan.block_bytes, plan.product_bytes, plan.ways * plan.block
     steps = [
@@ -101,13 +104,14 @@ def padded_product(name: str, plan: Plan, kernel: Kernel) -> Function:
         passes.split_matrix(f"{name}_matrix out in", blocks("in", 2 * plan.ways, size)),
         passes.join(f"{name}_join out in", blocks("out", plan.ways, stride), kernel.scale),
     ]
-    arrays = {"lhs": plan.lhs_bytes, "rhs": plan.rhs_bytes, "acc": plan.children * stride}
-    text = (
-        "\n".join(step.text for step in steps)
-        + f"""
+    operands = stride + plan.children * 3 * size
+    passes_text = "\n".join(step.text for step in steps)
+    text = f"""{passes_text}
 static KR_NOINLINE void {name}(uint8_t *c, const uint8_t *a, const uint8_t *t)
 {{
-    KR_ALIGNED uint8_t {", ".join(f"{array}[{length}]" for array, length in arrays.items())};
+    /* Each child's product overwrites matrices that are finished with. */
+    KR_ALIGNED uint8_t acc[{operands}];
+    uint8_t *rhs = acc + {stride}, *lhs = rhs + {plan.children * 2 * size};
 
     for (size_t i = 0; i < {size}; i += {VECTOR_BYTES})
         {name}_matrix(rhs + i, t - {side} + i);
@@ -118,8 +122,7 @@ static KR_NOINLINE void {name}(uint8_t *c, const uint8_t *a, const uint8_t *t)
         {name}_join(c + i, acc + i);
 }}
 """
-    )
-    return Function(text, sum(arrays.values()) + deepest(steps) + kernel.function.stack_bytes)
+    return Function(text, operands + deepest(steps) + kernel.function.stack_bytes)
 
 
 def byte_products(core: str, n: int) -> list[str]:

@@ -20,8 +20,8 @@ enum { LENGTH = SIDE > KR_PADDED ? SIDE : KR_PADDED };
 
 void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
 {
-    KR_ALIGNED uint8_t vector[LENGTH], diagonals[2 * LENGTH], c[LENGTH];
-    uint8_t *t = diagonals + LENGTH;
+    KR_ALIGNED uint8_t vector[LENGTH], diagonals[2 * LENGTH];
+    uint8_t *t = diagonals + LENGTH, *c = vector;
 
     memset(diagonals, 0, LENGTH - KR_N);
     for (size_t i = 0; i < KR_PADDED; i += KR_LANES8)
@@ -44,4 +44,4 @@ void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsig
     memset(out + KR_N, 0, KR_PADDED - KR_N);
 }
 
-const size_t ntru_multiply_bytes_stack = 4 * LENGTH + STACK_BYTES;
+const size_t ntru_multiply_bytes_stack = 3 * LENGTH + STACK_BYTES;

@@ -25,8 +25,9 @@ KR_INLINE kr_s8v centre(kr_u8v x)
 
 void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
 {
-    KR_ALIGNED uint8_t vector[SIDE], diagonals[2 * SIDE + 2 * KR_LANES8], c[WAYS * STRIDE];
-    KR_ALIGNED int8_t trits[SIDE + KR_LANES8];
+    KR_ALIGNED uint8_t vector[SIDE + KR_LANES8], diagonals[2 * SIDE + 2 * KR_LANES8];
+    uint8_t *c = diagonals; /* The results take the operands' places. */
+    int8_t *trits = (int8_t *)vector;
     uint8_t *t = diagonals + SIDE + KR_LANES8, *period = t + LIMB;
 
     memset(diagonals, 0, (size_t)(period - KR_N - diagonals));
@@ -55,4 +56,5 @@ void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
     memset(out + KR_N, 0, KR_PADDED - KR_N);
 }
 
-const size_t ntru_multiply_trits_stack = 4 * (SIDE + KR_LANES8) + WAYS * STRIDE + STACK_BYTES;
+/* With the frames of `product` and its kernel. */
+const size_t ntru_multiply_trits_stack = 3 * (SIDE + KR_LANES8) + STACK_BYTES + 128;
