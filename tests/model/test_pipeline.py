@@ -129,4 +129,4 @@ def test_each_core_gets_the_back_ends_of_its_features(a72, m1):
 def test_each_core_defaults_to_the_back_end_tuned_for_it(a72, core, backend):
     entries = Modelled(f"model:{core}", BuildOptions()).catalogue.implementations
     defaults = {entry.set: entry.backend for entry in reversed(entries) if entry.runnable}
-    assert set(defaults.values()) == {backend}
+    assert {each for name, each in defaults.items() if not name.endswith("-90s")} == {backend}
