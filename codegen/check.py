@@ -57,6 +57,11 @@ def parse_template(text: str) -> tuple[Form, list[int]]:
     return form, numbers[form.first_read :]
 
 
+@cache
+def parts(value: int, bank: Bank) -> list[tuple[int, Bank, int]]:
+    return [(value, bank, part) for part in range(0, REGISTER_BYTES[bank], CELL)]
+
+
 class Symbols:
     """Numbers expressions. Memory is a dictionary of the cells that were written."""
 
@@ -70,18 +75,18 @@ class Symbols:
         pointer, offset = address
         if offset % CELL:
             raise FlowError(f"a store to {pointer} + {offset} is misaligned")
-        for part in range(0, REGISTER_BYTES[bank], CELL):
-            memory[pointer, offset + part] = value, bank, part
+        for cell in parts(value, bank):
+            memory[pointer, offset + cell[2]] = cell
 
     def read(self, memory: "Memory", address: Address, bank: Bank) -> int:
         pointer, offset = address
-        size, skew = REGISTER_BYTES[bank], offset % CELL
-        places = [(pointer, at) for at in range(offset - skew, offset + size, CELL)]
-        first = memory.get(places[0])
-        found = [memory.get(place, place) for place in places]
-        if first and found == [(first[0], bank, part) for part in range(0, size, CELL)]:
+        skew = offset % CELL
+        found: list[Hashable] = [skew]
+        for at in range(offset - skew, offset + REGISTER_BYTES[bank], CELL):
+            found.append(memory.get((pointer, at)) or (pointer, at))
+        if (first := memory.get((pointer, offset))) and found[1:] == parts(first[0], bank):
             return first[0]
-        return self.of(skew, *found)
+        return self.of(*found)
 
 
 Memory = dict[tuple[str, int], tuple[int, Bank, int]]  # a value, and which part of it

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cache
 from typing import NamedTuple
 
 VECTOR_BYTES = 16
@@ -88,13 +89,18 @@ def zero() -> Node:
     return Node("movi v{d}.2d, #0")
 
 
-def lanewise(op: str, bits: int, *args: Node, immediate: int | None = None) -> Node:
-    """An instruction whose operands all have lanes of one size."""
-    names = ["d", *range(op in ACCUMULATING, len(args))]
+@cache
+def lanewise_text(op: str, bits: int, count: int, immediate: int | None) -> str:
+    names = ["d", *range(op in ACCUMULATING, count)]
     operands = [f"v{{{name}}}.{ARRANGEMENTS[bits]}" for name in names]
     if immediate is not None:
         operands.append(f"#{immediate}")
-    return Node(f"{op} {', '.join(operands)}", args, constant=immediate)
+    return f"{op} {', '.join(operands)}"
+
+
+def lanewise(op: str, bits: int, *args: Node, immediate: int | None = None) -> Node:
+    """An instruction whose operands all have lanes of one size."""
+    return Node(lanewise_text(op, bits, len(args), immediate), args, constant=immediate)
 
 
 def by_factor(op: str, *args: Node, factor: int) -> Node:

@@ -1,6 +1,9 @@
 # A target that runs a generator takes `env: codegen_env`, and has `codegen_sources` among its
 # `depend_files`.
-codegen_env = {'PYTHONPATH': meson.project_source_root()}
+codegen_env = {
+  'PYTHONPATH': meson.project_source_root(),
+  'PYTHONPYCACHEPREFIX': meson.current_build_dir() / 'bytecode',
+}
 codegen_sources = []
 foreach name : ['__init__.py', 'core.py', 'decode.py', 'a72.toml', 'a76.toml', 'm1.toml']
   codegen_sources += files('../cores' / name)

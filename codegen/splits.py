@@ -28,7 +28,9 @@ def solve(rows: list[list[Fraction]], unknowns: int) -> list[list[Fraction]]:
     for column in range(unknowns):
         rows[column:] = sorted(rows[column:], key=lambda row: row[column] == 0)
         pivot = [x / rows[column][column] for x in rows[column]]
-        rows = [[x - row[column] * p for x, p in zip(row, pivot, strict=True)] for row in rows]
+        for row in rows:
+            if factor := row[column]:
+                row[:] = (x - factor * p if p else x for x, p in zip(row, pivot, strict=True))
         rows[column] = pivot
     if any(any(row) for row in rows[unknowns:]):
         raise ValueError("these forms do not determine the product")

@@ -100,7 +100,7 @@ foreach name, flags : backend_args
     foreach role : ['used', 'timed']
       assembly = custom_target(
         output: f'keccak_@role@_@token@.S',
-        command: [python, '-B', keccak_generator, name, keccak[role]],
+        command: [python, keccak_generator, name, keccak[role]],
         env: codegen_env,
         depend_files: [codegen_sources, keccak_generator_parts],
         capture: true,

@@ -15,7 +15,7 @@ foreach ring_name, ring : rings
     headers += {
       target: custom_target(
         output: f'@ring_name@_@target@.h',
-        command: [python, '-B', '-m', 'polymul.toom.generate', '@OUTPUT@', target, get_option('toom_base'), shape],
+        command: [python, '-m', 'polymul.toom.generate', '@OUTPUT@', target, get_option('toom_base'), shape],
         env: codegen_env,
         depend_files: [codegen_sources, toom_generator],
       ),

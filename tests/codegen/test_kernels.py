@@ -14,6 +14,7 @@ from codegen.fuse import fuse
 from codegen.graph import Address, Bank, Block, Node, by_factor, given, lanewise, load, store
 from codegen.kernel import SPILLS, build
 from codegen.schedule import Tuning
+from codegen.scratch import compact
 from kemrank.cli import paths
 
 A72 = Tuning("a72")
@@ -62,6 +63,18 @@ def test_a_crowded_block_spills_and_declares_it(core, seed):
         int(n) for n in re.findall(r"str q\d+, \[%\[spills0\], #(\d+)", "\n".join(code.lines))
     ]
     assert inline_function("f", ["out", "in"], code).stack_bytes == max(spills) + 16 + 32
+
+
+def test_scratch_is_reused_and_unaligned_loads_keep_their_neighbours():
+    code = []
+    for i in range(40):
+        pair = [store("shelf", 32 * i + at, load("in", 32 * i + at)) for at in (0, 16)]
+        code += [*pair, store("out", 16 * i, load("shelf", 32 * i + 2, pair))]
+    block = Block(code)
+    compact(block, "shelf")
+    for low, high, result in zip(code[::3], code[1::3], code[2::3], strict=True):
+        assert low.address.offset + 2 == result.args[0].address.offset == high.address.offset - 14
+    assert build(block, A72).written["shelf"] < 40 * 32 // 2
 
 
 def test_a_final_order_is_kept_with_its_loads():

@@ -1,6 +1,7 @@
 """Writes the header that specialises one C source to one ring."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +17,7 @@ def for_both_cores(write: Callable[..., list[str]], *shape: int) -> list[str]:
 
 
 def main() -> None:
+    gc.disable()  # it would only walk the growing graphs, again and again
     parser = argparse.ArgumentParser(prog="polymul.tmvp.generate", description=__doc__)
     parser.add_argument("output", type=Path, help="a file named RING-KIND.h")
     for field in ("n", "log_q", "wrap", "max_terms"):

@@ -57,6 +57,8 @@ class Arithmetic:
     def add(self, x: Value, y: Value) -> Value:
         if x.is_zero or y.is_zero:
             return x if y.is_zero else y
+        if x.scale == y.scale:
+            return Value(self.graph.lanewise("add", self.bits, x.node, y.node), x.scale)
         if twos(y.scale) < twos(x.scale):
             x, y = y, x
         ratio = y.scale / x.scale

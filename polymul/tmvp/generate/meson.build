@@ -14,7 +14,7 @@ foreach ring_name, ring : rings
   endforeach
   toeplitz += {
     ring_name: {
-      'command': [python, '-B', '-m', 'polymul.tmvp.generate', '@OUTPUT@', shape],
+      'command': [python, '-m', 'polymul.tmvp.generate', '@OUTPUT@', shape],
       'env': codegen_env,
       'depend_files': [codegen_sources, modules],
     },

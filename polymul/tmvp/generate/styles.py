@@ -20,7 +20,7 @@ class Style(NamedTuple):
 STYLES = {
     "a72": Style(
         passes=Tuning("a72", lag=4, fused=0.8),
-        kernel=Tuning("a72", spare=2, lag=8, fused=0),
+        kernel=Tuning("a72", lookahead=24, spare=2, lag=8, fused=0),
         shifts=True,
         slides_in_registers=2,
         chains=1,

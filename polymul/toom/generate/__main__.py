@@ -1,6 +1,7 @@
 """The command that Meson runs for each ring and target."""
 
 import argparse
+import gc
 import sys
 from dataclasses import fields
 from pathlib import Path
@@ -37,6 +38,7 @@ def header(ring: Ring, target: str, base: str = "karatsuba") -> str:
 
 
 def main() -> None:
+    gc.disable()  # it would only walk the growing graphs, again and again
     parser = argparse.ArgumentParser(prog="polymul.toom.generate", description=__doc__)
     parser.add_argument("output", type=Path)
     parser.add_argument("target", choices=(*TARGETS, "blocks"))

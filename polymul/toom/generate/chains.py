@@ -26,10 +26,10 @@ CHAINS = {
     "ntru1373": ("T3.K2.T3.K5.S16", 2),
 }
 
-# How NEON does the batched product. The A72 has one slow multiplier, so it takes Karatsuba's
-# additions further than the M1, where they cost as much as a multiplication.
+# How NEON does the batched product. The A72 has one slow multiplier, so in 16 bits it takes
+# Karatsuba further than the M1, where an addition costs as much as a multiplication.
 BASES = {
-    "a72": {"wrapping": "K2.K2.K2.S2", "widening": "K2.K2.K2.S2", "strided": "K2.K2.K2.S2"},
+    "a72": {"wrapping": "K2.K2.K2.S2", "widening": "K2.K2.S4", "strided": "K2.K2.K2.S2"},
     "m1": {"wrapping": "K2.S8", "widening": "K2.K2.S4", "strided": "K2.K2.S4"},
 }
 TARGETS = ("ref", "rows", *BASES)
