@@ -6,6 +6,7 @@ common/keccak_x2/permute.h declares the functions and describes the states' layo
 import sys
 import tomllib
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,13 +27,16 @@ from keccak_round import (
 from codegen.emit import STACK, assembly_file
 from codegen.graph import REGISTERS, Address, Bank, Node, load
 from codegen.kernel import build
-from codegen.order import merged
 from codegen.schedule import Tuning
 
 WORD_STRIDE = CONSTANT_BYTES = 16  # the table holds each round constant twice, to fill a vector
 RATES = (72, 136, 168)
 HALF = KECCAK_ROUNDS // 2
 PREFIX = {Bank.SCALAR: "x", Bank.VECTOR: "q"}
+CALLEE_SAVED = {
+    Bank.SCALAR: [f"x{r}, x{r + 1}" for r in range(19, 29, 2)],
+    Bank.VECTOR: [f"d{r}, d{r + 1}" for r in range(8, 16, 2)],
+}
 ORDERS = tomllib.loads(Path(__file__).with_name("keccak_orders.toml").read_text())
 AS_ORDERED = Tuning("m1", lookahead=0)  # nothing moves, so any core with SHA3 will do
 
@@ -74,115 +78,135 @@ KERNELS = {
 }
 
 
+class Frame:
+    """Hands out a function's stack, from sp up."""
+
+    def __init__(self) -> None:
+        self.bytes = FIRST_FREE_SLOT
+
+    def take(self, size: int) -> int:
+        start = self.bytes
+        self.bytes += size + -size % SLOT_BYTES
+        return start
+
+    def enter(self) -> list[str]:
+        return ["stp x29, x30, [sp, #-16]!", "mov x29, sp", f"sub sp, sp, #{self.bytes}"]
+
+    def leave(self) -> list[str]:
+        return [f"add sp, sp, #{self.bytes}", "ldp x29, x30, [sp], #16", "ret"]
+
+
+class Part:
+    """One group's code: all of its rounds in a line, and the moves before and after them."""
+
+    def __init__(self, group: Group, frame: Frame, table: str) -> None:
+        self.bank = bank = group.rounds.kind.bank
+        # No register is left to point at the constants. So they follow the code, or wait on the
+        # stack if they depend on an argument.
+        if group.slow:
+            self.constants = frame.take(HALF * CONSTANT_BYTES)
+            offsets = range(self.constants, frame.bytes, CONSTANT_BYTES)
+            constants = [load(STACK, at, bank=bank) for at in offsets]
+        else:
+            text = f"ldr {PREFIX[bank]}{{d}}, {table} + "
+            constants = [
+                Node(text + str(n * CONSTANT_BYTES), bank=bank) for n in range(KECCAK_ROUNDS)
+            ]
+        self.saved = frame.take(SLOT_BYTES * len(CALLEE_SAVED[bank]))
+        block = group.rounds.block(constants, frame.take(SLOT_BYTES * len(group.rounds.parked)))
+        code = build(block, AS_ORDERED, spills=Address(STACK, frame.bytes))
+        frame.take(max(code.written.get(STACK, 0) - frame.bytes, 0))
+
+        self.rounds = code.lines
+        self.words = [code.register[value] for value in block.inputs]
+        # General registers that it may change outside the rounds.
+        held = self.words if bank is Bank.SCALAR else []
+        self.spare = [f"x{r}" for r in REGISTERS[Bank.SCALAR] if r not in held]
+
+    def move_saved(self, mnemonic: str) -> list[str]:
+        pairs = enumerate(CALLEE_SAVED[self.bank])
+        return [f"{mnemonic} {pair}, [sp, #{self.saved + SLOT_BYTES * i}]" for i, pair in pairs]
+
+    def move_state(self, mnemonic: str, slot: int, prefix: str) -> list[str]:
+        base = self.spare[0]
+        moves = (
+            f"{mnemonic} {prefix}{word}, [{base}, #{WORD_STRIDE * i}]"
+            for i, word in enumerate(self.words)
+        )
+        return [f"ldr {base}, [sp, #{slot}]", *moves]
+
+
+def interleaved(*streams: list[str]) -> list[str]:
+    """All advance at the same relative pace."""
+    placed = [(i / len(lines), line) for lines in streams for i, line in enumerate(lines)]
+    return [line for _, line in sorted(placed, key=itemgetter(0))]
+
+
 class Permutation:
-    """A function: its frame, the states' loads and stores, and all of the rounds in a line."""
+    """A function that permutes a group in vectors, one in general registers, or both at once."""
 
     def __init__(self, name: str, groups: list[Group]) -> None:
-        self.name, self.groups = name, groups
-        self.banks = [each.rounds.kind.bank for each in groups]
-        self.staggered = groups[-1].slow
-        self.slow_constants = top = FIRST_FREE_SLOT
-        top += self.staggered * HALF * CONSTANT_BYTES
-
-        blocks = []
-        for each in groups:
-            blocks.append(each.rounds.block(self.constants(each), top))
-            top += SLOT_BYTES * len(each.rounds.parked)
-        self.body = build(merged(blocks), AS_ORDERED, spills=Address(STACK, top))
-        spilled = self.body.written.get(STACK, 0)
-        self.locals_bytes = max(top, spilled + -spilled % SLOT_BYTES)
-        self.words = [[self.body.register[value] for value in block.inputs] for block in blocks]
-
-        held = self.words[self.banks.index(Bank.SCALAR)] if Bank.SCALAR in self.banks else []
-        self.spare = [f"x{r}" for r in REGISTERS[Bank.SCALAR] if r not in held]
-        self.saved = []
-        if Bank.SCALAR in self.banks:
-            self.saved += [f"x{r}, x{r + 1}" for r in range(19, 29, 2)]
-        if Bank.VECTOR in self.banks:
-            self.saved += [f"d{r}, d{r + 1}" for r in range(8, 16, 2)]
+        self.name, self.groups, self.frame = name, groups, Frame()
+        self.parts = [Part(each, self.frame, self.label("constants")) for each in groups]
 
     def label(self, name: str) -> str:
         return f"LOCAL({self.name}_{name})"
-
-    def constants(self, of: Group) -> list[Node]:
-        """No register is left to point at them, so they follow the code, or wait on the stack."""
-        bank = of.rounds.kind.bank
-        if of.slow:
-            slots = range(0, HALF * CONSTANT_BYTES, CONSTANT_BYTES)
-            return [load(STACK, self.slow_constants + at, bank=bank) for at in slots]
-        text = f"ldr {PREFIX[bank]}{{d}}, {self.label('constants')} + "
-        return [Node(text + str(n * CONSTANT_BYTES), bank=bank) for n in range(KECCAK_ROUNDS)]
-
-    def enter(self) -> Iterator[str]:
-        yield "stp x29, x30, [sp, #-16]!"
-        yield "mov x29, sp"
-        yield f"sub sp, sp, #{self.locals_bytes + 16 * len(self.saved)}"
-        yield from self.move_saved("stp")
-
-    def leave(self) -> Iterator[str]:
-        yield from self.move_saved("ldp")
-        yield f"add sp, sp, #{self.locals_bytes + 16 * len(self.saved)}"
-        yield "ldp x29, x30, [sp], #16"
-        yield "ret"
 
     def table(self) -> Iterator[str]:
         yield ".p2align 4"
         yield self.label("constants") + ":"
         yield from (f".quad {value:#x}, {value:#x}" for value in keccak_round_constants())
 
-    def lines(self) -> Iterator[str]:
-        yield from self.enter()
-        yield from self.take_arguments()
-        yield from self.move_states("ldr")
-        yield from self.body.lines
-        yield from self.move_states("str")
-        yield from self.leave()
-        yield from self.table()
-
-    def move_saved(self, mnemonic: str) -> Iterator[str]:
-        for i, pair in enumerate(self.saved):
-            yield f"{mnemonic} {pair}, [sp, #{self.locals_bytes + 16 * i}]"
-
     def take_arguments(self) -> Iterator[str]:
-        if not self.staggered:
+        if not self.groups[-1].slow:
             yield f"add x1, x0, #{WORDS * WORD_STRIDE}"
-        yield f"stp x0, x1, [sp, #{GROUP_SLOTS[0]}]"
-        if self.staggered:
+        else:
             yield f"adr x3, {self.label('constants')}"
             yield f"mov x4, #{HALF * CONSTANT_BYTES}"
             yield "madd x3, x2, x4, x3"
             for at in range(0, HALF * CONSTANT_BYTES, 2 * CONSTANT_BYTES):
                 yield f"ldp q0, q1, [x3, #{at}]"
-                yield f"stp q0, q1, [sp, #{self.slow_constants + at}]"
+                yield f"stp q0, q1, [sp, #{self.parts[-1].constants + at}]"
+        yield f"stp x0, x1, [sp, #{GROUP_SLOTS[0]}]"
 
-    def prefix(self, bank: Bank) -> str:
-        return PREFIX[bank]
-
-    def move_states(self, mnemonic: str) -> Iterator[str]:
-        for base, slot, _ in zip(self.spare, GROUP_SLOTS, self.groups, strict=False):
-            yield f"ldr {base}, [sp, #{slot}]"
-        for i in range(WORDS):
-            for base, bank, words in zip(self.spare, self.banks, self.words, strict=False):
-                yield f"{mnemonic} {self.prefix(bank)}{words[i]}, [{base}, #{WORD_STRIDE * i}]"
+    def lines(self) -> Iterator[str]:
+        """Moving the vectors takes a general register, so only the scalar moves can overlap."""
+        first, streams, last = [], [], []
+        for part, slot in zip(self.parts, GROUP_SLOTS, strict=False):
+            before = part.move_saved("stp") + part.move_state("ldr", slot, PREFIX[part.bank])
+            after = part.move_state("str", slot, PREFIX[part.bank]) + part.move_saved("ldp")
+            if part.bank is Bank.VECTOR:
+                first, last = before, after
+                streams.append(part.rounds)
+            else:
+                streams.append(before + part.rounds + after)
+        yield from self.frame.enter()
+        yield from self.take_arguments()
+        yield from first + interleaved(*streams) + last
+        yield from self.frame.leave()
+        yield from self.table()
 
 
 class Stream(Permutation):
     """One lane, which takes in and gives out whole blocks between its permutations."""
 
-    def prefix(self, bank: Bank) -> str:
-        return "x" if bank is Bank.SCALAR else "d"
+    def __init__(self, name: str, groups: list[Group]) -> None:
+        super().__init__(name, groups)
+        (self.part,) = self.parts
+        self.words, self.spare = self.part.words, self.part.spare
+        self.prefix = "x" if self.part.bank is Bank.SCALAR else "d"
 
     def lines(self) -> Iterator[str]:
         left, rate, least = self.spare[:3]
-        yield from self.enter()
+        yield from self.frame.enter() + self.part.move_saved("stp")
         yield f"stp x0, x4, [sp, #{GROUP_SLOTS[0]}]"
         yield f"stp x1, x2, [sp, #{IN_SLOT}]"
         yield f"stp x3, x4, [sp, #{BYTES_SLOT}]"
-        yield from self.move_states("ldr")
+        yield from self.part.move_state("ldr", GROUP_SLOTS[0], self.prefix)
         yield self.label("block") + ":"
         yield from self.transfer_block(IN_SLOT)
         yield self.label("rounds") + ":"
-        yield from self.body.lines
+        yield from self.part.rounds
         yield f"ldp {left}, {rate}, [sp, #{BYTES_SLOT}]"
         yield f"subs {left}, {left}, {rate}"
         yield f"b.lo {self.label('part')}"
@@ -193,24 +217,24 @@ class Stream(Permutation):
         yield f"b.hs {self.label('block')}"
         yield f"cmp {least}, #1"
         yield f"b.eq {self.label('end')}"
-        yield from self.move_states("str")
+        yield from self.part.move_state("str", GROUP_SLOTS[0], self.prefix)
         yield f"ldr x0, [sp, #{BYTES_SLOT}]"
         yield self.label("end") + ":"
-        yield from self.leave()
+        yield from self.part.move_saved("ldp") + self.frame.leave()
         yield from self.squeeze_part()
         yield from self.table()
 
     def short_lines(self) -> Iterator[str]:
         """A second way in, for a whole sponge. It makes the state in registers, and drops it."""
-        (words,), (block, rate) = self.words, self.spare[:2]
-        yield from self.enter()
+        block, rate = self.spare[:2]
+        yield from self.frame.enter() + self.part.move_saved("stp")
         yield "mov x4, #1"
         yield f"stp x0, x4, [sp, #{GROUP_SLOTS[0]}]"
         yield f"stp xzr, x1, [sp, #{IN_SLOT}]"
         yield f"stp x2, x3, [sp, #{BYTES_SLOT}]"
         yield f"ldr {block}, [sp, #{GROUP_SLOTS[0]}]"
         yield f"ldr {rate}, [sp, #{RATE_SLOT}]"
-        for i, word in enumerate(words):
+        for i, word in enumerate(self.words):
             if 8 * i < min(RATES):
                 yield f"ldr x{word}, [{block}, #{8 * i}]"
             elif 8 * i + 8 in RATES:  # the last bit of the padding
@@ -224,39 +248,37 @@ class Stream(Permutation):
     def squeeze_part(self) -> Iterator[str]:
         """The whole words of a last block that is not whole, as only `short_lines` asks for."""
         data, count, end = self.spare[:3]
-        (bank,), (words,) = self.banks, self.words
         yield self.label("part") + ":"
         yield f"ldp {data}, {count}, [sp, #{OUT_SLOT}]"
         yield f"lsr {count}, {count}, #3"
         yield f"mov {end}, #1"
         yield f"lsl {end}, {end}, {count}"
-        for i, word in enumerate(words[: max(RATES) // 8 - 1]):
+        for i, word in enumerate(self.words[: max(RATES) // 8 - 1]):
             yield f"tbnz {end}, #{i}, {self.label('end')}"
-            yield f"str {self.prefix(bank)}{word}, [{data}, #{8 * i}]"
+            yield f"str {self.prefix}{word}, [{data}, #{8 * i}]"
         yield f"b {self.label('end')}"
 
     def transfer_block(self, slot: int) -> Iterator[str]:
         """Absorbs or squeezes a block through the pointer in a slot, unless that is null."""
         _, rate, data, following = self.spare[:4]  # the first outlives this
-        (bank,), (words,) = self.banks, self.words
         done = self.label(f"transferred_{slot}")
         yield f"ldr {data}, [sp, #{slot}]"
         yield f"cbz {data}, {done}"
         yield f"ldr {rate}, [sp, #{RATE_SLOT}]"
         yield f"add {following}, {data}, {rate}"
         yield f"str {following}, [sp, #{slot}]"
-        for i, word in enumerate(words[: max(RATES) // 8]):
+        for i, word in enumerate(self.words[: max(RATES) // 8]):
             if 8 * i in RATES:
                 yield f"cmp {rate}, #{8 * i}"
                 yield f"b.eq {done}"
             address = f"[{data}, #{8 * i}]"
             if slot == OUT_SLOT:
-                yield f"str {self.prefix(bank)}{word}, {address}"
-            elif bank is Bank.SCALAR:
+                yield f"str {self.prefix}{word}, {address}"
+            elif self.part.bank is Bank.SCALAR:
                 yield f"ldr {following}, {address}"
                 yield f"eor x{word}, x{word}, {following}"
             else:
-                free = max(set(REGISTERS[Bank.VECTOR]) - set(words))
+                free = max(set(REGISTERS[Bank.VECTOR]) - set(self.words))
                 yield f"ldr d{free}, {address}"
                 yield f"eor v{word}.8b, v{word}.8b, v{free}.8b"
         yield done + ":"
@@ -270,7 +292,7 @@ def main() -> None:
         groups = KERNELS[backend][name]
         function = Stream(name, groups) if name == "x1" else Permutation(name, groups)
         functions[prefix + name] = function.lines()
-        if isinstance(function, Stream) and function.banks == [Bank.SCALAR]:
+        if isinstance(function, Stream) and function.part.bank is Bank.SCALAR:
             functions[prefix + "short"] = function.short_lines()
     print("/* Generated by common/generate/keccak_assembly.py. */")
     print(*assembly_file({}, functions), sep="\n")
