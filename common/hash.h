@@ -30,6 +30,20 @@ enum kr_hash_function {
 /* The bit of `after` that stands for job number `index` of the same list. */
 #define KR_AFTER(index) ((uint32_t)1 << (index))
 
+/* Whether a second lane costs little, so that it pays to hash a long string in parts, each as soon
+ * as it exists and beside other jobs. */
+#if KR_X86 || KR_WASM || defined(__ARM_FEATURE_SHA3)
+#define KR_HASH_IN_PARTS 1
+#else
+#define KR_HASH_IN_PARTS 0
+#endif
+
+/* A Keccak state between the parts of one hash. It starts as zeros. A part without output absorbs
+ * whole blocks. A part without a `head` squeezes on from a part that gave whole blocks. */
+struct kr_sponge {
+    uint64_t words[25];
+};
+
 /* out = function(head || tail). No pointer needs alignment, and nothing is read or written beyond
  * the stated lengths. An output overlaps no input of a job that may run at the same time. */
 struct kr_hash_job {
@@ -41,6 +55,7 @@ struct kr_hash_job {
     uint16_t skip_bytes; /* streams only: whole blocks of output to drop first */
     uint16_t out_bytes;  /* for a digest, its length */
     uint8_t *out;
+    struct kr_sponge *sponge; /* `keccak` only: set if the job is a part of a hash */
 };
 
 /* Runs at most KR_MAX_HASH_JOBS jobs. Earlier jobs get lanes first, so list the longest chain of

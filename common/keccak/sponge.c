@@ -32,10 +32,14 @@ static void run_job(const struct kr_hash_job *job)
 {
     struct sponge sponge = {.rate = kr_keccak_rate(job->function)};
 
+    if (job->sponge)
+        memcpy(sponge.words, job->sponge->words, sizeof sponge.words);
     absorb(&sponge, job->head, job->head_bytes);
     absorb(&sponge, job->tail, job->tail_bytes);
-    sponge.bytes[sponge.position] ^= kr_keccak_suffix(job->function);
-    sponge.bytes[sponge.rate - 1] ^= KR_KECCAK_PAD_END;
+    if (!job->sponge || (job->head && job->out_bytes > 0)) {
+        sponge.bytes[sponge.position] ^= kr_keccak_suffix(job->function);
+        sponge.bytes[sponge.rate - 1] ^= KR_KECCAK_PAD_END;
+    }
 
     for (size_t done = 0; done < job->skip_bytes; done += sponge.rate)
         KR_COMMON_NAME(keccak_permute)(sponge.words);
@@ -44,6 +48,8 @@ static void run_job(const struct kr_hash_job *job)
         KR_COMMON_NAME(keccak_permute)(sponge.words);
         memcpy(job->out + done, sponge.bytes, left < sponge.rate ? left : sponge.rate);
     }
+    if (job->sponge)
+        memcpy(job->sponge->words, sponge.words, sizeof sponge.words);
 }
 
 /* A permutation spills up to three states. */

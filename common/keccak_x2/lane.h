@@ -11,10 +11,11 @@
 struct lane {
     const uint8_t *in, *tail; /* `in` moves on to the tail when the head runs out */
     uint8_t *out;
+    struct kr_sponge *sponge;
     size_t in_bytes, tail_bytes, skip_bytes, out_bytes;
     size_t rate;
     uint32_t job;   /* as a bit of `after` */
-    uint8_t suffix; /* zero once the padding is absorbed */
+    uint8_t suffix; /* zero once all input is absorbed */
 };
 
 enum { SEED_BYTES = 32, SHORT_WORDS = KR_SHA3_512_RATE / 8 };
@@ -22,7 +23,7 @@ enum { SEED_BYTES = 32, SHORT_WORDS = KR_SHA3_512_RATE / 8 };
 /* Most jobs hash a seed, and perhaps a nonce or a second seed. That fits the shortest block. */
 KR_INLINE bool is_short(const struct kr_hash_job *job)
 {
-    return job->head_bytes == SEED_BYTES && (job->tail_bytes < 8 || job->tail_bytes == SEED_BYTES);
+    return job->head_bytes == SEED_BYTES && !job->sponge && (job->tail_bytes < 8 || job->tail_bytes == SEED_BYTES);
 }
 
 /* Writes the first SHORT_WORDS of a short job's block, `stride` apart, without the padding's end.
@@ -55,27 +56,39 @@ KR_INLINE void lane_start(struct lane *lane, uint64_t *state, const struct kr_ha
 {
     lane->job = bit;
     lane->rate = kr_keccak_rate(job->function);
+    lane->sponge = job->sponge;
     lane->out = job->out;
     lane->out_bytes = job->out_bytes;
     lane->skip_bytes = job->skip_bytes;
 
-    KR_UNROLL
-    for (size_t i = SHORT_WORDS; i < KR_KECCAK_WORDS; i++)
-        WORD(state, i) = 0;
     if (is_short(job)) {
+        KR_UNROLL
+        for (size_t i = SHORT_WORDS; i < KR_KECCAK_WORDS; i++)
+            WORD(state, i) = 0;
         write_short_block(state, KR_KECCAK_GROUP, job);
         WORD(state, lane->rate / 8 - 1) ^= (uint64_t)KR_KECCAK_PAD_END << 56;
         lane->suffix = 0;
         return;
     }
+    static const struct kr_sponge fresh;
+    const uint64_t *words = (job->sponge ? job->sponge : &fresh)->words;
     KR_UNROLL
-    for (size_t i = 0; i < SHORT_WORDS; i++)
-        WORD(state, i) = 0;
+    for (size_t i = 0; i < KR_KECCAK_WORDS; i++)
+        WORD(state, i) = words[i];
     lane->in = job->head;
     lane->in_bytes = job->head_bytes;
     lane->tail = job->tail;
     lane->tail_bytes = job->tail_bytes;
-    lane->suffix = kr_keccak_suffix(job->function);
+    lane->suffix = job->sponge && !job->head ? 0 : kr_keccak_suffix(job->function);
+}
+
+KR_INLINE void lane_end(struct lane *lane, const uint64_t *state)
+{
+    lane->job = 0;
+    if (!lane->sponge)
+        return;
+    for (size_t i = 0; i < KR_KECCAK_WORDS; i++)
+        lane->sponge->words[i] = WORD(state, i);
 }
 
 /* Hands a job and its state to an idle lane. */
@@ -140,6 +153,8 @@ KR_INLINE void lane_absorb(struct lane *lane, uint64_t *state)
         add_words(&WORD(state, filled / 8), in, room);
         lane->in += room;
         lane->in_bytes -= room;
+        if (lane->in_bytes + lane->out_bytes == 0)
+            lane->suffix = 0;
         return;
     }
 
@@ -186,6 +201,8 @@ KR_INLINE void lane_run_alone(struct lane *lane, uint64_t *state)
                 KR_COMMON_NAME(keccak_x1)(state, lane->in, NULL, lane->in_bytes, rate);
             lane->in += lane->in_bytes - left;
             lane->in_bytes = left;
+            if (left + lane->out_bytes == 0)
+                return;
         }
         lane_absorb(lane, state);
         if (lane->suffix != 0)

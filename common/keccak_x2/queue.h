@@ -29,10 +29,10 @@ KR_INLINE bool queue_start(struct queue *queue, struct lane *lane, uint64_t *sta
     return false;
 }
 
-KR_INLINE void queue_finish(struct queue *queue, struct lane *lane)
+KR_INLINE void queue_finish(struct queue *queue, struct lane *lane, const uint64_t *state)
 {
     queue->unfinished &= ~lane->job;
-    lane->job = 0;
+    lane_end(lane, state);
 }
 
 KR_INLINE size_t permutations(const struct kr_hash_job *job)

@@ -59,7 +59,7 @@ KR_INLINE void advance(struct scheduler *s, size_t running)
 {
     if (running == 1) {
         lane_run_alone(&s->lanes[0], state_of(s, 0));
-        queue_finish(&s->queue, &s->lanes[0]);
+        queue_finish(&s->queue, &s->lanes[0], state_of(s, 0));
         return;
     }
     for (uint32_t before = s->queue.unfinished; s->queue.unfinished == before;) {
@@ -72,7 +72,7 @@ KR_INLINE void advance(struct scheduler *s, size_t running)
         for (size_t i = 0; i < KR_KECCAK_LANES; i++)
             if (i < running && s->lanes[i].suffix == 0 &&
                 lane_squeeze(&s->lanes[i], state_of(s, i)))
-                queue_finish(&s->queue, &s->lanes[i]);
+                queue_finish(&s->queue, &s->lanes[i], state_of(s, i));
     }
 }
 

@@ -23,6 +23,7 @@ void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
         struct lane lane;
         lane_start(&lane, state, job, 0);
         lane_run_alone(&lane, state);
+        lane_end(&lane, state);
     }
 }
 

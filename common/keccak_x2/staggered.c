@@ -53,7 +53,7 @@ KR_INLINE void squeeze(struct queue *queue, struct group *group, size_t lanes)
     for (size_t i = 0; i < lanes; i++)
         if (group->lanes[i].job != 0 && group->lanes[i].suffix == 0 &&
             lane_squeeze(&group->lanes[i], &group->states[i]))
-            queue_finish(queue, &group->lanes[i]);
+            queue_finish(queue, &group->lanes[i], &group->states[i]);
 }
 
 void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
@@ -75,7 +75,7 @@ void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
         if (!all_lanes && (FAST_LANES == 1 || running == 1)) {
             const size_t i = FAST_LANES > 1 && fast.lanes[0].job == 0;
             lane_run_alone(&fast.lanes[i], &fast.states[i]);
-            queue_finish(&queue, &fast.lanes[i]);
+            queue_finish(&queue, &fast.lanes[i], &fast.states[i]);
             continue;
         }
         absorb(&fast, FAST_LANES);

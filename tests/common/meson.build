@@ -16,6 +16,9 @@ foreach name, runners : hash_runners
     sources = files('test_lanes.c') + keccaks[name]['runner']
     c_tests += [[f'lanes-@name@', sources, flags + keccaks[name]['args'] + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
   endif
+  if 'keccak' in runners
+    c_tests += [[f'parts-@name@', files('test_parts.c', '../support/needs_features.c'), flags]]
+  endif
   foreach runner : runners
     sources = [files('test_hash.c'), hash_cases[runner]]
     args = flags + [f'-DRUNNER=@runner@', f'-DCASES="tests/common/@runner@_cases.h"']
