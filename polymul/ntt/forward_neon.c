@@ -1,4 +1,4 @@
-/* The forward transform of transform.h in NEON. */
+/* The forward transform of transform.h in NEON, for NTRU's rings. */
 #include "polymul/ntt/ordered_neon.h"
 
 /* Centres eight coefficients of a quarter's run, and gives them its sign. */
@@ -166,7 +166,7 @@ void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
                  const struct ntt_tables *tables)
 {
     const kr_s32v p = kr_splat_s32(tables->p);
-    if (KR_WRAP == 1 && tables->wrap == 1)
+    if (tables->wrap == 1)
         split_into_lanes(out, in, tables->digits, 1);
     else
         split_into_lanes(out, in, tables->digits, -1);

@@ -1,0 +1,134 @@
+"""Prints the NEON forward transform of Saber's ring.
+
+It has the steps, bounds and layout of forward_neon.c, which serves NTRU's rings. Here the third
+layer runs among the first two, since it waits for the multiplier and they for everything else.
+"""
+
+import struct
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
+
+from tables import LANES, MAIN_Z, RADIX, Transform, centred, rounded_quotient
+
+from codegen.emit import inline_function
+from codegen.graph import CONSTANTS, VECTOR_BYTES, Block, Graph, Node
+from codegen.kernel import build
+from codegen.schedule import Tuning
+
+SPARE_BITS = 3  # of 16, above a coefficient
+QUARTER_BYTES = 128
+Z = MAIN_Z
+TRANSFORM = Transform(wrap=-1, z=Z, blocks=LANES * RADIX, cofactor=1)
+# Lanes of one vector. All but the second apply to coefficients at the top of their 16 bits.
+DIGITS = {
+    "z": Z >> SPARE_BITS,
+    "z^2": Z**2,
+    "-z^3/2": -(Z**3) >> SPARE_BITS + 1,
+    "1/z": rounded_quotient(2**15, Z << SPARE_BITS),
+    "back": Z << SPARE_BITS,
+}
+TUNING = Tuning("a72", lookahead=40, spare=5, lag=4)
+
+Row = list[Node]
+
+
+class Forward(Graph):
+    """A row is four vectors: one for each quarter, or once transposed, one for each column."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table = [struct.pack("<5hxxi", *DIGITS.values(), TRANSFORM.p)]
+        self.digits = self.load(CONSTANTS, 0)
+        self.stores: list[Node] = []
+
+    def vector(self, lanes: Sequence[int]) -> Node:
+        data = struct.pack("<4i", *lanes)
+        if data not in self.table:
+            self.table.append(data)
+        return self.load(CONSTANTS, self.table.index(data) * VECTOR_BYTES)
+
+    def add_and_subtract(self, a: Node, b: Node) -> tuple[Node, Node]:
+        return self.lanewise("add", 32, a, b), self.lanewise("sub", 32, a, b)
+
+    def quarters(self, row: int) -> Row:
+        """The first two layers."""
+        two, half = ("2", "8h") if row % 2 else ("", "4h")
+
+        def lane(digit: str) -> str:
+            return f"h[{list(DIGITS).index(digit)}]"
+
+        def times(a: Node, digit: str, op: str = "smull") -> Node:
+            text = f"{op}{two} v{{d}}.4s, v{{0}}.{half}, v{{1}}.{lane(digit)}"
+            return self.emit(text, a, self.digits)
+
+        def plus(wide: Node, a: Node) -> Node:
+            return self.emit(f"saddw{two} v{{d}}.4s, v{{0}}.4s, v{{1}}.{half}", wide, a)
+
+        raw = (self.load("in", QUARTER_BYTES * q + row // 2 * VECTOR_BYTES) for q in range(LANES))
+        top = [self.lanewise("shl", 16, a, immediate=SPARE_BITS) for a in raw]
+        a1, a3 = (self.lanewise("sshr", 16, a, immediate=SPARE_BITS) for a in top[1::2])
+        high = self.emit(
+            f"sqrdmulh v{{d}}.8h, v{{0}}.8h, v{{1}}.{lane('1/z')}", top[0], self.digits
+        )
+        low = self.emit(
+            f"mls v{{d}}.8h, v{{1}}.8h, v{{2}}.{lane('back')}", top[0], high, self.digits
+        )
+
+        first = plus(times(low, "-z^3/2", "sqdmull"), high)
+        evens = self.add_and_subtract(first, times(top[2], "z"))
+        odds = plus(times(a3, "z^2"), a1), plus(times(a1, "z^2"), a3)
+        return [x for pair in zip(evens, odds, strict=True) for x in self.add_and_subtract(*pair)]
+
+    def butterfly(self, a: Node, b: Node, depth: int, row: int, lane: str) -> tuple[Node, Node]:
+        """`lane` picks one quarter's root, or all four."""
+        nodes = [((LANES + q) << depth) + (row << depth) // RADIX for q in range(LANES)]
+        roots = [centred(TRANSFORM.root(TRANSFORM.split(node)), TRANSFORM.p) for node in nodes]
+        quotients = [rounded_quotient(root << 31, TRANSFORM.p) for root in roots]
+        operands = f"v{{d}}.4s, v{{0}}.4s, v{{1}}.{lane}"
+        quotient = self.emit(f"sqrdmulh {operands}", b, self.vector(quotients))
+        low = self.emit(f"mul {operands}", b, self.vector(roots))
+        rest = self.emit("mls v{d}.4s, v{1}.4s, v{2}.s[3]", low, quotient, self.digits)
+        return self.add_and_subtract(a, rest)
+
+    def transpose(self, quarters: Sequence[Node]) -> Row:
+        a, b = (
+            [self.lanewise(op, 32, *quarters[i : i + 2]) for op in ("trn1", "trn2")] for i in (0, 2)
+        )
+        return [self.lanewise(op, 64, a[i], b[i]) for op in ("trn1", "trn2") for i in range(2)]
+
+    def write(self, row: int, column: int, value: Node) -> Node:
+        """Returns the value as it will be loaded."""
+        offset = VECTOR_BYTES * (LANES * row + column)
+        self.stores.append(self.store("out", offset, value))
+        return self.load("out", offset, self.stores[-1:])
+
+
+def forward() -> Block:
+    graph = Forward()
+    rows: dict[int, Row] = {}
+    half = RADIX // 2
+    for row in range(half):
+        high, low = graph.quarters(row + half), graph.quarters(row)
+        pairs = [graph.butterfly(low[q], high[q], 0, row, f"s[{q}]") for q in range(LANES)]
+        for at, quarters in zip((row, row + half), zip(*pairs, strict=True), strict=True):
+            rows[at] = [graph.write(at, *each) for each in enumerate(graph.transpose(quarters))]
+
+    for first, column in product((0, half), range(LANES)):
+        x = {row: rows[row][column] for row in range(first, first + half)}
+        for depth, row in product((1, 2, 3), x):
+            other = row ^ half >> depth
+            if row < other:
+                x[row], x[other] = graph.butterfly(x[row], x[other], depth, row, "4s")
+                if depth == 3:
+                    graph.write(row, column, x[row])
+                    graph.write(other, column, x[other])
+    return replace(graph.block(graph.stores), constants=b"".join(graph.table))
+
+
+if __name__ == "__main__":
+    function = inline_function("forward_256", ["out", "in"], build(forward(), TUNING))
+    if function.stack_bytes:
+        raise SystemExit("the transform spills, and negacyclic.c declares no stack for that")
+    print("/* Generated by polymul/ntt/forward_256.py. */")
+    print(function.text)
