@@ -23,7 +23,8 @@ enum { SEED_BYTES = 32, SHORT_WORDS = KR_SHA3_512_RATE / 8 };
 /* Most jobs hash a seed, and perhaps a nonce or a second seed. That fits the shortest block. */
 KR_INLINE bool is_short(const struct kr_hash_job *job)
 {
-    return job->head_bytes == SEED_BYTES && !job->sponge && (job->tail_bytes < 8 || job->tail_bytes == SEED_BYTES);
+    return job->head_bytes == SEED_BYTES && !job->sponge &&
+           (job->tail_bytes < 8 || job->tail_bytes == SEED_BYTES);
 }
 
 /* Writes the first SHORT_WORDS of a short job's block, `stride` apart, without the padding's end.

@@ -2,6 +2,7 @@
 #include "schemes/kem.h"
 #include "common/ct.h"
 #include "schemes/saber/bounds.h"
+#include "schemes/saber/jobs.h"
 
 /* The byte layouts. They hold only bytes, so they need no alignment and have no padding. */
 struct public_key {
@@ -27,7 +28,7 @@ struct keygen_coins {
 
 /* What an operation holds that is public, and so need not be wiped. */
 struct public_values {
-    KR_ALIGNED uint8_t matrix[SABER_L][SABER_L][SABER_Q_BYTES];
+    struct long_hashes hashes;
     /* A prepared row: of the matrix, of the public key or of the ciphertext. */
     KR_ALIGNED uint8_t lhs[];
 };
@@ -45,37 +46,6 @@ struct session {
 
 #define POLYNOMIAL(name) KR_ALIGNED int16_t name[KR_PADDED]
 
-KR_INLINE struct kr_hash_job shake_job(void *out, uint16_t bytes, const uint8_t *seed,
-                                       uint32_t after)
-{
-    return (struct kr_hash_job){KR_SHAKE128,  after,
-                                .head = seed, .head_bytes = SABER_SEED_BYTES,
-                                .out = out,   .out_bytes = bytes};
-}
-
-/* out = H(in). */
-KR_INLINE struct kr_hash_job digest_job(uint8_t *out, const void *in, uint16_t bytes)
-{
-    return (struct kr_hash_job){KR_SHA3_256, .head = in, .head_bytes = bytes, .out = out,
-                                .out_bytes = SABER_SEED_BYTES};
-}
-
-/* out = H(left || right) or G(left || right). */
-KR_INLINE struct kr_hash_job pair_job(enum kr_hash_function function, uint8_t *out,
-                                      const uint8_t *left, const uint8_t *right, uint32_t after)
-{
-    return (struct kr_hash_job){
-        .function = function,
-        .after = after,
-        .head = left,
-        .head_bytes = SABER_SEED_BYTES,
-        .tail = right,
-        .tail_bytes = SABER_SEED_BYTES,
-        .out = out,
-        .out_bytes = function == KR_SHA3_512 ? 2 * SABER_SEED_BYTES : SABER_SEED_BYTES,
-    };
-}
-
 /* out = the dot product of a prepared secret with packed polynomials, `stride` bytes apart. */
 static KR_VARIABLE_FRAME void inner_product(const struct kr_product *product, int16_t *out,
                                             const void *secret,
@@ -91,16 +61,28 @@ static KR_VARIABLE_FRAME void inner_product(const struct kr_product *product, in
     product->finish(out, acc);
 }
 
+/* The entries of the matrix, in the order of its stream, that a row of the product waits for. */
+KR_INLINE size_t entries_for(size_t row, bool transposed)
+{
+    return transposed ? SABER_L * (SABER_L - 1) + row + 1 : SABER_L * (row + 1);
+}
+
 /* b = the rounded product of the matrix, or of its transpose, with a prepared secret. `row` is
  * scratch. */
-static void rounded_matrix_product(const struct kr_product *product,
-                                   uint8_t b[SABER_L][SABER_P_BYTES], struct public_values *open,
-                                   bool transposed, const void *secret, int16_t *row)
+static void rounded_matrix_product(const kemrank_kem *kem, uint8_t b[SABER_L][SABER_P_BYTES],
+                                   struct public_values *open, bool transposed, const void *secret,
+                                   int16_t *row)
 {
-    const uint8_t *matrix = (const uint8_t *)&open->matrix;
-    const size_t down = sizeof open->matrix[0], across = sizeof open->matrix[0][0];
+    struct long_hashes *hashes = &open->hashes;
+    const uint8_t *matrix = (const uint8_t *)&hashes->matrix;
+    const size_t down = sizeof hashes->matrix[0], across = sizeof hashes->matrix[0][0];
     for (size_t i = 0; i < SABER_L; i++) {
-        inner_product(product, row, secret, saber_unpack_q,
+        if (!has_entries(hashes, entries_for(i, transposed))) {
+            const struct kr_hash_job parts[] = {more_matrix_job(hashes, entries_for(i, transposed)),
+                                                more_digest_job(hashes, b, i * SABER_P_BYTES)};
+            kem->hash(parts, KR_COUNT(parts));
+        }
+        inner_product(kem->multiplier->small, row, secret, saber_unpack_q,
                       matrix + i * (transposed ? across : down), transposed ? down : across,
                       open->lhs);
         saber_round_pack(b[i], row);
@@ -109,11 +91,12 @@ static void rounded_matrix_product(const struct kr_product *product,
 
 /* The next three are never inlined, so that their buffers share the stack with the hashes'. */
 
-static KR_VARIABLE_FRAME KR_NOINLINE void make_keys(const struct kr_product *product,
-                                                    struct public_key *pk, struct secret_key *sk,
+static KR_VARIABLE_FRAME KR_NOINLINE void make_keys(const kemrank_kem *kem, struct public_key *pk,
+                                                    struct secret_key *sk,
                                                     const struct noise *noise,
                                                     struct public_values *open)
 {
+    const struct kr_product *product = kem->multiplier->small;
     KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
     POLYNOMIAL(s);
     for (size_t j = 0; j < SABER_L; j++) {
@@ -121,20 +104,22 @@ static KR_VARIABLE_FRAME KR_NOINLINE void make_keys(const struct kr_product *pro
         saber_pack_secret(sk->s[j], s);
         product->prepare_rhs(secret + j * product->rhs_bytes, s);
     }
-    rounded_matrix_product(product, pk->b, open, true, secret, s);
+    rounded_matrix_product(kem, pk->b, open, true, secret, s);
 }
 
-static KR_VARIABLE_FRAME KR_NOINLINE void
-encrypt(const struct kr_product *product, struct ciphertext *ct, const struct public_key *pk,
-        const uint8_t *m, const struct noise *noise, struct public_values *open)
+static KR_VARIABLE_FRAME KR_NOINLINE void encrypt(const kemrank_kem *kem, struct ciphertext *ct,
+                                                  const struct public_key *pk, const uint8_t *m,
+                                                  const struct noise *noise,
+                                                  struct public_values *open)
 {
+    const struct kr_product *product = kem->multiplier->small;
     KR_SCRATCH(secret, product->rhs_bytes, SABER_L);
     POLYNOMIAL(v);
     for (size_t j = 0; j < SABER_L; j++) {
         saber_sample(v, noise->stream[j]);
         product->prepare_rhs(secret + j * product->rhs_bytes, v);
     }
-    rounded_matrix_product(product, ct->b, open, false, secret, v);
+    rounded_matrix_product(kem, ct->b, open, false, secret, v);
     inner_product(product, v, secret, saber_unpack_p, (const uint8_t *)&pk->b, SABER_P_BYTES,
                   open->lhs);
     saber_hide_message(ct->c, v, m);
@@ -161,10 +146,13 @@ static struct kr_memory memory(const kemrank_kem *kem, size_t buffers)
 {
     const struct kr_product *product = kem->multiplier->small;
     const size_t secret = SABER_L * product->rhs_bytes + sizeof(int16_t[KR_PADDED]);
-    const size_t multiplying = secret + product->acc_bytes + kem->multiplier->stack_bytes;
+    const size_t multiplying = product->acc_bytes + kem->multiplier->stack_bytes;
+    const size_t hashing = sizeof(struct kr_hash_job[2]) + *kem->hash_stack;
+    const size_t deepest = KR_HASH_IN_PARTS ? secret + kr_larger(multiplying, hashing)
+                                            : kr_larger(secret + multiplying, hashing);
     return (struct kr_memory){
         .open_bytes = sizeof(struct public_values) + SABER_L * product->lhs_bytes,
-        .stack_bytes = buffers + sizeof(struct noise) + kr_larger(multiplying, *kem->hash_stack),
+        .stack_bytes = buffers + sizeof(struct noise) + deepest,
     };
 }
 
@@ -185,13 +173,15 @@ static int keygen(const kemrank_kem *kem, uint8_t *pk_bytes, uint8_t *sk_bytes,
     enum { SEED, MATRIX, NOISE };
     const struct kr_hash_job jobs[] = {
         [SEED] = shake_job(pk->matrix_seed, SABER_SEED_BYTES, coins->raw_seed, 0),
-        [MATRIX] = shake_job(known->matrix, sizeof known->matrix, pk->matrix_seed, KR_AFTER(SEED)),
+        [MATRIX] =
+            matrix_job(&known->hashes, entries_for(0, true), pk->matrix_seed, KR_AFTER(SEED)),
         [NOISE] = shake_job(noise.stream, sizeof noise.stream, coins->noise_seed, 0),
     };
     kem->hash(jobs, KR_COUNT(jobs));
-    make_keys(kem->multiplier->small, pk, sk, &noise, known);
+    make_keys(kem, pk, sk, &noise, known);
 
-    const struct kr_hash_job digest = digest_job(sk->pk_digest, pk, sizeof *pk);
+    const struct kr_hash_job digest =
+        last_digest_job(&known->hashes, sk->pk_digest, pk, sizeof *pk);
     kem->hash(&digest, 1);
     memcpy(&sk->pk, pk, sizeof *pk);
     memcpy(sk->z, coins->z, sizeof sk->z);
@@ -213,10 +203,12 @@ static int encaps(const kemrank_kem *kem, uint8_t *ct_bytes, uint8_t *ss, const 
     struct session session;
     uint8_t pk_digest[SABER_SEED_BYTES], ct_digest[SABER_SEED_BYTES];
 
-    /* The matrix is one long stream, and the chain that ends in the noise runs beside it. */
+    /* The chain that ends in the noise runs beside the matrix, and lasts for about two rows. */
+    const size_t early_rows = SABER_L > 2 ? SABER_L - 1 : SABER_L;
     enum { MATRIX, PK_DIGEST, MESSAGE, G, NOISE };
     const struct kr_hash_job jobs[] = {
-        [MATRIX] = shake_job(known->matrix, sizeof known->matrix, pk->matrix_seed, 0),
+        [MATRIX] =
+            matrix_job(&known->hashes, entries_for(early_rows - 1, false), pk->matrix_seed, 0),
         [PK_DIGEST] = digest_job(pk_digest, pk, sizeof *pk),
         [MESSAGE] = digest_job(session.m, coins, SABER_SEED_BYTES),
         [G] = pair_job(KR_SHA3_512, session.g, session.m, pk_digest,
@@ -225,10 +217,10 @@ static int encaps(const kemrank_kem *kem, uint8_t *ct_bytes, uint8_t *ss, const 
             shake_job(noise.stream, sizeof noise.stream, session.g + SABER_SEED_BYTES, KR_AFTER(G)),
     };
     kem->hash(jobs, KR_COUNT(jobs));
-    encrypt(kem->multiplier->small, ct, pk, session.m, &noise, known);
+    encrypt(kem, ct, pk, session.m, &noise, known);
 
     const struct kr_hash_job closing[] = {
-        digest_job(ct_digest, ct, sizeof *ct),
+        last_digest_job(&known->hashes, ct_digest, ct, sizeof *ct),
         pair_job(KR_SHA3_256, ss, session.g, ct_digest, KR_AFTER(0)),
     };
     kem->hash(closing, KR_COUNT(closing));
@@ -256,14 +248,14 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct_bytes,
 
     enum { MATRIX, CT_DIGEST, G, NOISE };
     const struct kr_hash_job jobs[] = {
-        [MATRIX] = shake_job(known->matrix, sizeof known->matrix, sk->pk.matrix_seed, 0),
+        [MATRIX] = matrix_job(&known->hashes, SABER_L * SABER_L, sk->pk.matrix_seed, 0),
         [CT_DIGEST] = digest_job(ct_digest, ct, sizeof *ct),
         [G] = pair_job(KR_SHA3_512, session.g, session.m, sk->pk_digest, 0),
         [NOISE] =
             shake_job(noise.stream, sizeof noise.stream, session.g + SABER_SEED_BYTES, KR_AFTER(G)),
     };
     kem->hash(jobs, KR_COUNT(jobs));
-    encrypt(kem->multiplier->small, &expected, &sk->pk, session.m, &noise, known);
+    encrypt(kem, &expected, &sk->pk, session.m, &noise, known);
 
     const uint32_t rejected = kr_mask_differ((const uint8_t *)&expected, ct_bytes, sizeof *ct);
     kr_copy_if(session.g, sk->z, SABER_SEED_BYTES, rejected);

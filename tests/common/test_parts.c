@@ -48,8 +48,7 @@ static void plan(struct hash *hash, size_t index, uint64_t *seed)
 int main(void)
 {
     uint64_t seed = 1;
-    for (size_t i = 0; i < sizeof in; i++)
-        in[i / BYTES][i % BYTES] = (uint8_t)test_random(&seed);
+    test_fill(&seed, in, sizeof in);
 
     for (size_t trial = 0; trial < 200; trial++) {
         const size_t count = 1 + trial % HASHES;
