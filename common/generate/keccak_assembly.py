@@ -6,6 +6,7 @@ common/keccak_x2/permute.h declares the functions and describes the states' layo
 import sys
 import tomllib
 from collections.abc import Iterator
+from itertools import pairwise
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -258,29 +259,38 @@ class Stream(Permutation):
             yield f"str {self.prefix}{word}, [{data}, #{8 * i}]"
         yield f"b {self.label('end')}"
 
+    def move(self, mnemonic: str, registers: list[int], address: str) -> str:
+        names = ", ".join(f"{self.prefix}{number}" for number in registers)
+        return f"{mnemonic}{'p' if len(registers) == 2 else 'r'} {names}, {address}"
+
+    def squeeze(self, words: list[int], address: str) -> Iterator[str]:
+        yield self.move("st", words, address)
+
+    def absorb(self, words: list[int], address: str) -> Iterator[str]:
+        bank = self.part.bank
+        free = [r for r in REGISTERS[bank] if r not in self.words]
+        taken = [free[0], free[-1]][: len(words)]  # in general registers, two between are in use
+        yield self.move("ld", taken, address)
+        name = "x{}" if bank is Bank.SCALAR else "v{}.8b"
+        for word, other in zip(words, taken, strict=True):
+            yield "eor " + ", ".join(map(name.format, (word, word, other)))
+
     def transfer_block(self, slot: int) -> Iterator[str]:
         """Absorbs or squeezes a block through the pointer in a slot, unless that is null."""
-        _, rate, data, following = self.spare[:4]  # the first outlives this
+        _, rate, data, following = self.spare[:4]  # a squeeze keeps the first
         done = self.label(f"transferred_{slot}")
         yield f"ldr {data}, [sp, #{slot}]"
         yield f"cbz {data}, {done}"
         yield f"ldr {rate}, [sp, #{RATE_SLOT}]"
         yield f"add {following}, {data}, {rate}"
         yield f"str {following}, [sp, #{slot}]"
-        for i, word in enumerate(self.words[: max(RATES) // 8]):
-            if 8 * i in RATES:
-                yield f"cmp {rate}, #{8 * i}"
+        for start, end in pairwise((0, *RATES)):
+            if start:
+                yield f"cmp {rate}, #{start}"
                 yield f"b.eq {done}"
-            address = f"[{data}, #{8 * i}]"
-            if slot == OUT_SLOT:
-                yield f"str {self.prefix}{word}, {address}"
-            elif self.part.bank is Bank.SCALAR:
-                yield f"ldr {following}, {address}"
-                yield f"eor x{word}, x{word}, {following}"
-            else:
-                free = max(set(REGISTERS[Bank.VECTOR]) - set(self.words))
-                yield f"ldr d{free}, {address}"
-                yield f"eor v{word}.8b, v{word}.8b, v{free}.8b"
+            for i in range(start // 8, end // 8, 2):
+                words, address = self.words[i : min(i + 2, end // 8)], f"[{data}, #{8 * i}]"
+                yield from (self.squeeze if slot == OUT_SLOT else self.absorb)(words, address)
         yield done + ":"
 
 

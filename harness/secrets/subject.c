@@ -36,6 +36,8 @@ static KR_NOINLINE void publish_seed(const struct kr_hash_job *jobs, size_t coun
     size_t streams = 0;
     for (size_t i = 0; i < count; i++) {
         if (awaits_matrix_seed(&jobs[i], jobs)) {
+            if (jobs[i].sponge)
+                *jobs[i].sponge = (struct kr_sponge){{0}};
             again[streams] = jobs[i];
             again[streams++].after = 0;
         }

@@ -30,7 +30,8 @@ KR_INLINE kr_s32v vector_factor(size_t product, kr_s32v a0, kr_s32v a1)
 void ntt_forward_rhs(int32_t out[NTT_RHS_WORDS], const int16_t in[NTT_LENGTH],
                      const struct ntt_tables *tables)
 {
-    KR_ALIGNED int32_t b[NTT_LENGTH];
+    /* The factors of a block never reach the later blocks, which wait at the end of `out`. */
+    int32_t *b = out + NTT_RHS_WORDS - NTT_LENGTH;
     ntt_forward(b, in, tables);
 
     const kr_s32v p = kr_splat_s32(tables->p);

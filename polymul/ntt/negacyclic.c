@@ -39,6 +39,6 @@ const struct kr_multiplier KR_RING_NAME(ntt) = {
     .method = NTT_METHOD,
     .ring = &kr_this_ring,
     .small = &small,
-    /* A vector transform's working copy */
-    .stack_bytes = KR_VECTORS ? sizeof(int32_t[NTT_LENGTH]) + 128 : 0,
+    /* A transform in residues has a working copy. */
+    .stack_bytes = NTT_RESIDUES ? sizeof(int32_t[NTT_LENGTH]) + 128 : KR_NEON * 128,
 };

@@ -39,11 +39,11 @@ KR_INLINE struct kr_hash_job pair_job(enum kr_hash_function function, uint8_t *o
     };
 }
 
-/* How far the two long hashes have come. All of it is public. */
+/* How far the two long hashes have come. */
 struct long_hashes {
     KR_ALIGNED uint8_t matrix[SABER_L][SABER_L][SABER_Q_BYTES];
     size_t made, digested; /* bytes */
-    struct kr_sponge matrix_sponge, digest_sponge;
+    struct kr_sponge matrix_sponge, *digest_sponge;
 };
 
 KR_INLINE bool has_entries(const struct long_hashes *h, size_t entries)
@@ -67,15 +67,25 @@ KR_INLINE struct kr_hash_job matrix_job(struct long_hashes *h, size_t entries, c
                                         uint32_t after)
 {
     struct kr_hash_job job = shake_job(h->matrix, sizeof h->matrix, seed, after);
-    h->digested = 0;
     h->made = sizeof h->matrix;
     if (KR_HASH_IN_PARTS && entries < SABER_L * SABER_L) {
         h->made = 0;
-        h->matrix_sponge = h->digest_sponge = (struct kr_sponge){{0}};
+        h->matrix_sponge = (struct kr_sponge){{0}};
         job.out_bytes = more_matrix_job(h, entries).out_bytes;
         job.sponge = &h->matrix_sponge;
     }
     return job;
+}
+
+/* The sponge belongs on the wiped stack, since the check for residue cannot tell that a key or a
+ * ciphertext is public. */
+KR_INLINE void start_digest(struct long_hashes *h, struct kr_sponge *sponge)
+{
+    h->digested = 0;
+    if (KR_HASH_IN_PARTS) {
+        *sponge = (struct kr_sponge){{0}};
+        h->digest_sponge = sponge;
+    }
 }
 
 /* Absorbs the new whole blocks among the first `bytes` of a string. There must be some. */
@@ -85,7 +95,7 @@ KR_INLINE struct kr_hash_job more_digest_job(struct long_hashes *h, const void *
     h->digested = kr_keccak_blocks(KR_SHA3_256, bytes) * kr_keccak_rate(KR_SHA3_256);
     return (struct kr_hash_job){KR_SHA3_256, .head = (const uint8_t *)in + start,
                                 .head_bytes = (uint16_t)(h->digested - start),
-                                .sponge = &h->digest_sponge};
+                                .sponge = h->digest_sponge};
 }
 
 /* out = H(in), of which more_digest_job may have taken a part. */
@@ -94,7 +104,7 @@ KR_INLINE struct kr_hash_job last_digest_job(struct long_hashes *h, uint8_t *out
 {
     struct kr_hash_job job =
         digest_job(out, (const uint8_t *)in + h->digested, (uint16_t)(bytes - h->digested));
-    job.sponge = h->digested > 0 ? &h->digest_sponge : NULL;
+    job.sponge = KR_HASH_IN_PARTS && h->digested > 0 ? h->digest_sponge : NULL;
     return job;
 }
 

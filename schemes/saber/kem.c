@@ -148,8 +148,9 @@ static struct kr_memory memory(const kemrank_kem *kem, size_t buffers)
     const size_t secret = SABER_L * product->rhs_bytes + sizeof(int16_t[KR_PADDED]);
     const size_t multiplying = product->acc_bytes + kem->multiplier->stack_bytes;
     const size_t hashing = sizeof(struct kr_hash_job[2]) + *kem->hash_stack;
-    const size_t deepest = KR_HASH_IN_PARTS ? secret + kr_larger(multiplying, hashing)
-                                            : kr_larger(secret + multiplying, hashing);
+    const size_t deepest = KR_HASH_IN_PARTS
+                               ? sizeof(struct kr_sponge) + secret + kr_larger(multiplying, hashing)
+                               : kr_larger(secret + multiplying, hashing);
     return (struct kr_memory){
         .open_bytes = sizeof(struct public_values) + SABER_L * product->lhs_bytes,
         .stack_bytes = buffers + sizeof(struct noise) + deepest,
@@ -169,7 +170,9 @@ static int keygen(const kemrank_kem *kem, uint8_t *pk_bytes, uint8_t *sk_bytes,
     const struct keygen_coins *coins = (const struct keygen_coins *)coin_bytes;
     struct public_values *known = open;
     struct noise noise;
+    struct kr_sponge sponge;
 
+    start_digest(&known->hashes, &sponge);
     enum { SEED, MATRIX, NOISE };
     const struct kr_hash_job jobs[] = {
         [SEED] = shake_job(pk->matrix_seed, SABER_SEED_BYTES, coins->raw_seed, 0),
@@ -202,7 +205,9 @@ static int encaps(const kemrank_kem *kem, uint8_t *ct_bytes, uint8_t *ss, const 
     struct noise noise;
     struct session session;
     uint8_t pk_digest[SABER_SEED_BYTES], ct_digest[SABER_SEED_BYTES];
+    struct kr_sponge sponge;
 
+    start_digest(&known->hashes, &sponge);
     /* The chain that ends in the noise runs beside the matrix, and lasts for about two rows. */
     const size_t early_rows = SABER_L > 2 ? SABER_L - 1 : SABER_L;
     enum { MATRIX, PK_DIGEST, MESSAGE, G, NOISE };

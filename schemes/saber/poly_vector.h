@@ -4,6 +4,9 @@
 
 #include "common/pack.h"
 #include "schemes/saber/poly.h"
+#if KR_NEON
+#include "common/binomial_neon.h"
+#endif
 
 /* The back end defines these two. In: below 2^mu. */
 KR_INLINE kr_s16v count_ones(kr_s16v fields);
@@ -24,7 +27,13 @@ static inline void store_binomial(void *out, size_t i, kr_s16v fields)
 
 void saber_sample(int16_t *s, const uint8_t noise[SABER_NOISE_BYTES])
 {
+#if KR_NEON && SABER_MU == 6
+    kr_binomial_3(s, noise, KR_N);
+#elif KR_NEON && SABER_MU == 8
+    kr_binomial_4(s, noise, KR_N);
+#else
     kr_unpack_into(noise, KR_N, SABER_MU, store_binomial, s);
+#endif
 }
 
 void saber_pack_secret(uint8_t out[SABER_Q_BYTES], const int16_t *s)
