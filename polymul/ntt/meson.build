@@ -8,14 +8,17 @@ ntt_residue_tables = custom_target(
   command: [python, '-B', '@INPUT@', '@OUTPUT@'],
   depend_files: 'tables.py',
 )
-ntt_forward_256 = custom_target(
-  input: 'forward_256.py',
-  output: 'forward_256.h',
-  command: [python, '-B', '@INPUT@'],
-  env: codegen_env,
-  depend_files: [codegen_sources, 'tables.py'],
-  capture: true,
-)
+ntt_saber_neon = [ntt_tables, files('negacyclic.c', 'forward_256_neon.c', 'base_toeplitz_neon.c', 'inverse_neon.c')]
+foreach kernel : ['forward_256', 'dot_256']
+  ntt_saber_neon += custom_target(
+    input: kernel + '.py',
+    output: kernel + '.h',
+    command: [python, '-B', '@INPUT@'],
+    env: codegen_env,
+    depend_files: [codegen_sources, 'tables.py', 'forward_256.py'],
+    capture: true,
+  )
+endforeach
 ntt_ref = [ntt_tables, files('transform_ref.c')]
 ntt_neon = [ntt_tables, files('forward_neon.c', 'inverse_neon.c')]
 ntt_residues = [ntt_residue_tables, files('residues.c', 'negacyclic.c')]
@@ -40,11 +43,7 @@ strategy = {
     'kyber': ntt_kyber_sources,
     'saber': {
       'ref': ntt_ref + files('negacyclic.c'),
-      'neon': [
-        ntt_tables,
-        ntt_forward_256,
-        files('negacyclic.c', 'forward_256_neon.c', 'base_toeplitz_neon.c', 'inverse_neon.c'),
-      ],
+      'neon': ntt_saber_neon,
       'x86': ntt_residues,
       'wasm': ntt_residues,
     },

@@ -76,7 +76,8 @@ void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
 void ntt_forward_rhs(int32_t out[NTT_RHS_WORDS], const int16_t in[NTT_LENGTH],
                      const struct ntt_tables *tables);
 
-/* The sum of the products of 1 <= terms <= KR_MAX_TERMS consecutive operands; `out` may be `lhs`.
+/* The sum of the products of 1 <= terms <= KR_MAX_TERMS consecutive operands. If wrap is 1, `out`
+ * may be `lhs`.
  * Out: below NTT_DOT_BOUND, as a Montgomery reduction of at most 16 products of 5.4 P by 5.4 P. */
 void ntt_dot(int32_t out[NTT_LENGTH], const int32_t *lhs, const int32_t *rhs, unsigned terms,
              const struct ntt_tables *tables);
