@@ -28,7 +28,7 @@ DIGITS = {
     "1/z": rounded_quotient(2**15, Z << SPARE_BITS),
     "back": Z << SPARE_BITS,
 }
-TUNINGS = Tuning("m1", lookahead=24, spare=2), Tuning("a72", lookahead=40, spare=5, lag=4)
+TUNINGS = Tuning("m1", lookahead=24, spare=2), Tuning("a72", lookahead=48, spare=2, lag=2)
 
 Row = list[Node]
 
@@ -84,8 +84,9 @@ class Forward(Graph):
     def butterfly(self, a: Node, b: Node, depth: int, row: int, lane: str) -> tuple[Node, Node]:
         """a + w b and a - w b. `lane` picks one quarter's w, or all four.
 
-        The M1 multiplies as fast as it adds, and copies for nothing. There one instruction makes
-        w b - a from the sum. Both operands of a product carry that sign, so it cancels.
+        The difference is 2 a less the sum. A Cortex shifts on the pipe that does not multiply.
+        The M1 multiplies as fast as it adds, and copies for nothing, so there one instruction
+        makes w b - a. Both operands of a product carry that sign, and it cancels.
         """
         nodes = [((LANES + q) << depth) + (row << depth) // RADIX for q in range(LANES)]
         roots = [centred(TRANSFORM.root(TRANSFORM.split(node)), TRANSFORM.p) for node in nodes]
@@ -93,14 +94,12 @@ class Forward(Graph):
         w, w_quotient = self.vector(roots), self.vector(quotients)
         quotient = self.emit(f"sqrdmulh v{{d}}.4s, v{{0}}.4s, v{{1}}.{lane}", b, w_quotient)
 
-        def reduced(low: Node) -> Node:
-            return self.emit("mls v{d}.4s, v{1}.4s, v{2}.s[3]", low, quotient, self.digits)
-
+        twice = self.lanewise("shl", 32, a, immediate=1)
+        total = self.emit(f"mla v{{d}}.4s, v{{1}}.4s, v{{2}}.{lane}", a, b, w)
+        total = self.emit("mls v{d}.4s, v{1}.4s, v{2}.s[3]", total, quotient, self.digits)
         if self.core == "m1":
-            total = reduced(self.emit(f"mla v{{d}}.4s, v{{1}}.4s, v{{2}}.{lane}", a, b, w))
             return total, self.lanewise("mls", 32, total, a, self.vector([2] * LANES))
-        low = self.emit(f"mul v{{d}}.4s, v{{0}}.4s, v{{1}}.{lane}", b, w)
-        return self.add_and_subtract(a, reduced(low))
+        return total, self.lanewise("sub", 32, twice, total)
 
     def transpose(self, quarters: Sequence[Node]) -> Row:
         a, b = (
