@@ -4,11 +4,11 @@
 
 /* Unoptimised code, and SIMDe, give every vector expression a slot of its own. */
 #if !defined(__OPTIMIZE__) || defined(KR_SIMDE)
-#define MARGIN (KR_VECTORS ? 48 << 10 : 4 << 10)
+#define MARGIN (KR_VECTORS ? 48 << 10 : 8 << 10)
 #elif KR_X86 == 512 /* whose spills are large, and which few machines can check */
 #define MARGIN 4096
 #elif !KR_VECTORS /* whose small buffers and spills are the compiler's choice */
-#define MARGIN 3072
+#define MARGIN 5120
 #else
 #define MARGIN 768
 #endif

@@ -59,7 +59,7 @@ static void vary(uint8_t *secret, size_t bytes, unsigned number)
 
 enum { VALID, FIRST_BIT, OTHER_KEY, OTHER_MESSAGE, LAST_BIT, MALFORMED_KEY };
 
-void kr_trials_load(enum kr_operation next, unsigned number)
+KR_NOINLINE void kr_trials_load(enum kr_operation next, unsigned number)
 {
     const struct kr_scheme *scheme = kem->scheme;
     operation = next;
@@ -91,7 +91,7 @@ KR_NOINLINE void kr_trials_run(void)
         status = kemrank_decaps(kem, b.ss, b.ct, b.sk);
 }
 
-bool kr_trials_finish(void)
+KR_NOINLINE bool kr_trials_finish(void)
 {
     if (operation == KR_DECAPS) {
         const bool accepted = !memcmp(b.ss, kept[trial == OTHER_MESSAGE].ss, sizeof b.ss);
@@ -146,7 +146,8 @@ static KR_NOINLINE void run_lower(void)
 static size_t residue_on_this_path(enum kr_operation next)
 {
     static uint8_t stacks[2][STACK_BYTES];
-    /* The library saves its caller's registers, so none of them may tell the runs apart. */
+    /* The library saves its caller's registers, so none of them may tell the runs apart. That is
+     * why this is volatile, and why nothing that the loop calls is inlined. */
     static volatile unsigned run;
     for (run = 0; run < 2; run++) {
         /* Another key makes every value of decapsulation differ. */
