@@ -5,7 +5,8 @@
 #   kernels    optional, sources that define KR_SET_NAME(kernels)
 #   extended   optional, true if `sources` or `shared` use extensions that a borrowing back end has
 #   sets       {name: {ring, level, hash, args, fastest}}, where `hash` names a runner and
-#              `fastest` maps a back end or an ISA to its default multiplier
+#              `fastest` maps a back end or an ISA to its default multiplier. A set may add
+#              `headers`, {ISA: generated headers that its sources include}.
 families = {}
 foreach name : ['kyber', 'saber', 'ntru']
   subdir(name)
@@ -64,7 +65,7 @@ foreach family_name, family : families
 
       if set_symbol not in compiled
         compiled += set_symbol
-        units += [[f'scheme-@set_name@-@token@', family['sources'][isa], set_flags]]
+        units += [[f'scheme-@set_name@-@token@', family['sources'][isa] + set.get('headers', {}).get(isa, []), set_flags]]
         if 'kernels' in family
           kernel_units += [[f'kernels-@set_name@-@token@', family['kernels'], set_flags]]
         endif

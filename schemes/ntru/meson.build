@@ -1,3 +1,5 @@
+subdir('generate')
+
 ntru_sets = {}
 foreach row : [
   ['hps2048509', 509, 1],
@@ -7,11 +9,24 @@ foreach row : [
   ['hrss701', 701, 3],
   ['hrss1373', 1373, 5],
 ]
+  headers = {}
+  foreach kind : ['conjugates', 'phi', 'divsteps', 'sort']
+    headers += {
+      kind: custom_target(
+        output: 'ntru@0@-@1@.h'.format(row[1], kind),
+        command: ntru_generator + [row[1].to_string()],
+        kwargs: ntru_generator_needs,
+      ),
+    }
+  endforeach
+  tables = [headers['conjugates'], headers['phi']]
+  kernels = [headers['divsteps']] + (row[0].startswith('hps') ? [headers['sort']] : [])
   ntru_sets += {
     'ntru-' + row[0]: {
       'ring': 'ntru@0@'.format(row[1]),
       'level': row[2],
       'hash': 'keccak',
+      'headers': {'neon': tables + kernels, 'x86': tables, 'wasm': tables},
       'args': ['-DNTRU_HRSS=@0@'.format(row[0].startswith('hrss').to_int())],
       # In both Arm cycle models, tmvp has the least total of the three operations for every set.
       'fastest': {'ref': 'tmvp', 'neon': 'tmvp', 'x86': 'tmvp', 'wasm': 'tmvp'},
@@ -33,7 +48,7 @@ vector_sources = files(
   'vector/sample.c',
 )
 
-v128_sources = files('v128/divsteps.c', 'v128/fixed_type.c', 'v128/sort.c', 'v128/trits.c')
+v128_sources = files('v128/divsteps.c', 'v128/fixed_type.c')
 
 family = {
   'submitted': 'schoolbook',
@@ -53,8 +68,8 @@ family = {
       'ref/sort.c',
       'ref/trits.c',
     ),
-    'neon': vector_sources + files('neon/binary.c') + v128_sources,
-    'wasm': vector_sources + files('wasm/binary.c') + v128_sources,
+    'neon': vector_sources + files('neon/binary.c', 'neon/sort.c', 'neon/trits.c') + v128_sources,
+    'wasm': vector_sources + files('wasm/binary.c', 'wasm/sort.c', 'wasm/trits.c') + v128_sources,
     'x86': vector_sources + files(
       'x86/binary.c',
       'x86/carryless.c',

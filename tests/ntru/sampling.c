@@ -77,10 +77,10 @@ static void test_sort(void)
         KR_ALIGNED int32_t got[NTRU_SORT_WORDS], want[NTRU_SORT_WORDS];
         const uint32_t choice = test_random(&seed);
         for (int i = 0; i < NTRU_SORT_WORDS; i++)
-            got[i] = want[i] = word_of(number % ORDERS, i, choice);
+            got[i] = want[i] = i < NTRU_DEGREE ? word_of(number % ORDERS, i, choice) : INT32_MAX;
         qsort(want, NTRU_SORT_WORDS, sizeof want[0], compare_words);
         ntru_sort(got);
-        for (size_t rank = 0; rank < NTRU_SORT_WORDS; rank++)
+        for (size_t rank = 0; rank <= NTRU_DEGREE; rank++)
             EXPECT(got[NTRU_SORTED_INDEX(rank)] == want[rank], "sort, case %d: rank %zu", number,
                    rank);
     }

@@ -38,7 +38,7 @@ KR_INLINE kr_u8v reverse_bits(kr_u8v x)
 
 /* A limb is the widest operand of a carry-less multiplication. `multiply_limbs` multiplies one half
  * of a vector by a repeated limb, and `limb_halves` collects the low or high limbs of products. */
-#ifdef __ARM_FEATURE_SHA3
+#ifdef __ARM_FEATURE_AES /* which brings the 64-bit pmull */
 
 #define LIMB_BYTES 8
 
@@ -82,10 +82,12 @@ KR_INLINE kr_u8v limb_halves(const kr_u8v products[2], bool high)
 
 #endif
 
-#define LIMBS KR_CEIL_DIV(KR_N, 8 * LIMB_BYTES)
+#define LIMBS_PER_WORD (8 / LIMB_BYTES)
+#define LAST_WORD (NTRU_DEGREE / 64)
 
 /* With two periods of `a` end to end, each limb of `b` multiplies one window of them, and the sum
- * needs no reduction. Sums start one limb early, for the high half that carries into limb 0. */
+ * needs no reduction. Sums start one limb early, for the high half that carries into limb 0.
+ * Limbs that are whole words apart share the vectors of their windows. */
 KR_INLINE void multiply(struct ntru_bits *out, const struct ntru_bits *a, const struct ntru_bits *b,
                         size_t bits)
 {
@@ -94,14 +96,20 @@ KR_INLINE void multiply(struct ntru_bits *out, const struct ntru_bits *a, const 
 
     const size_t window_words = (bits + 8 * LIMB_BYTES + 63) >> 6;
     kr_u8v sums[VECTORS + 1][2] = {0};
-#pragma GCC unroll 4
-    for (size_t j = 0; j < LIMBS; j++) {
-        const uint8_t *window = (const uint8_t *)&periods[WORDS] - LIMB_BYTES * (j + 1);
-        const kr_u8v limb = splat_limb(b, j);
+    _Pragma("GCC unroll 1") for (size_t j = 0; j < LIMBS_PER_WORD; j++)
+    {
+        const uint8_t *windows =
+            (const uint8_t *)&periods[WORDS - LAST_WORD] - LIMB_BYTES * (j + 1);
         KR_UNROLL
-        for (size_t i = 0; i < window_words; i++)
-            sums[i >> 1][i & 1] ^=
-                multiply_limbs(kr_load_u8(&window[KR_VECTOR_BYTES * (i >> 1)]), limb, i & 1);
+        for (size_t word = 0; word <= LAST_WORD; word++) {
+            const kr_u8v limb = splat_limb(b, LIMBS_PER_WORD * word + j);
+            KR_UNROLL
+            for (size_t i = 0; i < window_words; i++) {
+                const size_t at = LAST_WORD - word + i;
+                const kr_u8v x = kr_load_u8(&windows[KR_VECTOR_BYTES * (at >> 1)]);
+                sums[i >> 1][i & 1] ^= multiply_limbs(x, limb, at & 1);
+            }
+        }
     }
 
     KR_UNROLL

@@ -8,6 +8,7 @@
  * rows, and moves bits in only one of them. */
 #include "schemes/ntru/vector/divsteps.h"
 #include "common/v128.h"
+#include "schemes/ntru/header.h"
 
 #define ROWS NTRU_DIVSTEP_ROWS
 #define STEPS (2 * NTRU_HALF_DEGREE - 1)
@@ -64,46 +65,40 @@ static void unslice(struct ntru_reversed *out, const struct planes *a)
     }
 }
 
-/* A count is a small number in every lane, and first_bit spreads coefficient 0 over all bits. */
+struct state {
+    /* The degree of g less that of f, in every lane. A swap negates it, and each step then
+     * subtracts 1. */
+    kr_u64v excess;
+    struct {
+        struct trits fv, gw;
+    } rows[ROWS];
+};
+
 #if KR_NEON
 
-typedef int64x2_t count;
+/* Defines take_batch. */
+#include NTRU_HEADER(divsteps)
 
-KR_INLINE kr_u64v is_negative(count x)
-{
-    return vcltzq_s64(x);
-}
+_Static_assert(ROWS == GENERATED_ROWS, "the steps are for another state");
 
-KR_INLINE kr_u64v first_bit(kr_u64v row)
+/* After STEPS steps g is zero, so further ones leave f and v alone. */
+KR_INLINE void take_steps(struct state *s)
 {
-    return is_negative((count)vdupq_laneq_u64(row, 0));
-}
-
-KR_INLINE kr_u64v rotate(kr_u64v row)
-{
-    return vsraq_n_u64(row + row, row, 63);
+    _Pragma("GCC unroll 1") for (size_t step = 0; step < STEPS; step += BATCH_STEPS) take_batch(s);
 }
 
 #else
 
-typedef kr_s32v count;
-
-KR_INLINE kr_u64v is_negative(count x)
-{
-    return (kr_u64v)(x >> 31);
-}
-
+/* Spreads coefficient 0 over all bits. */
 KR_INLINE kr_u64v first_bit(kr_u64v row)
 {
-    return is_negative((count)wasm_i32x4_shuffle((v128_t)row, (v128_t)row, 1, 1, 1, 1));
+    return (kr_u64v)((kr_s32v)wasm_i32x4_shuffle((v128_t)row, (v128_t)row, 1, 1, 1, 1) >> 31);
 }
 
 KR_INLINE kr_u64v rotate(kr_u64v row)
 {
     return row << 1 | row >> 63;
 }
-
-#endif
 
 /* The ratio of the constant terms, in every bit. */
 KR_INLINE struct trits quotient(struct trits f, struct trits g)
@@ -116,18 +111,35 @@ KR_INLINE struct trits quotient(struct trits f, struct trits g)
 KR_INLINE struct trits eliminate(struct trits *f, struct trits g, struct trits c, kr_u64v swap)
 {
     const kr_u64v term = f->nonzero & c.nonzero;
-#ifdef __ARM_FEATURE_SHA3
-    const kr_u64v agree = veor3q_u64(f->negative, g.negative, c.negative);
-    const struct trits result = {vbcaxq_u64(g.nonzero, term, agree & g.nonzero),
-                                 vbcaxq_u64(g.negative, term, agree ^ g.nonzero)};
-#else
     const kr_u64v flip = term & ~(f->negative ^ g.negative ^ g.nonzero ^ c.negative);
     const struct trits result = {(g.nonzero ^ term) | flip, g.negative ^ flip};
-#endif
     f->nonzero = kr_select(swap, g.nonzero, f->nonzero);
     f->negative = kr_select(swap, g.negative, f->negative);
     return result;
 }
+
+KR_INLINE void take_steps(struct state *s)
+{
+    kr_s32v excess = (kr_s32v)s->excess;
+    struct trits next = quotient(s->rows[0].fv, s->rows[0].gw);
+    for (size_t step = 0; step < STEPS; step++) {
+        const struct trits c = next;
+        const kr_u64v swap = c.nonzero & (kr_u64v)(excess >> 31);
+        excess = (excess ^ (kr_s32v)swap) + (kr_s32v)~swap;
+
+        const struct trits first = eliminate(&s->rows[0].fv, s->rows[0].gw, c, swap);
+        KR_UNROLL
+        for (size_t row = 1; row < ROWS; row++) {
+            s->rows[row - 1].gw = eliminate(&s->rows[row].fv, s->rows[row].gw, c, swap);
+            /* The next step waits for this, so it goes before the other rows. */
+            if (row == 1)
+                next = quotient(s->rows[0].fv, s->rows[0].gw);
+        }
+        s->rows[ROWS - 1].gw = (struct trits){rotate(first.nonzero), rotate(first.negative)};
+    }
+}
+
+#endif
 
 void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f)
 {
@@ -135,39 +147,22 @@ void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f)
     slice(&f_planes, f);
     slice(&g_planes, g);
 
-    struct trits fv[ROWS], gw[ROWS];
+    struct state s;
+    s.excess = kr_splat_u64(UINT64_MAX);
     KR_UNROLL
     for (size_t row = 0; row < ROWS; row++) {
         const uint64_t w = (uint64_t)(row == W_START % ROWS) << (63 - W_START / ROWS);
-        fv[row] = (struct trits){{f_planes.nonzero[row], 0}, {f_planes.negative[row], 0}};
-        gw[row] = (struct trits){{g_planes.nonzero[row], w}, {g_planes.negative[row], 0}};
+        s.rows[row].fv = (struct trits){{f_planes.nonzero[row], 0}, {f_planes.negative[row], 0}};
+        s.rows[row].gw = (struct trits){{g_planes.nonzero[row], w}, {g_planes.negative[row], 0}};
     }
-
-    /* The degree of g less that of f. A swap negates it, and each step then subtracts 1. */
-    count excess = (count)kr_splat_u64(UINT64_MAX);
-    struct trits next = quotient(fv[0], gw[0]);
-    for (size_t step = 0; step < STEPS; step++) {
-        const struct trits c = next;
-        const kr_u64v swap = c.nonzero & is_negative(excess);
-        excess = (excess ^ (count)swap) + (count)~swap;
-
-        const struct trits first = eliminate(&fv[0], gw[0], c, swap);
-        KR_UNROLL
-        for (size_t row = 1; row < ROWS; row++) {
-            gw[row - 1] = eliminate(&fv[row], gw[row], c, swap);
-            /* The next step waits for this, so it goes before the other rows. */
-            if (row == 1)
-                next = quotient(fv[0], gw[0]);
-        }
-        gw[ROWS - 1] = (struct trits){rotate(first.nonzero), rotate(first.negative)};
-    }
+    take_steps(&s);
 
     /* f has become 1 or -1, and the inverse is v / f. */
-    const kr_u64v negate = first_bit(fv[0].negative);
+    const uint64_t negate = -(s.rows[0].fv.negative[0] >> 63);
     KR_UNROLL
     for (size_t row = 0; row < ROWS; row++) {
-        g_planes.nonzero[row] = fv[row].nonzero[1];
-        g_planes.negative[row] = (fv[row].negative ^ negate)[1];
+        g_planes.nonzero[row] = s.rows[row].fv.nonzero[1];
+        g_planes.negative[row] = s.rows[row].fv.negative[1] ^ negate;
     }
     unslice(g, &g_planes);
 }

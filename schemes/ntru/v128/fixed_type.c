@@ -37,6 +37,34 @@ KR_INLINE void make_words(int32_t *words, const uint8_t *bytes, size_t first, si
         &words[KR_LANES32 * i], words_of_group(kr_load_u8(&bytes[GROUP_BYTES * i]), digits));
 }
 
+/* Digits 1 and 2 give 1 and -1. The padding's digit is 3, which gives 0. */
+KR_INLINE kr_u8v coefficients_of(kr_u8v digits)
+{
+    return (digits & 1) + kr_test_u8(digits, kr_splat_u8(2));
+}
+
+#if KR_NEON
+
+/* The low bytes of the sorted words at 16 places. */
+KR_INLINE kr_u8v narrow_places(const int32_t *words)
+{
+    return low_bytes(vtrn1q_u16(kr_load_u16(words), kr_load_u16(words + 4)),
+                     vtrn1q_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
+}
+
+KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words)
+{
+    kr_u8v digits = narrow_places(words);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < KR_PADDED; i += KR_LANES8) {
+        const kr_u8v next = narrow_places(&words[i + KR_LANES8]);
+        kr_store_u8(&out->c[i], coefficients_of(KR_WINDOW(digits, next, NTRU_SORT_LEAD)));
+        digits = next;
+    }
+}
+
+#else
+
 /* The low bytes of four rows of sorted words, row by row. */
 KR_INLINE kr_u8v narrow_rows(const int32_t *words)
 {
@@ -49,9 +77,8 @@ KR_INLINE kr_u8v unzip(kr_u8v a, kr_u8v b, bool odd)
     return odd ? kr_unzip_odd_u8(a, b) : kr_unzip_even_u8(a, b);
 }
 
-/* Turns 16 rows of sorted words into 16 coefficients of each column. The padding's digit is 3,
- * which gives 0. */
-KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words, size_t row)
+/* Turns 16 rows of sorted words into 16 coefficients of each column. */
+KR_INLINE void read_rows(struct ntru_ternary *out, const int32_t *words, size_t row)
 {
     kr_u8v x[4];
     KR_UNROLL
@@ -64,9 +91,17 @@ KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words, size_
             unzip(unzip(x[0], x[1], column & 1), unzip(x[2], x[3], column & 1), column >> 1);
         const size_t rank = column * NTRU_SORT_ROWS + row;
         if (rank < KR_PADDED)
-            kr_store_u8(&out->c[rank], (digits & 1) + kr_test_u8(digits, kr_splat_u8(2)));
+            kr_store_u8(&out->c[rank], coefficients_of(digits));
     }
 }
+
+KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words)
+{
+    for (size_t row = 0; row < NTRU_SORT_ROWS; row += KR_LANES8)
+        read_rows(out, words, row);
+}
+
+#endif
 
 void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
                             const uint8_t bytes[restrict NTRU_FIXED_TYPE_BYTES])
@@ -88,8 +123,7 @@ void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
         kr_store_s32(&words[i], kr_splat_s32(INT32_MAX));
 
     ntru_sort(words);
-    for (size_t row = 0; row < NTRU_SORT_ROWS; row += KR_LANES8)
-        read_digits(out, words, row);
+    read_digits(out, words);
 }
 
 #endif

@@ -9,17 +9,23 @@
  *     D_t * D_j   = D_(t+j) + D_(t-j)
  *     D_t^2 * D_j = D_(2t+j) + D_(2t-j) - D_j
  * For j = 0 the basis has 1 in place of D_0, and the reflected terms D_(t-j), D_(2t-j) drop out. */
+#include "schemes/ntru/header.h"
 #include "schemes/ntru/vector/divsteps.h"
 #include "schemes/ntru/vector/lanes.h"
 
 #define HALF NTRU_HALF_DEGREE
 #define TERMS 729
 
-static const size_t passes[] = {1, 3, 9, 27, 81, TERMS / 3};
+/* Defines `phi`, in powers of y. */
+#include NTRU_HEADER(phi)
+
+/* Those for t = 1 and 3 are too short for vectors, and become one map of each nine terms. */
+static const size_t passes[] = {9, 27, 81, TERMS / 3};
 
 _Static_assert(HALF < TERMS, "too few passes");
 
-/* A pass at most quadruples the values, so from within 2 they stay within 2^13. */
+/* A pass at most quadruples the values, and the map of nines multiplies them by at most 5. So from
+ * within 2 they stay within 2^12. */
 struct symmetric {
     KR_ALIGNED int16_t c[KR_ROUND_UP(TERMS, KR_LANES8)];
 };
@@ -39,9 +45,10 @@ KR_INLINE void add_terms(int16_t *p, int16_t x, const int16_t *same, int16_t y,
 
 KR_INLINE void split(int16_t *c, size_t t)
 {
-    for (int16_t *p0 = c; p0 + t <= c + HALF; p0 += 3 * t) {
+    for (int16_t *p0 = c; p0 + t < c + HALF; p0 += 3 * t) {
         int16_t *p1 = p0 + t, *p2 = p1 + t;
-        add_terms(p1, 0, p2, -1, p2, t);
+        if (p2 < c + HALF)
+            add_terms(p1, 0, p2, -1, p2, t);
         p0[0] = (int16_t)(p0[0] + p2[0]);
         add_terms(p0, 1, p2, -1, p1, t);
     }
@@ -49,11 +56,31 @@ KR_INLINE void split(int16_t *c, size_t t)
 
 KR_INLINE void join(int16_t *c, size_t t)
 {
-    for (int16_t *p0 = c; p0 + t <= c + HALF; p0 += 3 * t) {
+    for (int16_t *p0 = c; p0 + t < c + HALF; p0 += 3 * t) {
         int16_t *p1 = p0 + t, *p2 = p1 + t;
         add_terms(p0, -1, p2, 1, p1, t);
         p0[0] = (int16_t)(p0[0] - p2[0]);
-        add_terms(p1, 0, p2, 1, p2, t);
+        if (p2 < c + HALF)
+            add_terms(p1, 0, p2, 1, p2, t);
+    }
+}
+
+typedef int16_t eight_terms __attribute__((vector_size(16), aligned(2), may_alias));
+
+/* Row k says how much of the term 2k + 2 places later each of the first eight gains. */
+static const eight_terms split_nine[] = {
+    {1, 0, -1, 1, 0, -1, 1}, {-1, -1, 0, -1, -1}, {1, -1, -1}, {-1}};
+static const eight_terms join_nine[] = {
+    {-1, 0, 1, -1, 0, 1, -1}, {0, 1, 0, 0, 1}, {-1, -1, -1}, {1}};
+
+KR_INLINE void map_nines(int16_t *c, const eight_terms rows[4])
+{
+    for (int16_t *p = c; p < c + HALF; p += 9) {
+        eight_terms sum = *(eight_terms *)p;
+        KR_UNROLL
+        for (size_t k = 0; k < 4; k++)
+            sum += rows[k] * *(eight_terms *)(p + 2 * k + 2);
+        *(eight_terms *)p = sum;
     }
 }
 
@@ -74,17 +101,18 @@ KR_INLINE void reduce(int8_t *out, const struct symmetric *s, size_t count)
                     narrow_mod_3(kr_load_s16(&s->c[i]), kr_load_s16(&s->c[i + KR_LANES16])));
 }
 
-/* From the basis of the D_i to `count` powers of y. Destroys `s`. */
-static void to_powers(struct ntru_reversed *out, struct symmetric *s, size_t count)
+/* From the basis of the D_i to HALF powers of y. Destroys `s`. */
+static void to_powers(struct ntru_reversed *out, struct symmetric *s)
 {
     KR_UNROLL
     for (size_t i = 1; i <= KR_COUNT(passes); i++)
         split(s->c, passes[KR_COUNT(passes) - i]);
+    map_nines(s->c, split_nine);
 
-    int8_t reduced[KR_ROUND_UP(HALF + 1, KR_LANES8)];
-    reduce(reduced, s, count);
+    int8_t reduced[KR_ROUND_UP(HALF, KR_LANES8)];
+    reduce(reduced, s, HALF);
     memset(out, 0, sizeof *out);
-    reverse(out->c, reduced, count);
+    reverse(out->c, reduced, HALF);
 }
 
 /* From HALF powers of y to all n coefficients. */
@@ -96,6 +124,7 @@ static void from_powers(struct ntru_ternary *out, const struct ntru_reversed *a)
     for (size_t i = 0; i < HALF; i++)
         s.c[i] = (int16_t)powers[i];
 
+    map_nines(s.c, join_nine);
     KR_UNROLL
     for (size_t i = 0; i < KR_COUNT(passes); i++)
         join(s.c, passes[i]);
@@ -115,22 +144,19 @@ void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
 
     /* Phi is 1 + D_1 + ... + D_HALF, and subtracting a multiple of it clears the norm's top term.
      */
-    struct symmetric phi = {0}, reduced = {0};
-    for (size_t i = 0; i <= HALF; i++) {
-        phi.c[i] = 1;
+    struct symmetric reduced = {0};
+    for (size_t i = 0; i < HALF; i++)
         reduced.c[i] = (int16_t)(norm.c[i] - norm.c[HALF]);
-    }
 
-    struct ntru_reversed f, g;
-    to_powers(&f, &phi, HALF + 1);
-    to_powers(&g, &reduced, HALF);
-    ntru_divsteps(&g, &f);
+    struct ntru_reversed g;
+    to_powers(&g, &reduced);
+    ntru_divsteps(&g, &phi);
     from_powers(&norm, &g);
     ntru_multiply_mod_3(out, &norm, &conjugate);
 }
 
 size_t ntru_invert_mod_3_stack(void)
 {
-    return 4 * sizeof(struct symmetric) + 3 * sizeof(struct ntru_ternary) +
+    return 3 * sizeof(struct symmetric) + 3 * sizeof(struct ntru_ternary) +
            ntru_multiply_mod_3_stack();
 }

@@ -2,7 +2,7 @@
 #ifndef KR_NTRU_WASM_PERMUTE_H
 #define KR_NTRU_WASM_PERMUTE_H
 
-#include "schemes/ntru/vector/binary.h"
+#include "schemes/ntru/vector/chain.h"
 #include "schemes/ntru/vector/lanes.h"
 
 /* In: both below n. Out: their sum modulo n. */
@@ -18,8 +18,9 @@ KR_INLINE kr_u16v in_first_half(kr_u16v k)
 }
 
 /* Each lane fetches one bit of the first half. */
-static void permute(struct ntru_bits *out, const struct ntru_bits *a, unsigned stride)
+static void permute(struct ntru_bits *out, const struct ntru_bits *a, size_t link)
 {
+    const unsigned stride = chain[link].stride;
     const kr_u8v bit_masks = {1, 2, 4, 8, 16, 32, 64, 128};
     kr_u8v table[NTRU_HALF_VECTORS];
     memcpy(table, a->words, sizeof table);

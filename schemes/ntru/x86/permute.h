@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "common/vector.h"
+#include "schemes/ntru/vector/chain.h"
 #include "schemes/ntru/x86/binary.h"
 
 /* gather_bits takes a bit for each lane: the one that `masks` picks from byte `index` of the first
@@ -81,8 +82,9 @@ KR_INLINE kr_u16v times_stride(kr_u16v i, unsigned stride)
 
 /* Each lane fetches one bit of the first half. It tracks its source plus (n - 1)/2, modulo n, whose
  * distance from (n - 1)/2 is the source's place in the first half. */
-static void permute(struct ntru_bits *out, const struct ntru_bits *a, unsigned stride)
+static void permute(struct ntru_bits *out, const struct ntru_bits *a, size_t link)
 {
+    const unsigned stride = chain[link].stride;
     struct table table;
     fill_table(&table, a);
 

@@ -16,43 +16,6 @@
 #define BLOCKS 16
 #include "schemes/ntru/vector/merges.h"
 
-/* The blocks that the first pass sorts: two if they fit the registers. */
-#define FIRST_BLOCKS (KR_NEON && BLOCK_ROWS <= 12 ? 2 : 1)
-#define FIRST_ROWS (FIRST_BLOCKS * BLOCK_ROWS)
-
-/* Keeps the compiler from moving instructions across. It would leave all of a merge's stores to
- * the end, where the Cortex-A72 cannot overlap them with comparisons. */
-#define KEEP_ORDER() __asm__ volatile("")
-
-/* In each row, orders lane 0 with the complement of lane 1, and 2 with that of 3. */
-KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y);
-
-/* In each row, orders lanes 0 and 1 with the complements of 2 and 3; then 0 with 1, 2 with 3. */
-KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y);
-
-#if KR_NEON
-
-KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y)
-{
-    kr_s32v even = vtrn1q_s32(*x, *y), odd = ~vtrn2q_s32(*x, *y);
-    compare_exchange(&even, &odd);
-    *x = vtrn1q_s32(even, odd);
-    *y = vtrn2q_s32(even, odd);
-}
-
-KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y)
-{
-    kr_s32v low = (kr_s32v)vzip1q_u64((kr_u64v)*x, (kr_u64v)*y);
-    kr_s32v high = ~(kr_s32v)vzip2q_u64((kr_u64v)*x, (kr_u64v)*y);
-    compare_exchange(&low, &high);
-    kr_s32v even = vtrn1q_s32(low, high), odd = vtrn2q_s32(low, high);
-    compare_exchange(&even, &odd);
-    *x = vzip1q_s32(even, odd);
-    *y = vzip2q_s32(even, odd);
-}
-
-#else
-
 /* Zipping rotates the bits of a word's place, so each bit of its lane in turn selects its row. */
 KR_INLINE void zip(kr_s32v *x, kr_s32v *y)
 {
@@ -61,6 +24,7 @@ KR_INLINE void zip(kr_s32v *x, kr_s32v *y)
     *y = (kr_s32v)kr_zip_high_u32(a, b);
 }
 
+/* In each row, orders lane 0 with the complement of lane 1, and 2 with that of 3. */
 KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y)
 {
     zip(x, y);
@@ -70,6 +34,7 @@ KR_INLINE void cross_two_columns(kr_s32v *x, kr_s32v *y)
     zip(x, y);
 }
 
+/* In each row, orders lanes 0 and 1 with the complements of 2 and 3; then 0 with 1, 2 with 3. */
 KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y)
 {
     zip(x, y);
@@ -80,19 +45,17 @@ KR_INLINE void cross_four_columns(kr_s32v *x, kr_s32v *y)
     zip(x, y);
 }
 
-#endif
-
 static KR_NOINLINE void sort_first_blocks(int32_t *words)
 {
     const kr_s32v falling = {0, -1, -1, 0};
-    for (int32_t *p = words; p < words + NTRU_SORT_WORDS; p += FIRST_BLOCKS * BLOCK_WORDS) {
-        kr_s32v x[FIRST_ROWS];
+    for (int32_t *p = words; p < words + NTRU_SORT_WORDS; p += BLOCK_WORDS) {
+        kr_s32v x[BLOCK_ROWS];
         KR_UNROLL
-        for (size_t i = 0; i < FIRST_ROWS; i++)
+        for (size_t i = 0; i < BLOCK_ROWS; i++)
             x[i] = kr_load_s32(&p[KR_LANES32 * i]) ^ falling;
-        sort_rows(x, FIRST_ROWS);
+        sort_rows(x, BLOCK_ROWS);
         KR_UNROLL
-        for (size_t i = 0; i < FIRST_ROWS; i++)
+        for (size_t i = 0; i < BLOCK_ROWS; i++)
             kr_store_s32(&p[KR_LANES32 * i], x[i]);
     }
 }
@@ -115,7 +78,7 @@ KR_INLINE void merge(int32_t *low, int32_t *high, int count, ptrdiff_t step, boo
     KR_UNROLL
     for (int half = 0; half < 2; half++) {
         if (half)
-            KEEP_ORDER();
+            __asm__ volatile(""); /* keeps the halves apart, so that each fits the registers */
         merge_rows(x[half], count);
         KR_UNROLL
         for (int i = 0; i < count; i++)
@@ -126,8 +89,7 @@ KR_INLINE void merge(int32_t *low, int32_t *high, int count, ptrdiff_t step, boo
 void ntru_sort(int32_t words[NTRU_SORT_WORDS])
 {
     sort_first_blocks(words);
-    if (FIRST_BLOCKS == 1)
-        merge_runs(words, 1);
+    merge_runs(words, 1);
     merge_runs(words, 2);
     merge_runs(words, 4);
     merge_runs(words, 8);

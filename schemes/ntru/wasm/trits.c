@@ -27,23 +27,15 @@ _Static_assert((DIGITS * NTRU_TRIT_BYTES) <= KR_PADDED, "the last digits lie in 
 KR_INLINE void pack_vector(uint8_t *bytes, const int8_t *coefficients)
 {
     static const uint8_t indices[] = {EIGHTY(COEFFICIENT)};
-#if KR_NEON
-    const uint8x16x4_t head = vld1q_u8_x4((const uint8_t *)coefficients);
-    const kr_u8v tail = kr_load_u8(coefficients + sizeof head);
-#endif
 
     kr_u8v sum = kr_splat_u8(0);
     KR_UNROLL
     for (size_t digit = DIGITS; digit-- > 0;) {
         const kr_u8v index = kr_load_u8(&indices[KR_LANES8 * digit]);
-#if KR_NEON
-        const kr_u8v x = vqtbx1q_u8(vqtbl4q_u8(head, index), tail, index - sizeof head);
-#else
         kr_u8v x = kr_splat_u8(0);
         KR_UNROLL
         for (size_t i = 0; i < DIGITS * KR_LANES8; i += KR_LANES8)
             x |= kr_look_up(kr_load_u8(coefficients + i), index - (uint8_t)i);
-#endif
         sum = MULTIPLY_BYTES(sum, 3) + min_u8(x, kr_splat_u8(2));
     }
     kr_store_u8(bytes, sum);
