@@ -72,10 +72,10 @@ PRODUCT_PROXY(full)
 
 /* These hand on the real multiplier, so the adapter's transforms count once, as multiplying. */
 static void key_product(const struct kr_multiplier *proxy, int16_t *s, int16_t *e,
-                        const int16_t *matrix, unsigned k)
+                        const int16_t *matrix, unsigned k, unsigned first, unsigned end)
 {
     (void)proxy;
-    MULTIPLYING(real.domain->key_product(real.kem->multiplier, s, e, matrix, k));
+    MULTIPLYING(real.domain->key_product(real.kem->multiplier, s, e, matrix, k, first, end));
 }
 
 static void noise_product(const struct kr_multiplier *proxy, int16_t *y, const int16_t *matrix,

@@ -26,16 +26,18 @@ static KR_VARIABLE_FRAME void multiply(const struct kr_product *product, int16_t
 
 /* The noise joins the product in the normal domain, where their sum is below 2^12. */
 static void key_product(const struct kr_multiplier *self, int16_t *s, int16_t *e,
-                        const int16_t *matrix, unsigned k)
+                        const int16_t *matrix, unsigned k, unsigned first, unsigned end)
 {
     KR_ALIGNED int16_t product[KR_MAX_TERMS * KR_N];
 
-    multiply(self->small, product, matrix, s, k, k);
-    for (unsigned i = 0; i < k * KR_N; i += KR_N) {
+    e += first * KR_N;
+    multiply(self->small, product, matrix + first * k * KR_N, s, end - first, k);
+    for (unsigned i = 0; i < (end - first) * KR_N; i += KR_N) {
         kyber_add(e + i, product + i);
         kyber_forward(e + i, e + i);
-        kyber_forward_noise(s + i, s + i);
     }
+    for (unsigned i = 0; end == k && i < k * KR_N; i += KR_N)
+        kyber_forward_noise(s + i, s + i);
 }
 
 static void noise_product(const struct kr_multiplier *self, int16_t *y, const int16_t *matrix,

@@ -46,11 +46,13 @@ static inline bool is_matrix(const int16_t *matrix, unsigned rows, unsigned k)
 }
 
 static inline void checked_key_product(const struct kr_multiplier *self, int16_t *s, int16_t *e,
-                                       const int16_t *matrix, unsigned k)
+                                       const int16_t *matrix, unsigned k, unsigned first,
+                                       unsigned end)
 {
-    assert(is_matrix(matrix, k, k));
-    assert(kr_within(s, k * KR_N, KR_MAX_SMALL) && kr_within(e, k * KR_N, KR_MAX_SMALL));
-    kyber_domain_of(self)->key_product(self, s, e, matrix, k);
+    assert(first < end && end <= k && is_matrix(matrix, end, k));
+    assert(first > 0 || kr_within(s, k * KR_N, KR_MAX_SMALL));
+    assert(kr_within(e + first * KR_N, (k - first) * KR_N, KR_MAX_SMALL));
+    kyber_domain_of(self)->key_product(self, s, e, matrix, k, first, end);
 }
 
 static inline void checked_noise_product(const struct kr_multiplier *self, int16_t *y,

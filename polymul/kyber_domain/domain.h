@@ -10,9 +10,11 @@
 
 struct kr_ntt_domain {
     /* Key generation. In: k polynomials of noise in each of s and e.
-     * Out: s = NTT(s) and e = matrix∘NTT(s) + NTT(e), both in transform.h's private order. */
+     * Out: s = NTT(s) and e = matrix∘NTT(s) + NTT(e), both in transform.h's private order.
+     * A call takes the rows from `first` up to `end`. Successive calls take all k in order, and
+     * leave s in a form of their own until the last. */
     void (*key_product)(const struct kr_multiplier *self, int16_t *s, int16_t *e,
-                        const int16_t *matrix, unsigned k);
+                        const int16_t *matrix, unsigned k, unsigned first, unsigned end);
     /* Encryption. In: k polynomials of noise in y, which has room for k + 1.
      * Out: y = InvNTT(matrix∘NTT(y)) for k + 1 rows, with |y[i]| <= KYBER_LAZY_BOUND. */
     void (*noise_product)(const struct kr_multiplier *self, int16_t *y, const int16_t *matrix,

@@ -39,8 +39,9 @@ static size_t callee_stack(const kemrank_kem *kem)
 
 static struct kr_memory keygen_memory(const kemrank_kem *kem)
 {
+    const size_t sponge = KYBER_EARLY_PK_BYTES > 0 ? sizeof(struct kr_sponge) : 0;
     return (struct kr_memory){sizeof(struct kyber_public),
-                              sizeof(struct kyber_keygen_secrets) + callee_stack(kem)};
+                              sponge + sizeof(struct kyber_keygen_secrets) + callee_stack(kem)};
 }
 
 static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
@@ -49,14 +50,17 @@ static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_
     static const uint8_t rank = KYBER_K;
     const uint8_t *d = coins, *z = d + SEED;
     uint8_t rho_sigma[2 * SEED];
+    struct kr_sponge sponge, *begun = KYBER_EARLY_PK_BYTES > 0 ? &sponge : NULL;
     struct kyber_jobs *jobs = start_jobs(open);
 
     const uint32_t g = list_g(jobs, rho_sigma, d, &rank, KYBER_FIPS203 ? sizeof rank : 0, 0);
-    kyber_pke_keygen(kem, pk, sk, rho_sigma, open, g);
+    kyber_pke_keygen(kem, pk, sk, rho_sigma, open, g, begun);
 
     memcpy(sk + KYBER_SK_PK, pk, KYBER_PK_BYTES);
     memcpy(sk + KYBER_SK_Z, z, SEED);
-    list_h(jobs, sk + KYBER_SK_PK_HASH, pk, KYBER_PK_BYTES);
+    list_h(jobs, sk + KYBER_SK_PK_HASH, pk + KYBER_EARLY_PK_BYTES,
+           KYBER_PK_BYTES - KYBER_EARLY_PK_BYTES);
+    jobs->job[0].sponge = begun;
     kyber_run_jobs(kem, jobs);
     return KEMRANK_OK;
 }

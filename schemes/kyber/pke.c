@@ -30,12 +30,18 @@ KR_INLINE uint8_t *stream_of(int16_t *entries, size_t entry)
     return (uint8_t *)POLY(entries, entry + 1);
 }
 
-/* Lists the streams of A_hat or its transpose, and returns the first of their jobs. */
+/* A matrix's rows from `first` up to `end`. */
+struct rows {
+    unsigned first, end;
+};
+
+/* Lists the streams of rows of A_hat or its transpose, and returns the first of their jobs. */
 KR_INLINE const struct kr_hash_job *list_matrix(struct kyber_jobs *jobs, int16_t *matrix,
-                                                const uint8_t *rho, bool transposed, uint32_t after)
+                                                struct rows rows, const uint8_t *rho,
+                                                bool transposed, uint32_t after)
 {
     const struct kr_hash_job *first = &jobs->job[jobs->count];
-    for (size_t i = 0; i < K; i++)
+    for (size_t i = rows.first; i < rows.end; i++)
         for (size_t j = 0; j < K; j++)
             kyber_add_job(jobs, KYBER_XOF, stream_of(matrix, i * K + j), FIRST_BYTES, rho,
                           KYBER_SEED_BYTES, transposed ? xof_indices[i][j] : xof_indices[j][i], 2,
@@ -78,41 +84,59 @@ KR_NOINLINE static void complete_entry(const kemrank_kem *kem, int16_t *entry, s
 }
 
 /* Turns the streams of list_matrix into the matrix. They derive from rho alone, which is public. */
-static void sample_matrix(const kemrank_kem *kem, int16_t *matrix,
+static void sample_matrix(const kemrank_kem *kem, int16_t *matrix, struct rows rows,
                           const struct kr_hash_job *streams)
 {
-    for (size_t i = 0; i < K * K; i++) {
-        const size_t count = kyber_sample_uniform(POLY(matrix, i), streams[i].out, FIRST_CHUNKS);
+    for (size_t i = rows.first * K; i < rows.end * K; i++, streams++) {
+        const size_t count = kyber_sample_uniform(POLY(matrix, i), streams->out, FIRST_CHUNKS);
         if (count < KR_N)
-            complete_entry(kem, POLY(matrix, i), count, streams[i]);
+            complete_entry(kem, POLY(matrix, i), count, *streams);
     }
 }
 
+/* Rows of t_hat = A_hat∘s_hat + e_hat, into the public key. `noise` holds s and then e. */
+KR_INLINE void make_key_rows(const kemrank_kem *kem, uint8_t *pk, int16_t *noise,
+                             const int16_t *matrix, struct rows rows)
+{
+    int16_t *s = noise, *e = POLY(noise, K);
+    kyber_domain_of(kem->multiplier)
+        ->key_product(kem->multiplier, s, e, matrix, K, rows.first, rows.end);
+    for (size_t i = rows.first; i < rows.end; i++)
+        kyber_encode(pk + i * KYBER_PACKED_BYTES(12), POLY(e, i));
+}
+
 void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
-                      struct kyber_public *open, uint32_t seeded)
+                      struct kyber_public *open, uint32_t seeded, struct kr_sponge *pk_hash)
 {
     const uint8_t *rho = seeds, *sigma = seeds + KYBER_SEED_BYTES;
+    const struct rows early = {0, KYBER_EARLY_ROWS}, late = {KYBER_EARLY_ROWS, K};
     struct kyber_keygen_secrets secret;
     struct kyber_jobs *jobs = &open->jobs;
     int16_t *matrix = open->matrix, *noise = secret.noise;
 
-    const struct kr_hash_job *matrix_jobs = list_matrix(jobs, matrix, rho, false, seeded);
+    const struct kr_hash_job *streams = list_matrix(jobs, matrix, early, rho, false, seeded);
     for (size_t i = 0; i < 2 * K; i++)
         list_noise(jobs, stream_of(noise, i), sigma, i, KYBER_ETA1, seeded);
     kyber_run_jobs(kem, jobs);
 
-    sample_matrix(kem, matrix, matrix_jobs);
+    sample_matrix(kem, matrix, early, streams);
     for (size_t i = 0; i < 2 * K; i++)
         kyber_sample_noise(POLY(noise, i), stream_of(noise, i), KYBER_ETA1);
+    make_key_rows(kem, pk, noise, matrix, early);
 
-    /* s becomes s_hat, and e becomes t_hat. */
-    int16_t *s = noise, *e = POLY(noise, K);
-    kyber_domain_of(kem->multiplier)->key_product(kem->multiplier, s, e, matrix, K);
+    if (KYBER_EARLY_ROWS < K) {
+        *pk_hash = (struct kr_sponge){{0}};
+        kyber_add_job(jobs, KYBER_H, NULL, 0, pk, KYBER_EARLY_PK_BYTES, NULL, 0, 0);
+        jobs->job[0].sponge = pk_hash;
+        streams = list_matrix(jobs, matrix, late, rho, false, 0);
+        kyber_run_jobs(kem, jobs);
 
-    for (size_t i = 0; i < K; i++) {
-        kyber_encode(sk + i * KYBER_PACKED_BYTES(12), POLY(s, i));
-        kyber_encode(pk + i * KYBER_PACKED_BYTES(12), POLY(e, i));
+        sample_matrix(kem, matrix, late, streams);
+        make_key_rows(kem, pk, noise, matrix, late);
     }
+
+    for (size_t i = 0; i < K; i++)
+        kyber_encode(sk + i * KYBER_PACKED_BYTES(12), POLY(noise, i));
     memcpy(pk + KYBER_VECTOR_BYTES, rho, KYBER_SEED_BYTES);
 }
 
@@ -122,16 +146,17 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
     struct kyber_encrypt_secrets secret;
     struct kyber_jobs *jobs = &open->jobs;
     int16_t *matrix = open->matrix, *y = secret.y, *e = secret.e;
+    const struct rows all = {0, K};
 
     const struct kr_hash_job *matrix_jobs =
-        list_matrix(jobs, matrix, pk + KYBER_VECTOR_BYTES, true, 0);
+        list_matrix(jobs, matrix, all, pk + KYBER_VECTOR_BYTES, true, 0);
     for (size_t i = 0; i < K; i++)
         list_noise(jobs, secret.y_streams[i], r, i, KYBER_ETA1, seeded);
     for (size_t i = 0; i <= K; i++)
         list_noise(jobs, secret.e_streams[i], r, K + i, KYBER_ETA2, seeded);
     kyber_run_jobs(kem, jobs);
 
-    sample_matrix(kem, matrix, matrix_jobs);
+    sample_matrix(kem, matrix, all, matrix_jobs);
     bool reduced = true;
     for (size_t i = 0; i < K; i++) {
         reduced &= kyber_decode(POLY(matrix, K * K + i), pk + i * KYBER_PACKED_BYTES(12));

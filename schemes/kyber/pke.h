@@ -11,6 +11,14 @@
 
 #define KYBER_MAX_KEM_JOBS 3
 
+/* Where it saves permutations, key generation leaves the last row of the matrix until the others'
+ * part of the public key exists. Then it hashes the whole blocks of that part beside the row. */
+#define KYBER_EARLY_ROWS (KYBER_K - (KR_HASH_IN_PARTS && !KYBER_NINETIES && KYBER_K > 2))
+enum {
+    KYBER_EARLY_PK_BYTES = (KYBER_EARLY_ROWS < KYBER_K) * KYBER_EARLY_ROWS *
+        KYBER_PACKED_BYTES(12) / KR_SHAKE256_RATE * KR_SHAKE256_RATE,
+};
+
 struct kyber_jobs {
     size_t count;
     struct kr_hash_job job[KYBER_MAX_KEM_JOBS + KYBER_K * KYBER_K + 2 * KYBER_K + 1];
@@ -73,9 +81,11 @@ struct kyber_decrypt_secrets {
 #define kyber_pke_encrypt KR_SET_NAME(pke_encrypt)
 #define kyber_pke_decrypt KR_SET_NAME(pke_decrypt)
 
-/* Runs the jobs, of which `seeded` writes rho || sigma to `seeds`. Writes s_hat to `sk`. */
+/* Runs the jobs, of which `seeded` writes rho || sigma to `seeds`. Writes s_hat to `sk`. If
+ * KYBER_EARLY_PK_BYTES is not zero, `pk_hash` becomes a sponge of H that has absorbed so many. */
 KR_NOINLINE void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
-                                  struct kyber_public *open, uint32_t seeded);
+                                  struct kyber_public *open, uint32_t seeded,
+                                  struct kr_sponge *pk_hash);
 
 /* Runs the jobs, of which `seeded` writes r; another may write m. Returns whether all the key's
  * coefficients are below q, and encrypts either way. */

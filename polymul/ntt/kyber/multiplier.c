@@ -14,14 +14,19 @@ KR_INLINE void prepare_vector(struct kyber_cache *cache, int16_t *vector, unsign
 }
 
 static KR_VARIABLE_FRAME void key_product(const struct kr_multiplier *self, int16_t *s, int16_t *e,
-                                          const int16_t *matrix, unsigned k)
+                                          const int16_t *matrix, unsigned k, unsigned first,
+                                          unsigned end)
 {
     struct kyber_cache cache[k];
     KR_ALIGNED int16_t product[KR_N];
     (void)self;
 
-    prepare_vector(cache, s, k, kyber_forward_noise);
-    for (unsigned i = 0; i < k * KR_N; i += KR_N) {
+    for (unsigned j = 0; j < k; j++) {
+        if (first == 0)
+            kyber_forward_noise(s + j * KR_N, s + j * KR_N);
+        kyber_base_cache(&cache[j], s + j * KR_N);
+    }
+    for (unsigned i = first * KR_N; i < end * KR_N; i += KR_N) {
         kyber_base_dot(product, matrix + i * k, cache, k);
         kyber_forward_noise(e + i, e + i);
         kyber_add(e + i, product);
