@@ -62,7 +62,7 @@ KERNELS = {
     "neon": {
         "x1": [group(ScalarRound, "a72-scalar")],
         "x2": [group(AccumulatingRound, "a72-neon")],
-        "x3": [group(AccumulatingRound, "a72-neon"), group(ScalarRound, "m1-scalar")],
+        "x3": [group(AccumulatingRound, "a72-neon"), group(ScalarRound, "a72-scalar")],
     },
     "neon-rdm": {
         "x1": [group(LazyRound, "a76-scalar")],
@@ -74,7 +74,7 @@ KERNELS = {
         "x1": [group(Sha3Round, "m1-sha3")],
         "x2": [group(Sha3Round, "m1-sha3")],
         "x3": [group(Sha3Round, "m1-sha3"), group(ScalarRound, "m1-scalar")],
-        "staggered": [group(Sha3Round, "m1-sha3"), group(ScalarRound, "m1-scalar", slow=True)],
+        "staggered": [group(Sha3Round, "m1-sha3"), group(ScalarRound, "m1-slow-scalar", slow=True)],
     },
 }
 
