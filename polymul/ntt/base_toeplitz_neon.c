@@ -53,7 +53,7 @@ void ntt_forward_rhs(int32_t out[NTT_RHS_WORDS], const int16_t in[NTT_LENGTH],
     }
 }
 
-/* dot_256.py writes the steps, with the constants of the ring's one table. */
+/* generate/dot_256.py writes the steps, with the constants of the ring's one table. */
 void ntt_dot(int32_t out[NTT_LENGTH], const int32_t *lhs, const int32_t *rhs, unsigned terms,
              const struct ntt_tables *tables)
 {

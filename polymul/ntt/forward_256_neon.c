@@ -1,4 +1,5 @@
-/* The forward transform of transform.h for Saber's ring, in NEON. forward_256.py writes it. */
+/* The forward transform of transform.h for Saber's ring, in NEON. generate/forward_256.py writes
+ * it. */
 #include "polymul/ntt/transform.h"
 
 #include "polymul/ntt/forward_256.h"

@@ -1,21 +1,21 @@
 # Sets `ntt_kyber_sources`, per ISA, and `ntt_kyber_kernels`.
 subdir('kyber')
 
-ntt_tables = custom_target(input: 'tables.py', output: 'root_tables.h', command: [python, '@INPUT@', '@OUTPUT@'])
+ntt_tables = custom_target(input: 'generate/tables.py', output: 'root_tables.h', command: [python, '@INPUT@', '@OUTPUT@'])
 ntt_residue_tables = custom_target(
-  input: 'residue_tables.py',
+  input: 'generate/residue_tables.py',
   output: 'residue_tables.h',
   command: [python, '-B', '@INPUT@', '@OUTPUT@'],
-  depend_files: 'tables.py',
+  depend_files: 'generate/tables.py',
 )
 ntt_saber_neon = [ntt_tables, files('negacyclic.c', 'forward_256_neon.c', 'base_toeplitz_neon.c', 'inverse_neon.c')]
 foreach kernel : ['forward_256', 'dot_256']
   ntt_saber_neon += custom_target(
-    input: kernel + '.py',
+    input: 'generate' / kernel + '.py',
     output: kernel + '.h',
     command: [python, '-B', '@INPUT@'],
     env: codegen_env,
-    depend_files: [codegen_sources, 'tables.py', 'forward_256.py'],
+    depend_files: [codegen_sources, 'generate/tables.py', 'generate/forward_256.py'],
     capture: true,
   )
 endforeach

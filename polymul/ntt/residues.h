@@ -20,7 +20,7 @@ struct ntt_factor {
     ntt_row value, twisted;
 };
 
-/* The factors of the nodes in the tree that tables.py describes. */
+/* The factors of the nodes in the tree that generate/tables.py describes. */
 struct ntt_layers {
     struct ntt_factor across[NTT_ROWS];        /* by node, in the four layers across rows */
     struct ntt_factor within[NTT_ROWS / 2][2]; /* by pair of rows, in the two layers within them */

@@ -1,5 +1,5 @@
-/* The portable transform's constants, for one prime and one wrap. tables.py describes the tree of
- * factors that they follow.
+/* The portable transform's constants, for one prime and one wrap. generate/tables.py describes the
+ * tree of factors that they follow.
  *
  * transform_lanes.c uses them too. There each level of the tree is in the order in which vectors
  * take it: the first node of every lane, then the second, and so on. */
