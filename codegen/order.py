@@ -1,23 +1,11 @@
 """First orders for a graph. They decide what is spilled; the scheduler only moves code nearby."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from codegen.graph import Block, Node, users_of
-
-
-def merged(blocks: Iterable[Block]) -> Block:
-    """Interleaves independent loop bodies so that all advance at the same relative pace."""
-    inputs: list[Node] = []
-    outputs: list[Node] = []
-    places: dict[Node, float] = {}
-    for block in blocks:
-        inputs += block.inputs
-        outputs += block.outputs
-        places |= {node: i / len(block.code) for i, node in enumerate(block.code)}
-    return Block(sorted(places, key=places.__getitem__), inputs, outputs)
 
 
 def on_demand(roots: Sequence[Node]) -> Block:

@@ -37,6 +37,7 @@ class Tuning(NamedTuple):
     spare: int = 0  # vectors kept from the spiller, so that the scheduler can start work early
     lag: float = 1  # cycles for which an instruction may wait in the core, as later ones enter
     fused: float = 1  # the share of shifts before an addition that `fuse` makes multiply-adds
+    eagerness: float = 1  # how much faster than the core the scheduler dispatches
     patience: float = 0.01  # cycles that overtaking must gain, for each instruction overtaken
 
 
@@ -153,7 +154,7 @@ class Scheduler:
             pipe = min(cost.pipes, key=lambda pipe: max(time, self.free_at[pipe]))
             time = max(time, self.free_at[pipe])
             self.free_at[pipe] = time + cost.hold
-        self.clock = max(self.clock + cost.dispatch, time - self.tuning.lag)
+        self.clock = max(self.clock + cost.dispatch / self.tuning.eagerness, time - self.tuning.lag)
         for follower, delay in self.followers[node]:
             self.waits_for[follower] -= 1
             self.ready_at[follower] = max(self.ready_at[follower], time + delay)

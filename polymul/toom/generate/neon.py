@@ -22,7 +22,7 @@ INNER_COLUMNS = 4  # handled at once, so that their dependency chains overlap
 CALLER_SAVED = (*range(8), *range(16, 32))
 
 # The M1 looks far enough ahead to hide latency itself.
-TUNINGS = {"a72": Tuning("a72", spare=4), "m1": Tuning("m1", lookahead=0)}
+TUNINGS = {"a72": Tuning("a72", spare=4, eagerness=2), "m1": Tuning("m1", lookahead=0)}
 
 
 class Header:
