@@ -9,7 +9,8 @@ from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
 sys.path.insert(0, str(Path(__file__).parent))
 
-from kemrank.cli import paths, revision
+from kemrank.cli.builds import revision
+from kemrank.cli.setup import paths
 
 
 class Hook(BuildHookInterface):  # type: ignore[type-arg]

@@ -11,10 +11,10 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import packages, paths
 from kemrank.cli.constant_time.taint import VALGRIND
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm.tools import NPM
 
 # A background job ignores Ctrl-C, and so would the commands that the tests start.

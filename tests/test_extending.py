@@ -8,7 +8,7 @@ import textwrap
 
 import pytest
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 
 
 def listing(page, language):

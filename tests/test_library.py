@@ -5,8 +5,8 @@ import subprocess
 
 import pytest
 
-from kemrank.cli import paths
-from kemrank.cli.build import tool_environment
+from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.setup import paths
 
 FOLDERS = sorted(
     path.parent.name

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import pytest
 
-from kemrank.cli import paths
-from kemrank.cli.build import tool_environment
+from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.setup import paths
 
 ROOT = paths.SOURCES
 SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers", "benchmarks/model-accuracy"]

@@ -9,8 +9,9 @@ import sys
 
 import pytest
 
-from kemrank.cli import paths, revision
-from kemrank.cli.build import tool_environment
+from kemrank.cli.builds import revision
+from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.setup import paths
 
 SUBSET = "-Dsets=ml-kem-512 -Dmultipliers=ntt -Dbackends=ref,neon,neon-sha3"
 PROGRAM = """

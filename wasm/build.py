@@ -6,6 +6,6 @@ from pathlib import Path
 
 sys.path[0] = str(Path(__file__).resolve().parent.parent / "python")
 
-from kemrank.cli.bootstrap import launch  # noqa: E402
+from kemrank.cli.setup.bootstrap import launch  # noqa: E402
 
-launch("kemrank.cli.wasm")
+launch("kemrank.cli.publish")

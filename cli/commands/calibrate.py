@@ -16,7 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from kemrank.cli import calibrator
+    from kemrank.cli.jobs import calibrator
     from kemrank.cli.platforms import registry
     from kemrank.cli.platforms.base import BuildOptions
     from kemrank.cli.platforms.model import Modelled

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from kemrank.cli import options
+from kemrank.cli.jobs import options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -21,6 +21,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from kemrank.cli.checker import check
+    from kemrank.cli.jobs.checker import check
 
     return check(args)

@@ -2,7 +2,7 @@
 
 import argparse
 
-from kemrank.cli import options
+from kemrank.cli.jobs import options
 from kemrank.errors import unknown
 
 
@@ -12,10 +12,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from kemrank.cli import doctor, machine, packages
+    from kemrank.cli.hosts import doctor, machine
+    from kemrank.cli.measure.sampling import Sampling
     from kemrank.cli.platforms import registry
     from kemrank.cli.platforms.native import Native
-    from kemrank.cli.sampling import Sampling
+    from kemrank.cli.setup import packages
 
     (native,) = registry.create([args.platform], options.build_options(args))
     if not isinstance(native, Native):

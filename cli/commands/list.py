@@ -2,7 +2,7 @@
 
 import argparse
 
-from kemrank.cli import options
+from kemrank.cli.jobs import options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from kemrank.cli import options
+from kemrank.cli.jobs import options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,6 +42,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from kemrank.cli.runner import run
+    from kemrank.cli.jobs.runner import run
 
     return run(args)

@@ -17,9 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from kemrank.cli import packages
     from kemrank.cli.coprocessor import synthesis, tools
     from kemrank.cli.coprocessor.interface import BUTTERFLIES, backend
+    from kemrank.cli.setup import packages
     from kemrank.reports.render import text
     from kemrank.reports.tables.coprocessor import area_table
 

@@ -6,8 +6,8 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemrank.cli import packages, paths
-from kemrank.cli.toolchain import TRIPLET
+from kemrank.cli.builds.toolchain import TRIPLET
+from kemrank.cli.setup import packages, paths
 from kemrank.errors import UsageError
 
 

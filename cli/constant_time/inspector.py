@@ -6,14 +6,14 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from threading import Event
 from typing import TypeVar
 
-from kemrank.cli.child import ChildError, replies
+from kemrank.cli.checks.probe import PATIENCE, job_count, verdict
 from kemrank.cli.constant_time import divisions
 from kemrank.cli.constant_time.binutils import Binutils
-from kemrank.cli.host import Host
-from kemrank.cli.packages import Need
+from kemrank.cli.hosts.child import ChildError, replies
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu
-from kemrank.cli.probe import PATIENCE, job_count, verdict
+from kemrank.cli.setup.packages import Need
 from kemrank.cli.ui import Advance
 from kemrank.model.trials import TRIALS, Residue
 from kemrank.reports.results import Check

@@ -4,13 +4,14 @@ import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from kemrank.cli import packages, ui
+from kemrank.cli import ui
 from kemrank.cli.constant_time.inspector import Inspector, in_parallel
 from kemrank.cli.constant_time.taint import Taint
 from kemrank.cli.constant_time.traces import Traces
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu
+from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
 from kemrank.reports import patterns
 from kemrank.reports.results import Check

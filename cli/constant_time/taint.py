@@ -10,12 +10,12 @@ from pathlib import Path
 from threading import Event
 from xml.etree import ElementTree
 
-from kemrank.cli import packages
-from kemrank.cli.child import ChildError, Reply, replies
+from kemrank.cli.checks.probe import PATIENCE, verdict
 from kemrank.cli.constant_time.binutils import Binutils, Place
 from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, Inspector, in_parallel, wiping_by
+from kemrank.cli.hosts.child import ChildError, Reply, replies
 from kemrank.cli.platforms.native import Native
-from kemrank.cli.probe import PATIENCE, verdict
+from kemrank.cli.setup import packages
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
 from kemrank.reports.results import Check

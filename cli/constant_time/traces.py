@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kemrank import cores
-from kemrank.cli import packages
+from kemrank.cli.checks.probe import verdict
 from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.constant_time.inspector import (
     TRIALS_PROGRAM,
@@ -17,7 +17,7 @@ from kemrank.cli.constant_time.inspector import (
 )
 from kemrank.cli.platforms.model import Modelled
 from kemrank.cli.platforms.qemu import Qemu
-from kemrank.cli.probe import verdict
+from kemrank.cli.setup import packages
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
 from kemrank.model.image import Image, ModelError

@@ -3,11 +3,11 @@
 import struct
 from dataclasses import dataclass
 
-from kemrank.cli.child import ChildError
 from kemrank.cli.coprocessor import interface
 from kemrank.cli.coprocessor.interface import PROGRAMS, RAM, SEED_BYTES, SETS, Register, Status
 from kemrank.cli.coprocessor.isa import Unit
 from kemrank.cli.coprocessor.simulator import Bus
+from kemrank.cli.hosts.child import ChildError
 
 INPUTS = {"keygen": ("coins",), "encaps": ("pk", "coins"), "decaps": ("ct", "sk")}
 _OUTPUTS = {"keygen": ("sk",), "encaps": ("ct", "ss"), "decaps": ("ss",)}

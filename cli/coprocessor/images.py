@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kemrank.cli import paths
 from kemrank.cli.coprocessor import assembler, isa
 from kemrank.cli.coprocessor.interface import PROGRAMS, SETS
 from kemrank.cli.coprocessor.program import Program
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
 HARDWARE = paths.SOURCES / "hardware"

@@ -7,11 +7,11 @@ from pathlib import Path
 from threading import Event
 
 from kemrank.cli.catalogue import Catalogue, Implementation, Task
-from kemrank.cli.child import ChildError, Reply
+from kemrank.cli.checks.probe import Probe
 from kemrank.cli.coprocessor import driver, simulator
 from kemrank.cli.coprocessor.images import Images
 from kemrank.cli.coprocessor.interface import SEED_BYTES, SETS
-from kemrank.cli.probe import Probe
+from kemrank.cli.hosts.child import ChildError, Reply
 from kemrank.reports.results import KEM_OPERATIONS, SetInfo
 from kemrank.reports.sets import KNOWN
 

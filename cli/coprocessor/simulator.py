@@ -12,9 +12,9 @@ from typing import NamedTuple
 from filelock import FileLock
 
 from kemrank.cli import ui
-from kemrank.cli.child import ChildError, Reply
 from kemrank.cli.coprocessor import tools
 from kemrank.cli.coprocessor.images import HARDWARE, Images
+from kemrank.cli.hosts.child import ChildError, Reply
 from kemrank.reports import files
 
 MANAGER = HARDWARE / "sim" / "bus_manager.cpp"

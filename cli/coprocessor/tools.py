@@ -5,11 +5,11 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from kemrank.cli import paths
-from kemrank.cli.build import run_step
+from kemrank.cli.builds.builder import run_step
 from kemrank.cli.coprocessor.images import HARDWARE
-from kemrank.cli.host import Host
-from kemrank.cli.packages import Need
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.setup import paths
+from kemrank.cli.setup.packages import Need
 from kemrank.errors import UnavailableError
 
 TOP = "kr_coprocessor"

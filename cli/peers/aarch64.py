@@ -14,13 +14,13 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from kemrank.cli import packages, paths
-from kemrank.cli.build import OPTIMISATION, failure, run_step, tool_environment
-from kemrank.cli.host import Host
+from kemrank.cli.builds.builder import OPTIMISATION, failure, run_step, tool_environment
+from kemrank.cli.builds.toolchain import Toolchain
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.peers import crates
 from kemrank.cli.peers.crates import Offer
 from kemrank.cli.peers.linking import GLUE
-from kemrank.cli.toolchain import Toolchain
+from kemrank.cli.setup import packages, paths
 from kemrank.cores import Core
 from kemrank.errors import UnavailableError
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 from threading import Event
 
-from kemrank.cli import vectors
-from kemrank.cli.child import Reply
+from kemrank.cli.checks import vectors
+from kemrank.cli.checks.probe import Probe, verdict
+from kemrank.cli.checks.vectors import Call
+from kemrank.cli.hosts.child import Reply
 from kemrank.cli.peers.linking import Guest
-from kemrank.cli.probe import Probe, verdict
-from kemrank.cli.vectors import Call
 from kemrank.reports.results import Check, SetInfo
 
 KNOWN_ANSWERS = 100

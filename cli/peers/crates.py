@@ -16,11 +16,12 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from kemrank.cli import paths, ui
-from kemrank.cli.build import OPTIMISATION, failure, tool_environment
-from kemrank.cli.host import Host
+from kemrank.cli import ui
+from kemrank.cli.builds.builder import OPTIMISATION, failure, tool_environment
+from kemrank.cli.builds.toolchain import Toolchain
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, link
-from kemrank.cli.toolchain import Toolchain
+from kemrank.cli.setup import paths
 from kemrank.errors import UnavailableError
 from kemrank.reports.results import SetInfo
 from kemrank.reports.sets import KNOWN

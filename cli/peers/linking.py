@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemrank.cli import paths
-from kemrank.cli.build import OPTIMISATION, run_step, tool_environment
-from kemrank.cli.toolchain import Toolchain
+from kemrank.cli.builds.builder import OPTIMISATION, run_step, tool_environment
+from kemrank.cli.builds.toolchain import Toolchain
+from kemrank.cli.setup import paths
 from kemrank.reports.results import PEER_PREFIX, Peer
 
 GLUE = paths.SOURCES / "peers"

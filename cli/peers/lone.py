@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-from kemrank.cli import packages, paths, ui
-from kemrank.cli.build import OPTIMISATION, Builder, run_step, tool_environment
+from kemrank.cli import ui
+from kemrank.cli.builds.builder import OPTIMISATION, Builder, run_step, tool_environment
 from kemrank.cli.catalogue import Catalogue, Task
+from kemrank.cli.checks.probe import Probe
 from kemrank.cli.peers import aarch64, crates, own
 from kemrank.cli.peers.linking import GLUE, Form, Guest, peer_id
 from kemrank.cli.peers.party import SIZES, Guests
-from kemrank.cli.probe import Probe
+from kemrank.cli.setup import packages, paths
 from kemrank.cores import Core
 from kemrank.errors import UsageError
 

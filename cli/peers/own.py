@@ -6,8 +6,8 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemrank.cli import toolchain as toolchains
-from kemrank.cli.build import OPTIMISATION
+from kemrank.cli.builds import toolchain as toolchains
+from kemrank.cli.builds.builder import OPTIMISATION
 from kemrank.cli.peers.linking import Form, Guest, link, peer_id
 from kemrank.errors import UsageError
 

@@ -8,13 +8,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
-from kemrank.cli import paths, ui
+from kemrank.cli import ui
+from kemrank.cli.builds.toolchain import Toolchain
 from kemrank.cli.catalogue import Catalogue, Task
-from kemrank.cli.host import Host
+from kemrank.cli.checks.probe import Probe, job_count, verdict
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.peers import checks, crates, own
 from kemrank.cli.peers.linking import SHARED, Form, Guest
-from kemrank.cli.probe import Probe, job_count, verdict
-from kemrank.cli.toolchain import Toolchain
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports.results import KEM_OPERATIONS, OTHER_FAMILY, Check, Row, SetInfo
 

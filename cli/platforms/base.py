@@ -9,9 +9,9 @@ from typing import Literal
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Catalogue, Task
-from kemrank.cli.packages import Need
-from kemrank.cli.probe import Depth, Probe
-from kemrank.cli.sampling import Sampling
+from kemrank.cli.checks.probe import Depth, Probe
+from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.setup.packages import Need
 from kemrank.errors import UsageError
 from kemrank.reports.results import Check, Run
 

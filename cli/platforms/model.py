@@ -11,15 +11,16 @@ from statistics import fmean
 from typing import cast
 
 from kemrank import cores
-from kemrank.cli import paths, ui
+from kemrank.cli import ui
 from kemrank.cli.catalogue import Catalogue, Task
+from kemrank.cli.checks.probe import Depth, Probe
+from kemrank.cli.measure.row_cache import RowCache
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.peers.linking import Guest
 from kemrank.cli.peers.lone import LonePeers
 from kemrank.cli.peers.own import Own
 from kemrank.cli.platforms.qemu import EMULATOR, Qemu
-from kemrank.cli.probe import Depth, Probe
-from kemrank.cli.row_cache import RowCache
-from kemrank.cli.sampling import Sampling
+from kemrank.cli.setup import paths
 from kemrank.model import profile
 from kemrank.model.bench import Bench, PeerBench
 from kemrank.model.image import Image, ModelError

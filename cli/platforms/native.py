@@ -4,14 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from kemrank.cli import machine, packages, toolchain
-from kemrank.cli.build import HARNESS, Builder
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import HARNESS, Builder
 from kemrank.cli.catalogue import Task
+from kemrank.cli.checks.probe import Depth, Probe
+from kemrank.cli.hosts import machine
+from kemrank.cli.measure.sampling import Sampling, choose_counter, sample
 from kemrank.cli.peers.own import Own
 from kemrank.cli.peers.party import Party
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.probe import Depth, Probe
-from kemrank.cli.sampling import Sampling, choose_counter, sample
+from kemrank.cli.setup import packages
 from kemrank.reports.results import Build, Row, Run
 
 

@@ -3,10 +3,11 @@
 from functools import cached_property
 from pathlib import Path
 
-from kemrank.cli import packages, toolchain
-from kemrank.cli.build import Builder
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import Builder
+from kemrank.cli.checks.probe import Probe
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.probe import Probe
+from kemrank.cli.setup import packages
 
 PROBE = "harness/kemrank-probe"
 EMULATOR = ("qemu-aarch64", "-cpu", "max")

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from kemrank import cores
-from kemrank.cli import packages, ui
+from kemrank.cli import ui
 from kemrank.cli.platforms.base import BuildOptions, Platform
 from kemrank.cli.platforms.model import Modelled
 from kemrank.cli.platforms.native import Native
@@ -11,6 +11,7 @@ from kemrank.cli.platforms.qemu import Qemu
 from kemrank.cli.platforms.rtl import Rtl
 from kemrank.cli.platforms.ssh import PREFIX, Ssh
 from kemrank.cli.platforms.wasm import ENGINES, Wasm
+from kemrank.cli.setup import packages
 from kemrank.errors import UnavailableError, unknown
 
 MODEL_NAMES = [f"model:{core}" for core in cores.names()]

@@ -5,16 +5,17 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 from statistics import median_low
 
-from kemrank.cli import packages, ui
+from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
-from kemrank.cli.child import ChildError
+from kemrank.cli.checks.probe import Depth, Probe, verdict
 from kemrank.cli.coprocessor import driver, images, simulator, synthesis, tools
 from kemrank.cli.coprocessor.driver import Outcome
 from kemrank.cli.coprocessor.interface import BUTTERFLIES, SEED_BYTES, backend
 from kemrank.cli.coprocessor.probe import Circuit, CircuitProbe
+from kemrank.cli.hosts.child import ChildError
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.probe import Depth, Probe, verdict
-from kemrank.cli.sampling import Sampling
+from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
 from kemrank.reports.results import Activity, Build, Counter, Row, Run
 from kemrank.reports.series import group

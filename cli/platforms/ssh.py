@@ -9,13 +9,16 @@ import tarfile
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
-from kemrank.cli import benchmark_source, packages, paths, remote, toolchain, ui
-from kemrank.cli.build import HARNESS, Builder
+from kemrank.cli import ui
+from kemrank.cli.builds import benchmark_source, toolchain
+from kemrank.cli.builds.builder import HARNESS, Builder
 from kemrank.cli.catalogue import Task
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts import remote
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
-from kemrank.cli.probe import Probe
-from kemrank.cli.sampling import Sampling
+from kemrank.cli.setup import packages, paths
 from kemrank.errors import UnavailableError, UsageError
 from kemrank.reports.results import Build, Run
 
@@ -83,7 +86,7 @@ class Ssh(Native):
             "cflags": self.options.cflags,
             "meson": os.environ.get("KEMRANK_MESON_OPTIONS", ""),
         }
-        argv = ["python3", f"{folder}/kemrank/cli/board_start.py", json.dumps(request)]
+        argv = ["python3", f"{folder}/kemrank/cli/builds/board_start.py", json.dumps(request)]
         done = subprocess.run(
             self.host.command(argv), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
         )

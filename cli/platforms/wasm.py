@@ -7,14 +7,15 @@ from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kemrank.cli import machine, paths
 from kemrank.cli.catalogue import Catalogue, Task
-from kemrank.cli.child import ChildError, Reply
-from kemrank.cli.packages import Need
+from kemrank.cli.checks.probe import Depth, Probe
+from kemrank.cli.hosts import machine
+from kemrank.cli.hosts.child import ChildError, Reply
+from kemrank.cli.measure.sampling import Sampling, sample
 from kemrank.cli.peers.own import Own
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.probe import Depth, Probe
-from kemrank.cli.sampling import Sampling, sample
+from kemrank.cli.setup import paths
+from kemrank.cli.setup.packages import Need
 from kemrank.cli.wasm import peers, tools
 from kemrank.cli.wasm.browser import BrowserProbe, Browsers
 from kemrank.cli.wasm.build import WasmBuilder

@@ -11,8 +11,8 @@ from queue import Empty, SimpleQueue
 from threading import Event
 from typing import Any
 
-from kemrank.cli.child import ChildError, Reply
-from kemrank.cli.probe import PATIENCE, Probe
+from kemrank.cli.checks.probe import PATIENCE, Probe
+from kemrank.cli.hosts.child import ChildError, Reply
 from kemrank.cli.wasm import headless, tools
 from kemrank.cli.wasm.server import serve
 

@@ -6,8 +6,9 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from kemrank.cli import paths, toolchain
-from kemrank.cli.build import Builder, _array
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import Builder, _array
+from kemrank.cli.setup import paths
 from kemrank.cli.wasm import tools
 from kemrank.reports import files
 from kemrank.reports.results import Build

@@ -8,10 +8,10 @@ from threading import Event
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
-from kemrank.cli.child import ChildError
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts.child import ChildError
 from kemrank.cli.peers import checks
 from kemrank.cli.peers.linking import Guest
-from kemrank.cli.probe import Probe
 from kemrank.cli.wasm import npm, tools
 from kemrank.cli.wasm.build import SOURCES, digest
 from kemrank.errors import UsageError

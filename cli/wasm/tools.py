@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemrank.cli import toolchain
-from kemrank.cli.host import Host
-from kemrank.cli.packages import Need
+from kemrank.cli.builds import toolchain
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.setup.packages import Need
 from kemrank.errors import UnavailableError, UsageError
 
 _HOMEBREW = ("/opt/homebrew/opt/llvm/bin/clang", "/usr/local/opt/llvm/bin/clang")

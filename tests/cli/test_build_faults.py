@@ -10,8 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kemrank.cli import build, paths, toolchain
-from kemrank.cli.build import Builder
+from kemrank.cli.builds import builder as build
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import Builder
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
 PROJECT = {
@@ -47,7 +49,8 @@ int main(void) { return A + B + c; }
 RIGHT = 123
 IN_ANOTHER_PROCESS = """
 import pathlib, signal, sys
-from kemrank.cli import build, paths, toolchain
+from kemrank.cli.builds import builder as build, toolchain
+from kemrank.cli.setup import paths
 signal.signal(signal.SIGTERM, signal.default_int_handler)
 paths.SOURCES = pathlib.Path(sys.argv[1])
 build.Builder(toolchain.native(None, "")).build("program")

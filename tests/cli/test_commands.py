@@ -7,9 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kemrank.cli import packages
-from kemrank.cli.outdir import FILES
-from kemrank.cli.probe import Depth
+from kemrank.cli.checks.probe import Depth
+from kemrank.cli.measure.outdir import FILES
+from kemrank.cli.setup import packages
 
 
 def rows_of(folder):

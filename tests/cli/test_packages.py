@@ -9,9 +9,9 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import bootstrap, packages, paths
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.setup import bootstrap, packages, paths
 from kemrank.errors import UnavailableError
 
 
@@ -226,7 +226,7 @@ def test_the_python_of_macos_gives_way_to_homebrews(mac, monkeypatch):
 
 def test_bootstrap_needs_only_the_standard_library_and_the_grammar_of_python_3_9():
     code = (
-        "import sys; sys.path.insert(0, sys.argv[1]); import kemrank.cli.bootstrap; "
+        "import sys; sys.path.insert(0, sys.argv[1]); import kemrank.cli.setup.bootstrap; "
         "print(*(m.__file__ for n, m in sys.modules.items() if 'kemrank' in n), sep='\\n')"
     )
     command = [sys.executable, "-IS", "-c", code, paths.SOURCES / "python"]

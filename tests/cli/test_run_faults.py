@@ -15,10 +15,10 @@ import pytest
 import synthetic
 
 import kemrank as api
-from kemrank.cli import child
 from kemrank.cli.catalogue import Task
-from kemrank.cli.outdir import FILES, OutputFolder
-from kemrank.cli.row_cache import RowCache
+from kemrank.cli.hosts import child
+from kemrank.cli.measure.outdir import FILES, OutputFolder
+from kemrank.cli.measure.row_cache import RowCache
 from kemrank.errors import UsageError
 from kemrank.reports import store
 

@@ -18,7 +18,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from kemrank.cli import board_start, packages, paths, remote
+from kemrank.cli.builds import board_start
+from kemrank.cli.hosts import remote
+from kemrank.cli.setup import packages, paths
 from kemrank.errors import UsageError
 
 pytestmark = pytest.mark.xdist_group("ssh")

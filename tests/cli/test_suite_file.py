@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import paths, suite_file, suites
 from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.selection import suite_file, suites
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
 FIXTURE = Path(__file__).parent / "fixtures" / "suite-format-1.toml"

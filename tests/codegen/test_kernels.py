@@ -15,7 +15,7 @@ from codegen.graph import Address, Bank, Block, Node, by_factor, given, lanewise
 from codegen.kernel import SPILLS, build
 from codegen.schedule import Tuning
 from codegen.scratch import compact
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 
 A72 = Tuning("a72")
 IN_ORDER = Tuning("m1", lookahead=0)

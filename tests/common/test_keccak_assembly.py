@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 
 GENERATOR = paths.SOURCES / "common/generate/keccak_assembly.py"
 KERNELS = {

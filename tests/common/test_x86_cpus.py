@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from kemrank.cli.probe import Depth, Probe
+from kemrank.cli.checks.probe import Depth, Probe
 
 SETS = ("ml-kem-768", "kyber768-90s", "lightsaber", "ntru-hps2048509")
 HASHES = ("permute-", "shake128-", "aes256-", "sha256-", "sha512-")

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kemrank.cli import packages
+from kemrank.cli.setup import packages
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")
 

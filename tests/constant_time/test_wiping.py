@@ -5,9 +5,9 @@ import sys
 
 import pytest
 
-from kemrank.cli.child import replies
+from kemrank.cli.checks.probe import PATIENCE
 from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, wiping_by
-from kemrank.cli.probe import PATIENCE
+from kemrank.cli.hosts.child import replies
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")
 

@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, Phase, configuration, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.internal.conjecture import providers
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
 configuration.set_hypothesis_home_dir(paths.cache() / "hypothesis")

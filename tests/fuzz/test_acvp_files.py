@@ -3,7 +3,7 @@
 import json
 import re
 
-from kemrank.cli import acvp, vectors
+from kemrank.cli.checks import acvp, vectors
 
 SIZES = vectors.read_json(vectors.VECTORS / "kat-digests.json")
 

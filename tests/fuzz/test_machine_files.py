@@ -5,8 +5,9 @@ import math
 import pytest
 from hypothesis import strategies as st
 
-from kemrank.cli import doctor, machine, probe
-from kemrank.cli.host import Host
+from kemrank.cli.checks import probe
+from kemrank.cli.hosts import doctor, machine
+from kemrank.cli.hosts.host import Host
 from kemrank.reports.results import Counter
 
 CPU = "/sys/devices/system/cpu/cpu0/cpufreq"

@@ -8,8 +8,8 @@ import subprocess
 import pytest
 from hypothesis import strategies as st
 
-from kemrank.cli import toolchain
-from kemrank.cli.build import Builder
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import Builder
 from kemrank.cli.platforms.qemu import PROBE
 
 ID = "lightsaber/ref/ntt"

@@ -7,7 +7,8 @@ from itertools import product
 import pytest
 from hypothesis import strategies as st
 
-from kemrank.cli import paths, suite_file
+from kemrank.cli.selection import suite_file
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports import patterns
 

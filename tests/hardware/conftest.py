@@ -6,11 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from kemrank.cli import packages, vectors
+from kemrank.cli.checks import vectors
 from kemrank.cli.coprocessor import assembler, images
 from kemrank.cli.coprocessor.interface import SETS
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.setup import packages
 
 
 @pytest.fixture(scope="session")

@@ -8,11 +8,11 @@ from threading import Event
 import pytest
 from synthetic import area
 
-from kemrank.cli.child import ChildError
+from kemrank.cli.checks.probe import Depth
 from kemrank.cli.coprocessor import simulator, synthesis
 from kemrank.cli.coprocessor.interface import SETS
-from kemrank.cli.probe import Depth
-from kemrank.cli.sampling import Sampling
+from kemrank.cli.hosts.child import ChildError
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.errors import UsageError
 
 BACKENDS = ("rtl-x8", "rtl-x4")

@@ -6,12 +6,12 @@ from dataclasses import replace
 import pytest
 from synthetic import activity, area, results, row, run
 
-from kemrank.cli import packages
-from kemrank.cli.build import tool_environment
-from kemrank.cli.child import ChildError
+from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.checks.probe import Depth
 from kemrank.cli.coprocessor import images, simulator, synthesis, tools
 from kemrank.cli.coprocessor.interface import BUTTERFLIES, RAM
-from kemrank.cli.probe import Depth
+from kemrank.cli.hosts.child import ChildError
+from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
 from kemrank.reports import output
 from kemrank.reports.ranking import rank_all

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from kemrank.cli import paths
-from kemrank.cli.build import tool_environment
+from kemrank.cli.builds.builder import tool_environment
 from kemrank.cli.catalogue import Task
-from kemrank.cli.host import Host
-from kemrank.cli.probe import Probe
-from kemrank.cli.sampling import choose_counter
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.measure.sampling import choose_counter
+from kemrank.cli.setup import paths
 from kemrank.reports.results import Build, Check, Counter, Row, Run
 
 TARGET = "tests/harness/mocked-harness"

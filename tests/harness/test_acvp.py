@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from kemrank.cli import acvp, vectors
 from kemrank.cli.catalogue import Task
-from kemrank.cli.probe import Depth
+from kemrank.cli.checks import acvp, vectors
+from kemrank.cli.checks.probe import Depth
 from kemrank.errors import UsageError
 
 TASK = Task("kem", "ml-kem-512/ref/ntt", "keygen")

@@ -10,13 +10,14 @@ from pathlib import Path
 import pytest
 
 import kemrank
-from kemrank.cli import packages, paths, suites
-from kemrank.cli.build import HARNESS
-from kemrank.cli.outdir import OutputFolder
+from kemrank.cli.builds.builder import HARNESS
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.measure.outdir import OutputFolder
+from kemrank.cli.measure.sampling import Sampling, choose_counter
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
-from kemrank.cli.probe import Probe
-from kemrank.cli.sampling import Sampling, choose_counter
+from kemrank.cli.selection import suites
+from kemrank.cli.setup import packages, paths
 from kemrank.errors import UsageError
 from kemrank.reports.results import Build
 

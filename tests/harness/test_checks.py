@@ -4,10 +4,10 @@ import subprocess
 
 import pytest
 
-from kemrank.cli import probe, vectors
 from kemrank.cli.catalogue import Task
-from kemrank.cli.host import Host
-from kemrank.cli.probe import Depth, Probe
+from kemrank.cli.checks import probe, vectors
+from kemrank.cli.checks.probe import Depth, Probe
+from kemrank.cli.hosts.host import Host
 from kemrank.errors import UsageError
 
 VICTIM, OTHER = "ml-kem-512/ref/ntt", "lightsaber/ref/ntt"

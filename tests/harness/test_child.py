@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from kemrank.cli.child import ChildError, replies
+from kemrank.cli.hosts.child import ChildError, replies
 from kemrank.errors import UsageError
 
 

@@ -4,8 +4,8 @@ import errno
 
 import pytest
 
-from kemrank.cli import doctor
-from kemrank.cli.sampling import COUNTERS, Sampling, choose_counter
+from kemrank.cli.hosts import doctor
+from kemrank.cli.measure.sampling import COUNTERS, Sampling, choose_counter
 from kemrank.errors import UsageError
 
 READ_CYCLES = 200000

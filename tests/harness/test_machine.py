@@ -5,12 +5,12 @@ from contextlib import nullcontext
 import pytest
 import synthetic
 
-from kemrank.cli import doctor, machine
-from kemrank.cli.host import Host
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts import doctor, machine
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import native
 from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.probe import Probe
-from kemrank.cli.sampling import Sampling
 from kemrank.errors import UsageError
 from kemrank.reports import output, ranking, store
 from kemrank.reports.results import Counter, Refusal

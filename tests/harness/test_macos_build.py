@@ -15,7 +15,8 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import benchmark_source, packages, paths
+from kemrank.cli.builds import benchmark_source
+from kemrank.cli.setup import packages, paths
 
 pytestmark = pytest.mark.xdist_group("macos")
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import pytest
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 
 pytestmark = [pytest.mark.long, pytest.mark.xdist_group("planted")]
 
@@ -85,13 +85,13 @@ FAULTS = {
         SAMPLER + "test_figures_are_per_call_and_net_of_the_reads[selfcounts]",
     ),
     "a failed check is timed": Fault(
-        "cli/sampling.py",
+        "cli/measure/sampling.py",
         " if row.check.passed]",
         "]",
         "harness/test_sampling.py::test_a_row_that_failed_its_check_is_never_timed",
     ),
     "the state is read only once": Fault(
-        "cli/machine.py",
+        "cli/hosts/machine.py",
         "after = inspect(host)",
         "after = before",
         MACHINE + "test_a_run_records_both_readings_of_what_changed",
@@ -103,13 +103,13 @@ FAULTS = {
         "reports/test_ranking.py::test_measured_rows_tie_under_1_percent_or_within_noise",
     ),
     "Homebrew runs as root": Fault(
-        "cli/packages.py",
+        "cli/setup/packages.py",
         "return  # It refuses root.",
         "pass",
         SET_UP + "test_homebrew_is_never_run_as_root",
     ),
     "Debian's package is misnamed": Fault(
-        "cli/packages.py",
+        "cli/setup/packages.py",
         '["libbenchmark-dev"]',
         '["benchmark"]',
         SET_UP + "test_a_new_pi_gets_all_that_the_harness_needs_and_waits_for_apt",
@@ -121,19 +121,19 @@ FAULTS = {
         RUNS + "test_rows_that_do_not_fit_go_to_another_disk",
     ),
     "a killed harness looks like a crash": Fault(
-        "cli/child.py",
+        "cli/hosts/child.py",
         "        signal.SIGKILL,\n",
         "",
         RUNS + "test_a_killed_harness_ends_the_run_and_keeps_its_rows",
     ),
     "a truncated program is trusted": Fault(
-        "cli/ledger.py",
+        "cli/builds/ledger.py",
         "if self._size(name) != size}",
         "if False}",
         BUILDS + "test_a_truncated_file_is_made_again[['program']-0.5-False]",
     ),
     "two builds share a folder at once": Fault(
-        "cli/build.py",
+        "cli/builds/builder.py",
         "fcntl.LOCK_EX | fcntl.LOCK_NB",
         "fcntl.LOCK_SH",
         BUILDS + "test_a_second_build_waits_for_the_first_or_for_the_tools_that_outlive_it[alive]",
@@ -151,7 +151,7 @@ FAULTS = {
         "fuzz/test_figures.py::test_a_numeral_is_read_rightly_or_not_at_all",
     ),
     "an ACVP value may have any length": Fault(
-        "cli/acvp.py",
+        "cli/checks/acvp.py",
         "if len(given(name)) != size(name):",
         "if False:",
         "fuzz/test_acvp_files.py::test_a_damaged_acvp_file",

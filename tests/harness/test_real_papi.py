@@ -9,9 +9,9 @@ import subprocess
 
 import pytest
 
-from kemrank.cli.host import Host
-from kemrank.cli.probe import Probe
-from kemrank.cli.sampling import Sampling, choose_counter
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.measure.sampling import Sampling, choose_counter
 from kemrank.errors import UsageError
 
 SUITE = 'sets = "lightsaber"\nbackends = "ref"\nmultipliers.saber = "ntt"\nseconds = 0.1'

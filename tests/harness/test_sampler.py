@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import pytest
 
-from kemrank.cli.sampling import Sampling, sample
+from kemrank.cli.measure.sampling import Sampling, sample
 
 VICTIM, OTHER = "lightsaber/ref/ntt", "ml-kem-512/ref/ntt"
 PRICES = {

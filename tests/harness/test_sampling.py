@@ -7,10 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from kemrank.cli import budget, sampling
-from kemrank.cli.child import ChildError
-from kemrank.cli.probe import Probe
-from kemrank.cli.sampling import Sampling, choose_counter, sample
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts.child import ChildError
+from kemrank.cli.measure import budget, sampling
+from kemrank.cli.measure.sampling import Sampling, choose_counter, sample
 from kemrank.errors import UsageError
 from kemrank.reports import stats
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import toolchain
-from kemrank.cli.build import Builder, tool_environment
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import Builder, tool_environment
 
 
 @dataclass

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import pytest
 from elftools.elf.elffile import ELFFile
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 
 pytestmark = pytest.mark.xdist_group("assembly")
 

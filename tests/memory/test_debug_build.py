@@ -7,8 +7,8 @@ import sys
 
 import pytest
 
-from kemrank.cli import packages, paths
-from kemrank.cli.build import tool_environment
+from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.setup import packages, paths
 
 HERE = paths.SOURCES / "tests/memory"
 SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"

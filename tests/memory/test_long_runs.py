@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kemrank.cli import packages, paths
+from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import WasmBuilder
 

@@ -6,7 +6,7 @@ from functools import cache
 import pytest
 
 from kemrank import cores
-from kemrank.cli import calibrator
+from kemrank.cli.jobs import calibrator
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.model.calibration import Calibration

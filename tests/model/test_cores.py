@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from kemrank import cores
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 from kemrank.cores.core import FOLDER, parse
 
 

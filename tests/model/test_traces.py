@@ -8,7 +8,7 @@ from statistics import geometric_mean
 import numpy as np
 import pytest
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 from kemrank.model import profile
 from kemrank.model.pipeline import disassemble
 from kemrank.reports.results import KEM_OPERATIONS

@@ -9,10 +9,12 @@ from dataclasses import replace
 import pytest
 import synthetic
 
-from kemrank.cli import paths, suites, vectors
+from kemrank.cli.checks import vectors
 from kemrank.cli.main import main
 from kemrank.cli.peers import checks, crates
 from kemrank.cli.peers.party import Party
+from kemrank.cli.selection import suites
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports import store
 from kemrank.reports.results import Peer

@@ -11,11 +11,11 @@ import pytest
 import synthetic
 
 from kemrank import cores
-from kemrank.cli import paths
 from kemrank.cli.main import main
 from kemrank.cli.peers import aarch64, crates
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.setup import paths
 from kemrank.model import profile
 from kemrank.model.bench import PeerBench
 from kemrank.model.image import Image

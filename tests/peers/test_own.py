@@ -5,8 +5,10 @@ import json
 
 import pytest
 
-from kemrank.cli import paths, probe, suite_file
+from kemrank.cli.checks import probe
 from kemrank.cli.main import main
+from kemrank.cli.selection import suite_file
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports import store
 

@@ -12,7 +12,7 @@ import pytest
 from synthetic import full_run, results
 
 import kemrank
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 from kemrank.reports import store, typed
 
 FORMAT_1 = Path(__file__).with_name("data") / "format-1.json"

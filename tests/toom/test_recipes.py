@@ -7,7 +7,7 @@ from fractions import Fraction
 import pytest
 
 from codegen.recipe import RecipeError
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 from polymul.toom.generate import chains, steps
 from polymul.toom.generate.__main__ import header
 from polymul.toom.generate.chains import Ring

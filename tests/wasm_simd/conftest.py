@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import packages, paths
+from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import WasmBuilder
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import paths
-from kemrank.cli.build import tool_environment
+from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.setup import paths
 
 # With the sources whose paths name wasm, these reach every header that is only for Wasm.
 INCLUDERS = (

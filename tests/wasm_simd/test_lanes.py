@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 
 # The most that one function may have. A few gather scalars into a vector on purpose.
 LIMITS = {"replace_lane": 20, "i64x2.mul": 0}

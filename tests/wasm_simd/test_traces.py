@@ -10,7 +10,7 @@ from collections import defaultdict
 
 import pytest
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 
 VALUE, TRUTH = ["call trace_value"], ["call trace_truth"]
 DECLARATIONS = [f".functype trace_{kind} (i32) -> (i32)" for kind in ("value", "truth")]

@@ -4,9 +4,9 @@ import os
 
 import pytest
 
-from kemrank.cli import packages
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.setup import packages
 from kemrank.reports import sets
 
 SETS = "ml-kem-512,ml-kem-768,ml-kem-1024,kyber512,kyber512-90s,saber,ntru-hps2048509"

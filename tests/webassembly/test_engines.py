@@ -10,13 +10,13 @@ from threading import Event
 import psutil
 import pytest
 
-from kemrank.cli import paths
 from kemrank.cli.catalogue import Task
-from kemrank.cli.child import ChildError
+from kemrank.cli.checks.probe import Depth
+from kemrank.cli.hosts.child import ChildError
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.probe import Depth
-from kemrank.cli.sampling import Sampling
+from kemrank.cli.setup import paths
 from kemrank.cli.wasm import tools
 from kemrank.errors import UsageError
 

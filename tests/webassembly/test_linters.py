@@ -6,8 +6,8 @@ import subprocess
 
 import pytest
 
-from kemrank.cli import paths
-from kemrank.cli.build import tool_environment
+from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.setup import paths
 from kemrank.cli.wasm import npm, tools
 from kemrank.cli.wasm.build import SOURCES
 

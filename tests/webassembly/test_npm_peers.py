@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from kemrank.cli import paths
 from kemrank.cli.catalogue import Task
-from kemrank.cli.sampling import Sampling
+from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.setup import paths
 from kemrank.reports.results import KEM_OPERATIONS
 
 pytestmark = pytest.mark.xdist_group("webassembly")

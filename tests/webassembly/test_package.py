@@ -11,7 +11,8 @@ from dataclasses import asdict
 import pytest
 
 from kemrank import __version__
-from kemrank.cli import packages, paths, vectors
+from kemrank.cli.checks import vectors
+from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import npm, tools
 from kemrank.cli.wasm.build import SOURCES
 from kemrank.reports import sets

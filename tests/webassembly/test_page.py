@@ -13,8 +13,9 @@ from urllib.parse import quote, urlsplit
 import jsonschema
 import pytest
 
-from kemrank.cli import packages, paths
-from kemrank.cli.wasm import headless, page, tools
+from kemrank.cli.publish import page
+from kemrank.cli.setup import packages, paths
+from kemrank.cli.wasm import headless, tools
 from kemrank.cli.wasm.build import SOURCES
 from kemrank.cli.wasm.server import serve
 from kemrank.reports import store
@@ -29,7 +30,7 @@ SPOILT = "ml-kem-512/ref/ntt"
 
 
 def build(kemrank, *arguments):
-    command = [sys.executable, "-m", "kemrank.cli.wasm", *map(str, arguments)]
+    command = [sys.executable, "-m", "kemrank.cli.publish", *map(str, arguments)]
     return subprocess.run(command, env=kemrank.env, capture_output=True, text=True)
 
 

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kemrank.cli import packages
+from kemrank.cli.setup import packages
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import SOURCES
 

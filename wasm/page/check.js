@@ -1,4 +1,4 @@
-// Holds an implementation to its set's first known answer and corner cases, as cli/vectors.py does.
+// Holds an implementation to its set's first known answer and corner cases, as cli/checks/vectors.py does.
 import { toHex } from "../harness/answer.js";
 import { ask } from "../harness/ask.js";
 

@@ -1,4 +1,4 @@
-// What cli/wasm/page.py writes, and the parts of docs/results.schema.json that the page fills.
+// What cli/publish/page.py writes, and the parts of docs/results.schema.json that the page fills.
 
 export interface Plan {
   format: number;

@@ -5,12 +5,14 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from xml.etree import ElementTree
 
-from kemrank.cli import options, suites, ui
+from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
+from kemrank.cli.checks.probe import Depth
 from kemrank.cli.constant_time import survey
+from kemrank.cli.jobs import options
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.probe import Depth
+from kemrank.cli.selection import suites
 from kemrank.errors import UsageError
 from kemrank.reports.results import Check
 

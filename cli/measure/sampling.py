@@ -10,10 +10,11 @@ from itertools import pairwise
 from statistics import median
 from typing import Literal
 
-from kemrank.cli import budget, ui
+from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
-from kemrank.cli.child import ChildError, Reply
-from kemrank.cli.probe import Probe
+from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts.child import ChildError, Reply
+from kemrank.cli.measure import budget
 from kemrank.errors import UsageError
 from kemrank.reports.results import (
     Controls,

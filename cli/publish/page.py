@@ -7,8 +7,10 @@ from dataclasses import asdict
 from pathlib import Path
 
 from kemrank import __version__
-from kemrank.cli import revision, suites, vectors
+from kemrank.cli.builds import revision
+from kemrank.cli.checks import vectors
 from kemrank.cli.platforms.wasm import Wasm
+from kemrank.cli.selection import suites
 from kemrank.cli.wasm.build import SOURCES, WORKLOADS
 from kemrank.reports import files, sets
 from kemrank.reports.results import FORMAT, SetInfo

@@ -10,12 +10,12 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
+from kemrank.cli.builds.toolchain import split
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.peers.crates import PINNED_NAMES
 from kemrank.cli.peers.own import Own, find_sources
 from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.suites import SUITES, Suite, families_of
-from kemrank.cli.toolchain import split
+from kemrank.cli.selection.suites import SUITES, Suite, families_of
 from kemrank.errors import UsageError
 from kemrank.reports import sets
 from kemrank.reports.patterns import FAMILY

@@ -8,11 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kemrank.cli import packages, paths, ui
+from kemrank.cli import ui
 from kemrank.cli.main import Parser
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.wasm import Wasm
-from kemrank.cli.wasm import page, tools
+from kemrank.cli.publish import page
+from kemrank.cli.setup import packages, paths
+from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import SOURCES, WasmBuilder
 from kemrank.cli.wasm.server import serve
 from kemrank.errors import UsageError

@@ -11,7 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from kemrank.cli import packages, paths, ui
+from kemrank.cli import ui
+from kemrank.cli.setup import packages, paths
 from kemrank.errors import UnavailableError
 
 PACKAGE = "benchmark"

@@ -10,11 +10,11 @@ from enum import Enum
 from pathlib import Path
 from threading import Event
 
-from kemrank.cli import acvp as acvp_files
-from kemrank.cli import vectors
 from kemrank.cli.catalogue import Absence, Catalogue, Implementation, Task
-from kemrank.cli.child import ChildError, Reply, replies
-from kemrank.cli.host import Host
+from kemrank.cli.checks import acvp as acvp_files
+from kemrank.cli.checks import vectors
+from kemrank.cli.hosts.child import ChildError, Reply, replies
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
 from kemrank.reports.results import Check, SetInfo

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-SOURCES = Path(__file__).resolve().parent.parent
+SOURCES = Path(__file__).resolve().parents[2]
 """The folder that holds meson.build and vectors/. Installed, it is the package itself."""
 
 IS_CLONE = (SOURCES / "pyproject.toml").exists()

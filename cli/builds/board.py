@@ -4,8 +4,9 @@ import json
 import os
 import sys
 
-from kemrank.cli import packages, toolchain
-from kemrank.cli.build import HARNESS, Builder
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import HARNESS, Builder
+from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
 
 

@@ -11,7 +11,9 @@ from typing import Self
 from uuid import uuid4
 
 from kemrank import __version__
-from kemrank.cli import paths, revision, ui
+from kemrank.cli import ui
+from kemrank.cli.builds import revision
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports import store
 from kemrank.reports.output import write_reports

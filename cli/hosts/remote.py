@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import cache
 
-from kemrank.cli.host import Host
+from kemrank.cli.hosts.host import Host
 from kemrank.errors import UsageError
 
 # A ProxyCommand puts the name into a shell command, where we cannot quote it.

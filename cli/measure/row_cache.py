@@ -7,8 +7,8 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from kemrank.cli import paths
 from kemrank.cli.catalogue import Task
+from kemrank.cli.setup import paths
 from kemrank.reports.results import Row
 
 

@@ -4,16 +4,19 @@ import argparse
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kemrank.cli import options, packages, suite_file, suites, ui
+from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
-from kemrank.cli.outdir import OutputFolder
+from kemrank.cli.jobs import options
+from kemrank.cli.measure.outdir import OutputFolder
+from kemrank.cli.measure.sampling import COUNTERS, Sampling
 from kemrank.cli.peers import crates
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions, Platform
 from kemrank.cli.platforms.model import Modelled
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.wasm import Wasm
-from kemrank.cli.sampling import COUNTERS, Sampling
+from kemrank.cli.selection import suite_file, suites
+from kemrank.cli.setup import packages
 from kemrank.errors import UsageError, unknown
 from kemrank.reports.output import summary
 from kemrank.reports.results import Run, Skipped

@@ -10,8 +10,8 @@ from typing import Any
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 
-from kemrank.cli.child import Reply
-from kemrank.cli.paths import SOURCES
+from kemrank.cli.hosts.child import Reply
+from kemrank.cli.setup.paths import SOURCES
 from kemrank.errors import UsageError
 
 VECTORS = SOURCES / "vectors"

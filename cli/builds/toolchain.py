@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from dataclasses import dataclass
 
-from kemrank.cli import packages
+from kemrank.cli.setup import packages
 from kemrank.errors import UnavailableError, UsageError
 
 TRIPLET = "aarch64-linux-gnu"

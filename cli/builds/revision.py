@@ -1,7 +1,7 @@
 """The commit that the sources came from."""
 
-from kemrank.cli import paths
-from kemrank.cli.host import Host
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.setup import paths
 
 STAMP = "COMMIT"
 """The file in which a wheel carries it."""

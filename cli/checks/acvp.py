@@ -6,7 +6,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, StrictBool, ValidationError
 
-from kemrank.cli.vectors import VECTORS, Batch, Call, read_json
+from kemrank.cli.checks.vectors import VECTORS, Batch, Call, read_json
 from kemrank.errors import UsageError
 
 FOLDERS = ("ML-KEM-keyGen-FIPS203", "ML-KEM-encapDecap-FIPS203")

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from kemrank.cli import packages, paths
+from kemrank.cli.setup import packages, paths
 from kemrank.errors import UsageError
 
 OLDEST_PYTHON = (3, 11)

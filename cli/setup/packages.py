@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from kemrank.cli import paths
+from kemrank.cli.setup import paths
 from kemrank.errors import UnavailableError
 
 MANAGERS = {"Linux": ("apt-get", "dnf"), "Darwin": ("brew",)}

@@ -8,9 +8,9 @@ REQUIREMENTS = ["filelock>=3.13", "meson>=1.3", "ninja>=1.11", "pydantic>=2.7", 
 """Those of pyproject.toml's dependencies that a build uses."""
 
 if __name__ == "__main__":
-    sys.path[0] = str(Path(__file__).resolve().parents[2])
+    sys.path[0] = str(Path(__file__).resolve().parents[3])
     os.environ["PATH"] += ":/opt/homebrew/bin:/usr/local/bin"  # as a Mac's login shell would
 
-    from kemrank.cli.bootstrap import launch
+    from kemrank.cli.setup.bootstrap import launch
 
-    launch("kemrank.cli.board", lambda: REQUIREMENTS)
+    launch("kemrank.cli.builds.board", lambda: REQUIREMENTS)

@@ -5,9 +5,10 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kemrank.cli import paths, ui
-from kemrank.cli.build import run_step
+from kemrank.cli import ui
+from kemrank.cli.builds.builder import run_step
 from kemrank.cli.platforms.model import Modelled
+from kemrank.cli.setup import paths
 from kemrank.cores import Core
 from kemrank.model import loops
 from kemrank.model.bench import Bench

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kemrank.cli.host import Host
-from kemrank.cli.machine import Machine, inspect
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.hosts.machine import Machine, inspect
 from kemrank.reports.results import Counter, Unit
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
-from kemrank.cli.host import Host
+from kemrank.cli.hosts.host import Host
 from kemrank.errors import UsageError
 from kemrank.reports.results import Run
 

@@ -12,10 +12,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from kemrank.cli import paths, ui
-from kemrank.cli.host import Host
-from kemrank.cli.ledger import Ledger
-from kemrank.cli.toolchain import TRIPLET, Toolchain, split
+from kemrank.cli import ui
+from kemrank.cli.builds.ledger import Ledger
+from kemrank.cli.builds.toolchain import TRIPLET, Toolchain, split
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports import files
 from kemrank.reports.results import Build

@@ -1,0 +1,1 @@
+"""Turns the C sources into programs."""

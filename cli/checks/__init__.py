@@ -1,0 +1,1 @@
+"""Holds a built program to the known answers."""

@@ -1,0 +1,1 @@
+"""Starts programs on this machine or a remote one, and inspects it."""

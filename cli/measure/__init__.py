@@ -1,0 +1,1 @@
+"""Times checked rows, and stores the figures."""

@@ -1,0 +1,1 @@
+"""Builds the npm package's modules and the page for visitors."""

@@ -1,0 +1,1 @@
+"""Turns a suite and the options that narrow it into tasks."""
