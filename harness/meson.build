@@ -1,6 +1,6 @@
 # The probe, which checks, and the harness, which checks and then times.
 
-# The rows of backend.c. A back end without a Keccak runner takes that of the next simpler one.
+# The rows of workloads/backend.c. A back end without a Keccak runner takes that of the next simpler one.
 backend_rows = []
 waiting = []
 foreach name, flags : backend_args
@@ -24,15 +24,17 @@ configure_file(
 libprobe = static_library(
   'kemrank_probe',
   files(
-    'answer.c',
-    'backend.c',
-    'compare.c',
-    'kem_workload.c',
-    'list.c',
-    'probe.c',
-    'product_workload.c',
-    'task.c',
-    'workload.c',
+    'probe/answer.c',
+    'workloads/backend.c',
+    'probe/compare.c',
+    'workloads/kem_workload.c',
+    'probe/list.c',
+    'probe/probe.c',
+    'workloads/product_workload.c',
+    'support/guarded.c',
+    'support/text.c',
+    'workloads/task.c',
+    'workloads/workload.c',
   ),
   include_directories: includes,
   build_by_default: false,
@@ -40,7 +42,7 @@ libprobe = static_library(
 
 executable(
   'kemrank-probe',
-  'probe_main.c',
+  'probe/main.c',
   link_with: libprobe,
   dependencies: kemrank_internal,
   link_args: program_link_args,
@@ -50,7 +52,7 @@ executable(
 if get_option('model')
   static_library(
     'kemrank_lone_peer',
-    files('lone_peer.c', 'peers.c'),
+    files('probe/lone_peer.c', 'probe/peers.c'),
     c_args: '-DKR_STATIC=1',
     include_directories: includes,
     build_by_default: false,
@@ -90,24 +92,24 @@ timing_args = [
   '-DKR_HAVE_PAPI=@0@'.format(papi.found().to_int()),
   '-DKR_STATIC=@0@'.format(('-static' in harness_link_args).to_int()),
 ]
-# All of the harness but system.cpp, which the tests replace.
+# All of the harness but this_system.cpp, which the tests replace.
 libtiming = static_library(
   'kemrank_timing',
   files(
-    'control.cpp',
-    'counter.cpp',
+    'timing/control.cpp',
+    'counters/counter.cpp',
     'counters/clock.cpp',
     'counters/kperf.cpp',
     'counters/papi.cpp',
     'counters/perf.cpp',
     'counters/selfcounts.cpp',
-    'harness_main.cpp',
-    'peers.c',
-    'placement.cpp',
-    'sampler.cpp',
-    'shares.c',
-    'stack.c',
-    'watchdog.c',
+    'timing/main.cpp',
+    'probe/peers.c',
+    'timing/placement.cpp',
+    'timing/sampler.cpp',
+    'timing/shares.c',
+    'timing/stack.c',
+    'timing/watchdog.c',
   ),
   c_args: timing_args,
   cpp_args: timing_args,
@@ -124,7 +126,7 @@ timing = declare_dependency(
 
 executable(
   'kemrank-harness',
-  'system.cpp',
+  'timing/this_system.cpp',
   dependencies: [timing, kemrank_internal],
   link_args: harness_link_args,
 )

@@ -1,6 +1,6 @@
-/* Tells harness/lone_peer.c which peer it holds, and on which core. In place of the library's table
- * stands one row without code: the peer's set, whose sizes and coins it must take over, in the back
- * end whose SHAKE expands them. */
+/* Tells harness/probe/lone_peer.c which peer it holds, and on which core. In place of the library's
+ * table stands one row without code: the peer's set, whose sizes and coins it must take over, in
+ * the back end whose SHAKE expands them. */
 #include "schemes/kem.h"
 
 const char kr_seat_id[] = KR_ID;

@@ -58,7 +58,7 @@ class CircuitProbe(Probe):
     def collect(
         self, arguments: list[str], lines: list[str], cancel: Event
     ) -> tuple[list[Reply], str | None]:
-        """Serves the requests of `answer ID`, which harness/answer.c describes."""
+        """Serves the requests of `answer ID`, which harness/probe/answer.c describes."""
         name, backend, _ = arguments[1].split("/")
         answers: list[Reply] = []
         latest: dict[str, bytes] = {}

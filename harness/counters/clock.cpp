@@ -1,7 +1,7 @@
 // The monotonic clock. It counts time, whatever its ticks are, and so never gives cycles.
 #include <ctime>
 
-#include "harness/counter.hpp"
+#include "harness/counters/counter.hpp"
 
 namespace kemrank
 {

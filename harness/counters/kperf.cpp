@@ -3,7 +3,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "harness/counter.hpp"
+#include "harness/counters/counter.hpp"
 
 namespace kemrank
 {

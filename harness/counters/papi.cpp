@@ -1,5 +1,5 @@
 // PAPI's cycle count, in user mode.
-#include "harness/counter.hpp"
+#include "harness/counters/counter.hpp"
 
 #if KR_HAVE_PAPI
 #include <papi.h>

@@ -1,5 +1,5 @@
 // Linux's perf_event_open, counting this thread's cycles in user mode.
-#include "harness/counter.hpp"
+#include "harness/counters/counter.hpp"
 
 #ifdef __linux__
 #include <linux/perf_event.h>

@@ -31,19 +31,19 @@ class Fault(NamedTuple):
 
 FAULTS = {
     "no fallback to the clock": Fault(
-        "harness/counter.cpp",
+        "harness/counters/counter.cpp",
         "open_clock, true, true",
         "open_clock, false, false",
         COUNTERS + "test_counters_fall_through_in_order",
     ),
     "PAPI's failure is final": Fault(
-        "harness/counter.cpp",
+        "harness/counters/counter.cpp",
         "refusal.what());",
         "refusal.what()); if (source.open == open_papi) break;",
         COUNTERS + "test_counters_fall_through_in_order",
     ),
     "a timer passes for cycles": Fault(
-        "harness/counter.cpp",
+        "harness/counters/counter.cpp",
         "after - before < steps",
         "false",
         COUNTERS + "test_perf_is_refused_with_its_reason",
@@ -61,13 +61,13 @@ FAULTS = {
         SPOILT + "[perf-multiplexing-the event was multiplexed]",
     ),
     "a stuck counter goes unnoticed": Fault(
-        "harness/sampler.cpp",
+        "harness/timing/sampler.cpp",
         "stuck |= after <= before;",
         "",
         SPOILT + "[papi-wrap-around-stood still or went back]",
     ),
     "an efficiency core goes unnoticed": Fault(
-        "harness/placement.cpp",
+        "harness/timing/placement.cpp",
         "types < 2",
         "types < 3",
         SPOILT + "[selfcounts-efficiency-core-efficiency core]",
@@ -157,7 +157,7 @@ FAULTS = {
         "fuzz/test_acvp_files.py::test_a_damaged_acvp_file",
     ),
     "a request may be too long": Fault(
-        "harness/answer.c",
+        "harness/probe/answer.c",
         "strlen(text) != 2 * bytes",
         "strlen(text) < 2 * bytes",
         "fuzz/test_protocol.py::test_damaged_requests_for_answers[plain]",

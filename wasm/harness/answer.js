@@ -1,4 +1,4 @@
-// Answers the requests of harness/answer.c. It knows no expected value: whoever asks compares.
+// Answers the requests of harness/probe/answer.c. It knows no answer: whoever asks compares.
 import { InvalidKeyError } from "../src/kem.js";
 
 const INVALID_KEY = 1;

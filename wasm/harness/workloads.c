@@ -3,8 +3,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "harness/probe.h"
-#include "harness/workload.h"
+#include "common/base.h"
+#include "harness/probe/probe.h"
+#include "harness/support/text.h"
+#include "harness/workloads/workload.h"
 
 #define EXPORT(name) __attribute__((export_name(name)))
 

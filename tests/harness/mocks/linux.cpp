@@ -5,7 +5,7 @@
 //              for the real kernel's software event
 #undef _FORTIFY_SOURCE // It would inline its own read.
 
-#include "harness/placement.hpp"
+#include "harness/timing/placement.hpp"
 #include "tests/harness/mocks/systems.hpp"
 
 #ifdef __linux__

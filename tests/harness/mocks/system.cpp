@@ -1,12 +1,14 @@
-// Stands in for harness/system.cpp.
+// Stands in for harness/timing/this_system.cpp.
 //
 //   MOCK_SYSTEM  linux, or a Mac: apple, intel or rosetta
 //   MOCK_USER    root, or anything else
 //   MOCK_CLOCK   works or frozen, for a clock beside a processor of 2 GHz; otherwise the real one
+#include "harness/timing/this_system.hpp"
 #include "tests/harness/mocks/systems.hpp"
 
 #define settle_on_this_system real_system
-#include "harness/system.cpp" // NOLINT(bugprone-suspicious-include): to wrap it under a new name
+// NOLINTNEXTLINE(bugprone-suspicious-include): to wrap it under a new name
+#include "harness/timing/this_system.cpp"
 #undef settle_on_this_system
 
 kemrank::System kemrank::settle_on_this_system()

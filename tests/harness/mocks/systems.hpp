@@ -2,7 +2,7 @@
 #ifndef KR_TEST_SYSTEMS_HPP
 #define KR_TEST_SYSTEMS_HPP
 
-#include "harness/system.hpp"
+#include "harness/support/system.hpp"
 #include "tests/harness/mocks/mock.h"
 
 namespace kemrank

@@ -1,7 +1,0 @@
-#include "harness/probe.h"
-
-int main(int argc, char **argv)
-{
-    kr_print_whole_lines();
-    return kr_probe_main(argc, argv, "");
-}

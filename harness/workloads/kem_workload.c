@@ -1,0 +1,117 @@
+/* Key generation, encapsulation and decapsulation as workloads. */
+#include <string.h>
+
+#include "harness/workloads/workload_kinds.h"
+
+#define SEED_BYTES 32
+
+_Static_assert(KR_ROUND_UP(KR_SHARED_SECRET_BYTES, KR_ALIGNMENT) >= KR_MAX_PEER_SECRET_BYTES,
+               "a peer's secret must fit in the padding");
+
+/* A slot holds an operation's inputs in these buffers, and the scratch space its outputs. */
+struct buffers {
+    uint8_t *ss, *pk, *sk, *ct, *coins;
+};
+
+static size_t padded(size_t bytes)
+{
+    return KR_ROUND_UP(bytes, KR_ALIGNMENT);
+}
+
+KR_INLINE struct buffers buffers_at(uint8_t *start, const struct kr_scheme *scheme)
+{
+    struct buffers at = {.ss = start};
+    at.pk = at.ss + padded(KR_SHARED_SECRET_BYTES);
+    at.sk = at.pk + padded(scheme->pk_bytes);
+    at.ct = at.sk + padded(scheme->sk_bytes);
+    at.coins = at.ct + padded(scheme->ct_bytes);
+    return at;
+}
+
+/* The drawn coins, or with SHAKE their first bytes expanded into `expanded`. */
+KR_INLINE const uint8_t *coins(const struct kr_workload *workload, uint8_t *expanded,
+                               const uint8_t *drawn, size_t bytes)
+{
+    if (!workload->shake)
+        return drawn;
+    const struct kr_hash_job job = {
+        .function = KR_SHAKE256,
+        .head = drawn,
+        .head_bytes = SEED_BYTES,
+        .out = expanded,
+        .out_bytes = (uint16_t)bytes,
+    };
+    workload->shake(&job, 1);
+    return expanded;
+}
+
+KR_INLINE int run(const struct kr_workload *workload, enum kr_operation operation)
+{
+    const kemrank_kem *kem = workload->task.kem;
+    const struct kr_scheme *scheme = kem->scheme;
+    const struct buffers in = buffers_at(workload->slot, scheme);
+    const struct buffers out = buffers_at(workload->scratch, scheme);
+    if (operation == KR_KEYGEN)
+        return kemrank_keygen_derand(
+            kem, out.pk, out.sk, coins(workload, out.coins, in.coins, scheme->keygen_coin_bytes));
+    if (operation == KR_ENCAPS)
+        return kemrank_encaps_derand(
+            kem, out.ct, out.ss, in.pk,
+            coins(workload, out.coins, in.coins, scheme->encaps_coin_bytes));
+    return kemrank_decaps(kem, out.ss, in.ct, in.sk);
+}
+
+static int run_keygen(const struct kr_workload *workload)
+{
+    return run(workload, KR_KEYGEN);
+}
+
+static int run_encaps(const struct kr_workload *workload)
+{
+    return run(workload, KR_ENCAPS);
+}
+
+static int run_decaps(const struct kr_workload *workload)
+{
+    return run(workload, KR_DECAPS);
+}
+
+void kr_kem_workload_plan(struct kr_workload *workload)
+{
+    const struct kr_scheme *scheme = workload->task.kem->scheme;
+    const enum kr_operation operation = workload->task.operation;
+    const size_t keygen = scheme->keygen_coin_bytes, encaps = scheme->encaps_coin_bytes;
+    workload->run = operation == KR_KEYGEN   ? run_keygen
+                    : operation == KR_ENCAPS ? run_encaps
+                                             : run_decaps;
+    workload->slot_bytes = workload->scratch_bytes =
+        padded(KR_SHARED_SECRET_BYTES) + padded(scheme->pk_bytes) + padded(scheme->sk_bytes) +
+        padded(scheme->ct_bytes) + (keygen > encaps ? keygen : encaps);
+}
+
+int kr_kem_workload_fill(const struct kr_workload *workload)
+{
+    const kemrank_kem *kem = workload->task.kem;
+    const struct kr_scheme *scheme = kem->scheme;
+    const struct buffers in = buffers_at(workload->slot, scheme);
+    const uint64_t seed = 2 * (uint64_t)workload->index;
+
+    kr_seeded_bytes(in.coins, scheme->keygen_coin_bytes, seed);
+    if (workload->task.operation == KR_KEYGEN)
+        return 0;
+
+    /* The time to expand a matrix depends on the key, so such schemes get a key per input. The
+     * others take the same time with any key, and are slow to make one. */
+    if (scheme->rank == 1 && workload->index > 0) {
+        const struct buffers first = buffers_at(workload->slots, scheme);
+        memcpy(in.pk, first.pk, scheme->pk_bytes);
+        memcpy(in.sk, first.sk, scheme->sk_bytes);
+    } else if (kemrank_keygen_derand(kem, in.pk, in.sk, in.coins)) {
+        return 1;
+    }
+
+    kr_seeded_bytes(in.coins, scheme->encaps_coin_bytes, seed + 1);
+    if (workload->task.operation == KR_ENCAPS)
+        return 0;
+    return kemrank_encaps_derand(kem, in.ct, in.ss, in.pk, in.coins);
+}

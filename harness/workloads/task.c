@@ -1,0 +1,207 @@
+#include "harness/workloads/task.h"
+
+#include "common/cpu.h"
+
+static const char *const kind_names[] = {"kem", "multiplier", "kernel", "keccak"};
+static const char *const operation_names[] = {
+    "keygen", "encaps", "decaps", "product", "product-full", "inner-product", "matrix-vector",
+};
+
+size_t kr_part_length(const char *id)
+{
+    size_t length = 0;
+    while (id[length] && id[length] != '/')
+        length++;
+    return length;
+}
+
+/* What follows `prefix` in `text`, or NULL if `text` starts otherwise. */
+static const char *after(const char *text, const char *prefix)
+{
+    while (*prefix)
+        if (*text++ != *prefix++)
+            return NULL;
+    return text;
+}
+
+static bool same(const char *a, const char *b)
+{
+    const char *rest = after(a, b);
+    return rest && !*rest;
+}
+
+bool kr_same_part(const char *a, const char *b)
+{
+    for (; *a && *a != '/'; a++, b++)
+        if (*a != *b)
+            return false;
+    return !*b || *b == '/';
+}
+
+struct kr_task_name kr_task_name(const struct kr_task *task)
+{
+    const char *kind = kind_names[task->kind];
+    if (task->kem)
+        return (struct kr_task_name){
+            {kind, ":", task->kem->id, ":", operation_names[task->operation]}};
+    const struct kr_kernel_list *list = task->list;
+    return (struct kr_task_name){{kind, ":", list->scope, "/", list->backend,
+                                  *list->multiplier ? "/" : "", list->multiplier, ":",
+                                  task->kernel->name}};
+}
+
+static bool has_operation(const kemrank_kem *kem, enum kr_operation operation)
+{
+    if (operation == KR_PRODUCT_FULL)
+        return kem->multiplier->ring->needs_full;
+    return operation < KR_INNER_PRODUCT || kem->scheme->rank > 1;
+}
+
+/* Calls `stop` on every runnable task until it returns true, and leaves that one in `task`. */
+static bool search(struct kr_task *task, bool (*stop)(const struct kr_task *, const void *),
+                   const void *context)
+{
+    const unsigned missing = ~kr_cpu_features();
+    for (const kemrank_kem *kem = kr_implementations; kem->id; kem++) {
+        if (kem->cpu_features & missing)
+            continue;
+        for (enum kr_operation operation = 0; operation < KR_COUNT(operation_names); operation++) {
+            task->kind = operation <= KR_DECAPS ? KR_TASK_KEM : KR_TASK_MULTIPLIER;
+            task->kem = kem;
+            task->operation = operation;
+            task->list = NULL;
+            task->kernel = NULL;
+            if (has_operation(kem, operation) && stop(task, context))
+                return true;
+        }
+    }
+    for (const struct kr_kernel_list *list = kr_kernel_lists; list->kernels; list++) {
+        if (list->cpu_features & missing)
+            continue;
+        const enum kr_task_kind kind =
+            same(list->scope, "keccak") ? KR_TASK_KECCAK : KR_TASK_KERNEL;
+        for (const struct kr_kernel *kernel = list->kernels; kernel->name; kernel++) {
+            *task = (struct kr_task){.kind = kind, .list = list, .kernel = kernel};
+            if (stop(task, context))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool is_named(const struct kr_task *task, const void *name)
+{
+    const struct kr_task_name own = kr_task_name(task);
+    const char *rest = name;
+    for (const char *const *piece = own.pieces; rest && *piece; piece++)
+        rest = after(rest, *piece);
+    return rest && !*rest;
+}
+
+const kemrank_kem *(*kr_find_peer)(const char *id);
+
+static bool find_peer_task(struct kr_task *task, const char *name)
+{
+    const char *id = after(name, "kem:");
+    const kemrank_kem *kem = id && kr_find_peer ? kr_find_peer(id) : NULL;
+    for (enum kr_operation operation = 0; kem && operation <= KR_DECAPS; operation++) {
+        *task = (struct kr_task){.kind = KR_TASK_KEM, .kem = kem, .operation = operation};
+        if (is_named(task, name))
+            return true;
+    }
+    return false;
+}
+
+bool kr_task_find(struct kr_task *task, const char *name)
+{
+    return name && (find_peer_task(task, name) || search(task, is_named, name));
+}
+
+static const struct kr_kernel *kernel_named(const struct kr_kernel_list *list, const char *name)
+{
+    for (const struct kr_kernel *kernel = list->kernels; kernel->name; kernel++)
+        if (same(kernel->name, name))
+            return kernel;
+    return NULL;
+}
+
+/* An implementation of the list's set and back end. NULL if its scope is no set. */
+static const kemrank_kem *owner(const struct kr_kernel_list *list)
+{
+    for (const kemrank_kem *kem = kr_implementations; kem->id; kem++)
+        if (kr_same_part(kem->id, list->scope) &&
+            kr_same_part(kem->id + kr_part_length(kem->id) + 1, list->backend))
+            return kem;
+    return NULL;
+}
+
+static bool same_shape(const kemrank_kem *a, const kemrank_kem *b)
+{
+    return a->multiplier->ring == b->multiplier->ring && a->scheme->rank == b->scheme->rank;
+}
+
+/* Whether an earlier set has this kernel with the same parameters, as Kyber has for ML-KEM. */
+static bool repeats_kernel(const struct kr_task *task)
+{
+    const kemrank_kem *own = owner(task->list);
+    for (const struct kr_kernel_list *list = kr_kernel_lists; own && list != task->list; list++) {
+        if (!same(list->backend, task->list->backend) ||
+            !same(list->multiplier, task->list->multiplier) ||
+            !kernel_named(list, task->kernel->name))
+            continue;
+        const kemrank_kem *other = owner(list);
+        if (other && same_shape(own, other) && own->hash == other->hash &&
+            own->scheme->ct_bytes == other->scheme->ct_bytes)
+            return true;
+    }
+    return false;
+}
+
+static bool repeats_product(const struct kr_task *task)
+{
+    const kemrank_kem *first = kr_implementations;
+    while (!same_shape(first, task->kem))
+        first++;
+    return !kr_same_part(first->id, task->kem->id);
+}
+
+struct visitor {
+    void (*visit)(const struct kr_task *task);
+};
+
+static bool visit_unless_repeated(const struct kr_task *task, const void *visitor)
+{
+    const bool repeated = task->kem ? task->kind == KR_TASK_MULTIPLIER && repeats_product(task)
+                                    : repeats_kernel(task);
+    if (!repeated)
+        ((const struct visitor *)visitor)->visit(task);
+    return false;
+}
+
+void kr_task_list(void (*visit)(const struct kr_task *task))
+{
+    struct kr_task task;
+    search(&task, visit_unless_repeated, &(struct visitor){visit});
+}
+
+/* A multiplier's kernels are listed under one set of their ring, which may differ by back end. */
+static bool same_scope(const struct kr_kernel_list *a, const struct kr_kernel_list *b)
+{
+    if (!same(a->multiplier, b->multiplier))
+        return false;
+    if (same(a->scope, b->scope))
+        return true;
+    const kemrank_kem *first = owner(a), *second = owner(b);
+    return *a->multiplier && first && second && first->multiplier->ring == second->multiplier->ring;
+}
+
+const struct kr_kernel *kr_task_reference(const struct kr_task *task)
+{
+    const char *name = task->kernel->reference ? task->kernel->reference : task->kernel->name;
+    for (const struct kr_kernel_list *list = kr_kernel_lists; list->kernels; list++) {
+        const struct kr_kernel *found = kernel_named(list, name);
+        if (found && same(list->backend, "ref") && same_scope(list, task->list))
+            return found;
+    }
+    return NULL;
+}
