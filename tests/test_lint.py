@@ -15,7 +15,7 @@ from kemrank.cli.setup import paths
 
 ROOT = paths.SOURCES
 SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers", "benchmarks/model-accuracy"]
-PACKAGE_FOLDERS = ("cli", "cores", "model", "reports", "python")
+PACKAGE_FOLDERS = ("cli", "cores", "hardware", "model", "reports", "python")
 TIDY_SHARDS = 8
 BACK_END_CONDITION = re.compile(
     r"^#\s*(el)?if.*(X86|NEON|V128|VECTOR|KECCAK|AES|RESIDUES|TOOM_BASE|__ARM|__aarch64|__x86)",

@@ -20,8 +20,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from kemrank.cli.coprocessor import images
-    from kemrank.cli.coprocessor.interface import BUTTERFLIES
+    from kemrank.hardware import images
+    from kemrank.hardware.interface import BUTTERFLIES
     from kemrank.reports import files
 
     if args.butterflies not in BUTTERFLIES:

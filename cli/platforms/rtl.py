@@ -8,15 +8,16 @@ from statistics import median_low
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Depth, Probe, verdict
-from kemrank.cli.coprocessor import driver, images, simulator, synthesis, tools
-from kemrank.cli.coprocessor.driver import Outcome
-from kemrank.cli.coprocessor.interface import BUTTERFLIES, SEED_BYTES, backend
-from kemrank.cli.coprocessor.probe import Circuit, CircuitProbe
-from kemrank.cli.hosts.child import ChildError
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.base import Platform
+from kemrank.cli.platforms.coprocessor import VERILATOR, Circuit, CircuitProbe, workshop
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
+from kemrank.hardware import driver, images, simulator, synthesis
+from kemrank.hardware.driver import Outcome
+from kemrank.hardware.interface import BUTTERFLIES, SEED_BYTES, backend
+from kemrank.hardware.simulator import CircuitError
+from kemrank.ids import Id
 from kemrank.reports.results import Activity, Build, Counter, Row, Run
 from kemrank.reports.series import group
 
@@ -26,14 +27,14 @@ KEYS = 9
 
 class Rtl(Platform):
     def needs(self) -> list[packages.Need]:
-        return [packages.COMPILERS, tools.VERILATOR]
+        return [packages.COMPILERS, VERILATOR]
 
     @cached_property
     def circuits(self) -> dict[str, Circuit]:
         rom = images.link(images.assemble_all())
         return {
-            backend(count): Circuit(count, simulator.build(count), images.images(count, rom))
-            for count in BUTTERFLIES
+            backend(n): Circuit(n, simulator.build(workshop(), n), images.images(n, rom))
+            for n in BUTTERFLIES
         }
 
     def build(self) -> Probe:
@@ -46,11 +47,14 @@ class Rtl(Platform):
             raise UsageError(f"{self.name} counts the circuit's own cycles, so leave out --counter")
         if sampling.coins != "free":
             raise UsageError(f"{self.name} takes its coins from the host, so has no --coins shake")
-        version = tools.answer("verilator", "--version")
+        version = workshop().answer("verilator", "--version")
         digest = hashlib.sha256()
         for circuit in self.circuits.values():
             digest.update(circuit.program.read_bytes() + "".join(circuit.images.values()).encode())
-        areas = {name: synthesis.cached(each.butterflies) for name, each in self.circuits.items()}
+        areas = {
+            name: synthesis.cached(workshop(), each.butterflies)
+            for name, each in self.circuits.items()
+        }
         run = Run(
             platform=self.name,
             machine="Kyber coprocessor",
@@ -75,11 +79,11 @@ class Rtl(Platform):
         checks = self.check(tasks, Depth.QUICK)
         with ui.progress("Simulating the coprocessor", len(tasks)) as advance:
             for identifier, own in group(tasks, lambda task: task.id).items():
-                name, variant, _ = identifier.split("/")
+                name, circuit = Id(identifier).set, self.circuits[Id(identifier).backend]
                 check, outcomes = checks[own[0]], {}
                 try:
-                    outcomes = exchanges(self.circuits[variant], name) if check.passed else {}
-                except ChildError as error:
+                    outcomes = exchanges(circuit, name) if check.passed else {}
+                except CircuitError as error:
                     check = verdict(check.method, check.cases, [f"while timed, it {error}"])
                 for task in own:
                     row = Row(kind=task.kind, id=task.id, operation=task.operation, check=check)
@@ -105,7 +109,7 @@ def exchanges(circuit: Circuit, name: str) -> dict[str, list[Outcome]]:
             keys = perform("keygen", coins[SEED_BYTES:])
             sent = perform("encaps", keys["pk"], coins[:SEED_BYTES])
             if perform("decaps", sent["ct"], keys["sk"])["ss"] != sent["ss"] or not any(sent["ss"]):
-                raise ChildError("gave no shared secret")
+                raise CircuitError("gave no shared secret")
     return outcomes
 
 

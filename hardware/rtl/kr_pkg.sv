@@ -1,4 +1,4 @@
-// The constants that the modules share. cli/coprocessor/isa.py encodes what they decode.
+// The constants that the modules share. hardware/isa.py encodes what they decode.
 package kr_pkg;
   localparam int Q = 3329;
 

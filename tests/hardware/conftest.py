@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 from kemrank.cli.checks import vectors
-from kemrank.cli.coprocessor import assembler, images
-from kemrank.cli.coprocessor.interface import SETS
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.setup import packages
+from kemrank.hardware import assembler, images
+from kemrank.hardware.interface import SETS
 
 
 @pytest.fixture(scope="session")

@@ -2,9 +2,9 @@
 
 import pytest
 
-from kemrank.cli.coprocessor import images
-from kemrank.cli.coprocessor.isa import Unit
 from kemrank.errors import UsageError
+from kemrank.hardware import images
+from kemrank.hardware.isa import Unit
 
 H, U, A, P = Unit
 PREAMBLE = "takes coins, pk\ninput a\nwork w\noutput o\nunpack a, pk[:32], 1\n"

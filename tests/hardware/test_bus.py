@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from kemrank.cli.coprocessor import driver, images, isa
-from kemrank.cli.coprocessor.interface import (
+from kemrank.hardware import driver, images, isa
+from kemrank.hardware.interface import (
     MOST_CYCLES,
     PROGRAMS,
     RAM,
@@ -15,7 +15,7 @@ from kemrank.cli.coprocessor.interface import (
     Register,
     Status,
 )
-from kemrank.cli.coprocessor.isa import Opcode, Unit
+from kemrank.hardware.isa import Opcode, Unit
 
 SET = "kyber512"
 DECAPS = PROGRAMS.index((SET, "decaps"))

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from kemrank.cli.coprocessor import driver
-from kemrank.cli.coprocessor.interface import SETS
+from kemrank.hardware import driver
+from kemrank.hardware.interface import SETS
 
 LIMITS = {
     "kyber512": (3000, 4500, 6000),

@@ -9,11 +9,11 @@ import pytest
 from synthetic import area
 
 from kemrank.cli.checks.probe import Depth
-from kemrank.cli.coprocessor import simulator, synthesis
-from kemrank.cli.coprocessor.interface import SETS
-from kemrank.cli.hosts.child import ChildError
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.platforms.coprocessor import workshop
 from kemrank.errors import UsageError
+from kemrank.hardware import simulator, synthesis
+from kemrank.hardware.interface import SETS
 
 BACKENDS = ("rtl-x8", "rtl-x4")
 LONG = pytest.mark.long
@@ -83,10 +83,10 @@ def test_a_suite_with_nothing_for_the_platform_is_refused(rtl, kemrank):
 
 
 def test_a_run_stores_the_area_or_says_how_to_get_it(rtl, monkeypatch):
-    monkeypatch.setattr(synthesis, "cached", lambda count: area(luts=count))
+    monkeypatch.setattr(synthesis, "cached", lambda _, count: area(luts=count))
     run = rtl.start(Sampling())
     assert (run.area, run.warnings) == ({"rtl-x8": area(luts=8), "rtl-x4": area(luts=4)}, [])
-    monkeypatch.setattr(synthesis, "cached", lambda count: None)
+    monkeypatch.setattr(synthesis, "cached", lambda _, count: None)
     assert "kemrank synth" in rtl.start(Sampling()).warnings[0]
 
 
@@ -97,11 +97,11 @@ def test_options_that_cannot_apply_are_refused(rtl, sampling):
 
 
 def test_a_simulator_that_stops_gives_its_reason(circuit):
-    with circuit.power_on() as bus, pytest.raises(ChildError, match="unknown command"):
+    with circuit.power_on() as bus, pytest.raises(simulator.CircuitError, match="unknown command"):
         bus.command("dance")
 
 
 def test_a_circuit_that_does_not_compile_gives_the_error(rtl, tmp_path, monkeypatch):
     monkeypatch.setenv("KEMRANK_CACHE", str(tmp_path / "a cache"))
     with pytest.raises(UsageError, match=r"verilator failed: .*a\.sv:1"):
-        simulator.build(8, {"a.sv": "module;"})
+        simulator.build(workshop(), 8, {"a.sv": "module;"})

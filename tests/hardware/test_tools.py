@@ -8,11 +8,11 @@ from synthetic import activity, area, results, row, run
 
 from kemrank.cli.builds.builder import tool_environment
 from kemrank.cli.checks.probe import Depth
-from kemrank.cli.coprocessor import images, simulator, synthesis, tools
-from kemrank.cli.coprocessor.interface import BUTTERFLIES, RAM
-from kemrank.cli.hosts.child import ChildError
+from kemrank.cli.platforms.coprocessor import YOSYS, workshop
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
+from kemrank.hardware import images, simulator, synthesis, tools
+from kemrank.hardware.interface import BUTTERFLIES, RAM
 from kemrank.reports import output
 from kemrank.reports.ranking import rank_all
 from kemrank.reports.series import from_run
@@ -41,9 +41,16 @@ def test_the_lint_catches_a_planted_fault(rtl, tmp_path):
 @pytest.mark.long
 def test_clang_tidy_on_the_bus_manager(rtl, tmp_path):
     tools.fill(tmp_path, tools.circuit())
-    tools.run(tmp_path, *simulator.VERILATE, *tools.circuit())
+    workshop().run(tmp_path, *simulator.VERILATE, *tools.circuit())
     flags = ["-std=c++17", "-Wall", "-Wextra", "-Werror", f"-isystem{tmp_path}"]
-    command = ["clang-tidy", "--quiet", simulator.MANAGER, "--", *flags, *simulator.include_flags()]
+    command = [
+        "clang-tidy",
+        "--quiet",
+        simulator.MANAGER,
+        "--",
+        *flags,
+        *simulator.include_flags(workshop()),
+    ]
     done = subprocess.run(command, env=tool_environment(), capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
 
@@ -52,9 +59,9 @@ def test_clang_tidy_on_the_bus_manager(rtl, tmp_path):
 def test_the_bus_manager_catches_a_dropped_response(circuit):
     texts = tools.circuit()
     texts["kr_axi_lite.sv"] = texts["kr_axi_lite.sv"].replace("if (rready) rvalid", "rvalid")
-    with replace(circuit, program=simulator.build(8, texts)).power_on() as bus:
+    with replace(circuit, program=simulator.build(workshop(), 8, texts)).power_on() as bus:
         bus.stall(50)
-        with pytest.raises(ChildError, match="a response changed before it was taken"):
+        with pytest.raises(simulator.CircuitError, match="a response changed before it was taken"):
             bus.transfer(source=RAM, length=64)
 
 
@@ -101,11 +108,11 @@ def test_no_cell_goes_uncounted():
 
 def test_the_area_of_other_sources_is_not_used(monkeypatch, tmp_path):
     monkeypatch.setenv("KEMRANK_CACHE", str(tmp_path))
-    synthesis._place(8).write_text(area().model_dump_json())
-    assert (synthesis.cached(8), synthesis.cached(4)) == (area(), None)
+    synthesis._place(workshop(), 8).write_text(area().model_dump_json())
+    assert (synthesis.cached(workshop(), 8), synthesis.cached(workshop(), 4)) == (area(), None)
     changed = tools.circuit() | {"kr_mux4.sv": ""}
     monkeypatch.setattr(tools, "circuit", lambda: changed)
-    assert synthesis.cached(8) is None
+    assert synthesis.cached(workshop(), 8) is None
 
 
 def test_the_report_multiplies_area_by_cycles():
@@ -122,13 +129,13 @@ def test_the_report_multiplies_area_by_cycles():
 
 @pytest.fixture(scope="module")
 def yosys():
-    packages.ensure([tools.YOSYS])
+    packages.ensure([YOSYS])
 
 
 @pytest.mark.long
 @pytest.mark.parametrize("butterflies", BUTTERFLIES)
 def test_the_area_is_within_its_limits(yosys, butterflies):
-    found = synthesis.synthesise(butterflies)
+    found = synthesis.synthesise(workshop(), butterflies)
     assert 3200 < found.luts <= 16000  # Keccak alone has two for each bit of its state.
     assert butterflies < found.dsps <= 12
     assert 0 < found.block_rams <= 17
@@ -139,8 +146,8 @@ def test_yosys_reads_the_circuit_as_verilator_does(rtl, circuit, yosys, tmp_path
     """Else the area would be that of another circuit."""
     tools.fill(tmp_path, tools.circuit() | images.images(8))
     steps = [*synthesis.read_commands(8), "proc", "opt_clean", "write_verilog -noattr read.v"]
-    tools.run(tmp_path, "yosys", "-q", "-p", "; ".join(steps))
-    program = simulator.build(None, {"read.v": (tmp_path / "read.v").read_text()})
+    workshop().run(tmp_path, "yosys", "-q", "-p", "; ".join(steps))
+    program = simulator.build(workshop(), None, {"read.v": (tmp_path / "read.v").read_text()})
     probe = replace(rtl.probe, circuits={"rtl-x8": replace(circuit, program=program)})
     ids = [f"{name}/rtl-x8/ntt" for name in ("kyber512", "ml-kem-1024")]
     checks = probe.check([task for task in rtl.catalogue.tasks if task.id in ids], Depth.QUICK)

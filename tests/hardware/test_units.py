@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from kemrank.cli.coprocessor import driver
-from kemrank.cli.coprocessor.interface import PK, RAM, SK
+from kemrank.hardware import driver
+from kemrank.hardware.interface import PK, RAM, SK
 
 Q = 3329
 

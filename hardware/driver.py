@@ -3,11 +3,10 @@
 import struct
 from dataclasses import dataclass
 
-from kemrank.cli.coprocessor import interface
-from kemrank.cli.coprocessor.interface import PROGRAMS, RAM, SEED_BYTES, SETS, Register, Status
-from kemrank.cli.coprocessor.isa import Unit
-from kemrank.cli.coprocessor.simulator import Bus
-from kemrank.cli.hosts.child import ChildError
+from kemrank.hardware import interface
+from kemrank.hardware.interface import PROGRAMS, RAM, SEED_BYTES, SETS, Register, Status
+from kemrank.hardware.isa import Unit
+from kemrank.hardware.simulator import Bus, CircuitError
 
 INPUTS = {"keygen": ("coins",), "encaps": ("pk", "coins"), "decaps": ("ct", "sk")}
 _OUTPUTS = {"keygen": ("sk",), "encaps": ("ct", "ss"), "decaps": ("ss",)}
@@ -45,7 +44,7 @@ def status(bus: Bus) -> Status:
 
 def start(bus: Bus, number: int) -> None:
     if bus.transfer(Register.START, number.to_bytes(4, "little")).errors:
-        raise ChildError("could not start its program")
+        raise CircuitError("could not start its program")
 
 
 def load(bus: Bus, name: str, operation: str, *inputs: bytes) -> int:
@@ -54,10 +53,10 @@ def load(bus: Bus, name: str, operation: str, *inputs: bytes) -> int:
     for field, data in zip(INPUTS[operation], inputs, strict=True):
         address, length = places(name, operation)[field]
         if len(data) != length:
-            raise ChildError(f"needs {length} bytes of {field}, not {len(data)}")
+            raise CircuitError(f"needs {length} bytes of {field}, not {len(data)}")
         sent = bus.transfer(address, data)
         if sent.errors:
-            raise ChildError(f"could not write {field}")
+            raise CircuitError(f"could not write {field}")
         cycles += sent.cycles
     return cycles
 
@@ -66,9 +65,9 @@ def perform(bus: Bus, name: str, operation: str, *inputs: bytes) -> Outcome:
     bus_cycles = load(bus, name, operation, *inputs)
     start(bus, PROGRAMS.index((name, operation)))
     if bus.wait(interface.MOST_CYCLES) is None:
-        raise ChildError("never finished")
+        raise CircuitError("never finished")
     if (ending := status(bus)) not in (Status.DONE, Status.DONE | Status.REFUSED):
-        raise ChildError(f"ended with the status {ending.name}")
+        raise CircuitError(f"ended with the status {ending.name}")
     refused = Status.REFUSED in ending
     cycles, *busy = struct.unpack("<5I", bus.transfer(source=Register.CYCLES, length=20).data)
 
@@ -77,7 +76,7 @@ def perform(bus: Bus, name: str, operation: str, *inputs: bytes) -> Outcome:
         address, length = places(name, operation)[field]
         received = bus.transfer(source=address, length=length)
         if received.errors and not refused:
-            raise ChildError(f"could not read {field}")
+            raise CircuitError(f"could not read {field}")
         outputs[field] = received.data
         bus_cycles += received.cycles
     written, read = (sum(map(len, each)) // 4 for each in (inputs, outputs.values()))

@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from kemrank.cli.coprocessor import assembler, isa
-from kemrank.cli.coprocessor.interface import PROGRAMS, SETS
-from kemrank.cli.coprocessor.program import Program
-from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
+from kemrank.hardware import assembler, isa
+from kemrank.hardware.interface import PROGRAMS, SETS
+from kemrank.hardware.program import Program
 
-HARDWARE = paths.SOURCES / "hardware"
+HARDWARE = Path(__file__).resolve().parent
 SOURCES = HARDWARE / "programs"
 PROGRAM_FILE, TWIDDLE_FILE = "programs.hex", "twiddles.hex"
 

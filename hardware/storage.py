@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from kemrank.cli.coprocessor import interface
-from kemrank.cli.coprocessor.isa import SLOTS, WORD_BYTES, SourceError, Unit
+from kemrank.hardware import interface
+from kemrank.hardware.isa import SLOTS, WORD_BYTES, SourceError, Unit
 
 Memory = Literal["bytes", "input", "work", "output"]
 Form = Literal["plain", "unreduced", "twinned"]

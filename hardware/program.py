@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from kemrank.cli.coprocessor.isa import (
+from kemrank.hardware.isa import (
     COUNT_BITS,
     SLOTS,
     WIDTHS,
@@ -14,7 +14,7 @@ from kemrank.cli.coprocessor.isa import (
     SourceError,
     Unit,
 )
-from kemrank.cli.coprocessor.storage import Form, Memory, Span, Storage
+from kemrank.hardware.storage import Form, Memory, Span, Storage
 
 _SHAKE128_WORDS = 16
 _DIGEST_BYTES = {Hash.SHA3_256: 32, Hash.SHA3_512: 64, Hash.SHAKE128: 64, Hash.SHAKE256: 64}

@@ -9,12 +9,12 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any, NamedTuple, get_args
 
-from kemrank.cli.coprocessor import interface
-from kemrank.cli.coprocessor.interface import SEED_BYTES, Parameters
-from kemrank.cli.coprocessor.isa import Hash, SourceError
-from kemrank.cli.coprocessor.program import Program
-from kemrank.cli.coprocessor.storage import Memory, Span
 from kemrank.errors import UsageError
+from kemrank.hardware import interface
+from kemrank.hardware.interface import SEED_BYTES, Parameters
+from kemrank.hardware.isa import Hash, SourceError
+from kemrank.hardware.program import Program
+from kemrank.hardware.storage import Memory, Span
 from kemrank.reports import files
 
 SUFFIX = ".kasm"

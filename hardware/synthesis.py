@@ -4,12 +4,11 @@ import json
 from collections import Counter
 from graphlib import TopologicalSorter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from kemrank.cli import ui
-from kemrank.cli.coprocessor import images, tools
 from kemrank.errors import UsageError
+from kemrank.hardware import images, tools
+from kemrank.hardware.tools import Workshop
 from kemrank.reports import files
 from kemrank.reports.results import Area
 
@@ -52,31 +51,30 @@ def _inputs(butterflies: int) -> dict[str, str]:
     return tools.circuit() | images.images(butterflies)
 
 
-def _place(butterflies: int) -> Path:
+def _place(workshop: Workshop, butterflies: int) -> Path:
     method = Path(__file__).read_text("utf-8")
     key = tools.fingerprint([method, str(butterflies), *_inputs(butterflies).values()])
-    return tools.cache() / f"area-{key[:16]}.json"
+    return workshop.cache / f"area-{key[:16]}.json"
 
 
-def cached(butterflies: int) -> Area | None:
+def cached(workshop: Workshop, butterflies: int) -> Area | None:
     """The area of these very sources, if they have been synthesised."""
     try:
-        return Area.model_validate_json(_place(butterflies).read_bytes())
+        return Area.model_validate_json(_place(workshop, butterflies).read_bytes())
     except (OSError, ValueError):
         return None
 
 
-def synthesise(butterflies: int) -> Area:
-    version, place = tools.answer("yosys", "-V"), _place(butterflies)
-    if (known := cached(butterflies)) and known.tool == version:
+def synthesise(workshop: Workshop, butterflies: int) -> Area:
+    version, place = workshop.answer("yosys", "-V"), _place(workshop, butterflies)
+    if (known := cached(workshop, butterflies)) and known.tool == version:
         return known
     with (
-        ui.progress(f"Synthesising {butterflies} butterflies, which takes a minute or two", 1),
-        TemporaryDirectory(dir=tools.cache()) as scratch,
+        workshop.waiting(f"Synthesising {butterflies} butterflies, which takes a minute or two"),
+        workshop.scratch(_inputs(butterflies)) as folder,
     ):
-        tools.fill(Path(scratch), _inputs(butterflies))
-        tools.run(Path(scratch), "yosys", "-q", "-p", _script(butterflies))
-        netlist = json.loads(Path(scratch, "netlist.json").read_bytes())["modules"][tools.TOP]
+        workshop.run(folder, "yosys", "-q", "-p", _script(butterflies))
+        netlist = json.loads((folder / "netlist.json").read_bytes())["modules"][tools.TOP]
     area = measure(netlist, butterflies, version)
     files.write(place, area.model_dump_json())
     return area

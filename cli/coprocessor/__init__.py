@@ -1,1 +1,0 @@
-"""The tools of the coprocessor in hardware/: assembler, simulator, host driver and synthesis."""

@@ -1,0 +1,1 @@
+"""The coprocessor's tools: its assembler, simulator, host driver and synthesis."""
