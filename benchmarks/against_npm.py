@@ -12,8 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from kemrank.errors import UsageError
-from kemrank.reports import notes, store
-from kemrank.reports.ranking import by_speed, tier_of
+from kemrank.reports.rank import notes
+from kemrank.reports.rank.ranking import by_speed, tier_of
+from kemrank.reports.read import store
 from kemrank.reports.results import KEM_OPERATIONS, PEER_PREFIX
 from kemrank.reports.series import Entry, Series, from_run, group
 

@@ -11,7 +11,8 @@ import sys
 from itertools import pairwise
 from pathlib import Path
 
-from kemrank.reports import comparison, store
+from kemrank.reports.rank import comparison
+from kemrank.reports.read import store
 from kemrank.reports.results import Results
 from kemrank.reports.series import from_run
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kemrank.reports import store
+from kemrank.reports.read import store
 from kemrank.reports.results import Results
 
 FACTOR = 10

@@ -6,12 +6,13 @@ from itertools import takewhile
 from pathlib import Path
 
 from kemrank.errors import UsageError
-from kemrank.reports import document, files, frame, tables
-from kemrank.reports.ranking import Standings, rank_all
+from kemrank.reports import files
+from kemrank.reports.rank.ranking import Standings, rank_all
 from kemrank.reports.render import csv, html, latex, markdown, text
+from kemrank.reports.render.summary import summarise
 from kemrank.reports.results import Results, Run
 from kemrank.reports.series import from_run
-from kemrank.reports.summary import summarise
+from kemrank.reports.tables import document, frame, index
 
 Renderer = Callable[[Sequence[document.Section]], str]
 
@@ -54,8 +55,8 @@ def write_reports(results: Results, folder: Path | str) -> None:
 
 def check_table_names(names: Sequence[str]) -> None:
     for name in names:
-        if name not in (*tables.NAMES, ALL):
-            choices = ", ".join((*tables.NAMES, ALL))
+        if name not in (*index.NAMES, ALL):
+            choices = ", ".join((*index.NAMES, ALL))
             raise UsageError(f"unknown table {name!r}; choose from {choices}")
 
 
@@ -65,14 +66,14 @@ def render(runs: Sequence[Standings], form: str, names: Sequence[str] = ()) -> s
         return csv.write(frame.measurements(runs))
     if not names or ALL in names:
         left_out = () if names else DETAIL.get(form, ())
-        wanted = [name for name in tables.NAMES if name not in left_out]
+        wanted = [name for name in index.NAMES if name not in left_out]
         return RENDERERS[form](document.sections(runs, wanted))
     sections = document.sections(runs, list(dict.fromkeys(names)))
     found = {name for section in sections for name, _ in section.tables}
     if missing := [name for name in names if name not in found]:
-        if obstacle := tables.OBSTACLES.get(missing[0]):
+        if obstacle := index.OBSTACLES.get(missing[0]):
             raise UsageError(f"there is no {missing[0]!r} table: {obstacle(runs)}")
-        everything = document.sections(runs, tables.NAMES)
+        everything = document.sections(runs, index.NAMES)
         choices = ", ".join(dict.fromkeys(n for each in everything for n, _ in each.tables))
         raise UsageError(f"these results have no {missing[0]!r} table; choose from {choices}")
     return EXCERPTS.get(form, RENDERERS[form])(sections)

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Mapping
 from fnmatch import fnmatchcase
 
 from kemrank.errors import UsageError
+from kemrank.ids import Id
 
 PARTS = ("set", "back end", "multiplier")
 FAMILY = "family:"
 
 
-def select(patterns: Iterable[str], ids: Iterable[str], families: Mapping[str, str]) -> list[str]:
+def select(patterns: Iterable[str], ids: Iterable[str], families: Mapping[str, str]) -> list[Id]:
     """The ids that match any pattern, once each and in their order. No patterns keep all.
 
     A pattern is SET/BACKEND/MULTIPLIER, shell-style in each part and in any letter case. Trailing
     parts are optional, and `family:NAME` stands for the sets that `families` maps to NAME.
     """
-    unique = list(dict.fromkeys(ids))
+    unique = list(dict.fromkeys(map(Id, ids)))
     matches = [_match(pattern, unique, families) for pattern in patterns]
     if not matches:
         return unique
@@ -23,11 +24,11 @@ def select(patterns: Iterable[str], ids: Iterable[str], families: Mapping[str, s
     return [name for name in unique if name in kept]
 
 
-def _match(pattern: str, ids: list[str], families: Mapping[str, str]) -> set[str]:
-    globs = pattern.lower().rstrip("/").split("/")
+def _match(pattern: str, ids: list[Id], families: Mapping[str, str]) -> set[Id]:
+    globs = Id(pattern.lower().rstrip("/")).parts
     if len(globs) > len(PARTS):
         raise UsageError(f"pattern {pattern!r} has too many parts; use SET/BACKEND/MULTIPLIER")
-    left = {name: [*name.split("/"), "", ""] for name in ids}
+    left = {name: (name.set, name.backend, name.multiplier) for name in ids}
     for index, glob in enumerate(globs):
         what = PARTS[index]
         values = {name: parts[index] for name, parts in left.items()}

@@ -2,7 +2,16 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    model_validator,
+)
+
+from kemrank.ids import Id
 
 FORMAT = 1
 PEER_PREFIX = "peer-"
@@ -20,6 +29,7 @@ UNITS: dict[Origin, tuple[Unit, ...]] = {
     "simulated": ("simulated-cycles",),
     "published": ("cycles", "ns", "modelled-cycles", "simulated-cycles"),
 }
+IdField = Annotated[Id, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(Id)]
 Size = Annotated[int, Field(ge=0, lt=2**48)]
 Figure = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 Samples = list[list[Figure | None]]
@@ -111,7 +121,7 @@ class Area(Record):
 
 class Row(Record):
     kind: Kind
-    id: str
+    id: IdField
     """SET/BACKEND/MULTIPLIER. A kernel that belongs to no multiplier has two parts."""
     operation: str
     check: Check
@@ -127,7 +137,7 @@ class Row(Record):
 
     @model_validator(mode="after")
     def _well_named(self) -> Self:
-        parts = self.id.split("/")
+        parts = self.id.parts
         if len(parts) not in ((3,) if self.kind == "kem" else (2, 3)) or not all(parts):
             raise ValueError(f"the id {self.id!r} is not SET/BACKEND/MULTIPLIER")
         if self.kind == "kem" and self.operation not in KEM_OPERATIONS:
@@ -136,13 +146,13 @@ class Row(Record):
 
 
 class Skipped(Record):
-    id: str
+    id: IdField
     operation: str
     reason: str
 
 
 class Controls(Record):
-    twin_id: str
+    twin_id: IdField
     twin_operation: str
     twin: Samples
     """A second entry of that row, which should not differ from the first."""
@@ -219,6 +229,6 @@ class Results(Record):
     def _sets_are_described(self) -> Self:
         for run in self.runs:
             for row in run.rows:
-                if row.kind == "kem" and row.id.split("/")[0] not in self.sets:
+                if row.kind == "kem" and row.id.set not in self.sets:
                     raise ValueError(f"the set of {row.id} is missing from `sets`")
         return self

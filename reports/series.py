@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from kemrank.errors import UsageError
+from kemrank.ids import Id
 from kemrank.reports import sets, stats
 from kemrank.reports.results import Area, Kind, Origin, Results, Row, Run, SetInfo, Unit
 from kemrank.reports.stats import Estimate, Grid
@@ -39,15 +40,15 @@ class Entry:
         return f"{self.backend}/{self.multiplier}" if self.multiplier else self.backend
 
     @property
-    def id(self) -> str:
-        return f"{self.set}/{self.implementation}"
+    def id(self) -> Id:
+        return Id.of(self.set, self.backend, self.multiplier)
 
 
 class Problem(NamedTuple):
     """A row without a figure."""
 
     status: str
-    id: str
+    id: Id
     operation: str
     reason: str
 
@@ -161,9 +162,17 @@ def _add_rows(series: Series, rows: list[Row]) -> None:
         if figure is None:
             series.problems.append(Problem("skipped", row.id, row.operation, "no usable sample"))
             continue
-        name, backend, multiplier = [*row.id.split("/"), ""][:3]
         series.entries.append(
-            Entry(row.kind, name, backend, multiplier, row.operation, figure, samples, row)
+            Entry(
+                row.kind,
+                row.id.set,
+                row.id.backend,
+                row.id.multiplier,
+                row.operation,
+                figure,
+                samples,
+                row,
+            )
         )
 
 

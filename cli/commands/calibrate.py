@@ -21,8 +21,8 @@ def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.platforms.base import BuildOptions
     from kemrank.cli.platforms.model import Modelled
     from kemrank.model.image import ModelError
-    from kemrank.reports.document import Section
     from kemrank.reports.render import text
+    from kemrank.reports.tables.document import Section
 
     names = [name.lower().removeprefix("model:") for name in args.core or cores.names()]
     for name in names:

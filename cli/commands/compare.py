@@ -20,14 +20,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli import ui
-    from kemrank.reports import comparison, inputs
-    from kemrank.reports.render import one_line
+    from kemrank.reports.rank import comparison
+    from kemrank.reports.read import inputs
+    from kemrank.reports.render import changes, one_line
 
     threshold = _fraction(args.threshold)
     result = comparison.compare(inputs.read(args.old), inputs.read(args.new), threshold)
     for warning in result.warnings:
         ui.warn(one_line(warning))
-    print(comparison.describe(result))
+    print(changes.describe(result))
     if not result.judged:
         few = f" with {comparison.FEWEST_PROCESSES} processes or more" if result.verdicts else ""
         raise UsageError(f"nothing was compared: no row is in both files{few}")

@@ -42,7 +42,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli import ui
-    from kemrank.reports import files, inputs, notes, output, ranking
+    from kemrank.reports import files, output
+    from kemrank.reports.rank import notes, ranking
+    from kemrank.reports.read import inputs
     from kemrank.reports.render import one_line
 
     if not args.files and not args.published:

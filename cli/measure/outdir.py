@@ -15,8 +15,8 @@ from kemrank.cli import ui
 from kemrank.cli.builds import revision
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
-from kemrank.reports import store
 from kemrank.reports.output import write_reports
+from kemrank.reports.read import store
 from kemrank.reports.results import FORMAT, Results, SetInfo
 
 FILES = ("results.json", "results.csv", "report.html", "report.md")

@@ -27,7 +27,9 @@ def load(
 
     The options are those of `kemrank report`. Bad input raises UsageError.
     """
-    from kemrank.reports import frame, inputs, ranking
+    from kemrank.reports.rank import ranking
+    from kemrank.reports.read import inputs
+    from kemrank.reports.tables import frame
 
     if ntru_levels not in ("non-local", "local"):
         raise UsageError(f"unknown ntru_levels {ntru_levels!r}; choose from non-local, local")

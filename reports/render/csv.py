@@ -2,34 +2,25 @@
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from kemrank.reports import formulas
 from kemrank.reports.render import one_line
 from kemrank.reports.series import group
-from kemrank.reports.table import Cell, Table
+from kemrank.reports.tables.document import Section
+from kemrank.reports.tables.table import Cell, Table
 
-if TYPE_CHECKING:  # The tables read the papers' CSV files, which takes `restore`.
-    from kemrank.reports.document import Section
-
-_FORMULA = re.compile(r"'*\s*[-=+@]")
 CONTEXT = ("platform", "machine", "build", "unit", "origin", "source")
 
 
-def defuse(text: str) -> str:
-    """An apostrophe keeps a spreadsheet from reading the text as a formula."""
-    text = one_line(text)
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
-def restore(text: str) -> str:
-    return text.removeprefix("'") if _FORMULA.match(text) else text
+def _text(text: str) -> str:
+    return formulas.defuse(one_line(text))
 
 
 def _cell(value: object) -> str:
     if isinstance(value, str):
-        return defuse(value)
+        return _text(value)
     if value is None or value is pd.NA or value != value:
         return ""
     if isinstance(value, float):
@@ -40,7 +31,7 @@ def _cell(value: object) -> str:
 
 
 def write(frame: pd.DataFrame) -> str:
-    cells = frame.astype(object).map(_cell).rename(columns=defuse)
+    cells = frame.astype(object).map(_cell).rename(columns=_text)
     return cells.to_csv(index=False, lineterminator="\n")
 
 
@@ -56,7 +47,7 @@ def _records(name: str, table: Table) -> list[dict[str, Cell]]:
     return [context | {key: line.get(each) for each, key in keys.items()} for line in table.lines]
 
 
-def render(sections: Sequence["Section"]) -> str:
+def render(sections: Sequence[Section]) -> str:
     """A block for each name of a table, over all runs, with an empty line between blocks."""
     named = group((each for section in sections for each in section.tables), lambda each: each[0])
     blocks = (

@@ -8,13 +8,14 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from kemrank.errors import UsageError
-from kemrank.reports import charts, notes, table
-from kemrank.reports.document import Section
-from kemrank.reports.ranking import EXCHANGE, OPERATIONS, Standings
+from kemrank.reports.rank import notes
+from kemrank.reports.rank.ranking import EXCHANGE, OPERATIONS, Standings
+from kemrank.reports.render import charts
 from kemrank.reports.series import Entry
-from kemrank.reports.tables import rankings
+from kemrank.reports.tables import rankings, table
+from kemrank.reports.tables.document import Section
 
-PAGE = Path(__file__).parent.parent / "page"
+PAGE = Path(__file__).with_name("page")
 OPEN_TABLES = ("ranking", "coprocessor", "area", "problems", "machine", "changes")
 """Those that start unfolded in a full report."""
 

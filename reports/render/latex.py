@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 
-from kemrank.reports.document import Section
 from kemrank.reports.render import one_line
-from kemrank.reports.table import Table
+from kemrank.reports.tables.document import Section
+from kemrank.reports.tables.table import Table
 
 LINES_PER_FLOAT = 40
 FLOATS_PER_FLUSH = 12

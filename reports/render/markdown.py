@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from kemrank.reports.document import Section
 from kemrank.reports.render import one_line
-from kemrank.reports.table import Table
+from kemrank.reports.tables.document import Section
+from kemrank.reports.tables.table import Table
 
 _ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: f"\\{mark}" for mark in "\\`*_[]|~#$"}

@@ -4,9 +4,9 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from itertools import pairwise, zip_longest
 
-from kemrank.reports.document import Section
 from kemrank.reports.render import one_line
-from kemrank.reports.table import Table
+from kemrank.reports.tables.document import Section
+from kemrank.reports.tables.table import Table
 
 WIDTH = 100
 TEXT_CELL_WIDTH = 72

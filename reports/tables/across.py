@@ -2,11 +2,29 @@
 
 from collections.abc import Iterator, Sequence
 
-from kemrank.reports import notes
-from kemrank.reports.ranking import OPERATIONS, TIERS, Place, Standings, Tier, level_order, rank
+from kemrank.reports.rank import notes
+from kemrank.reports.rank.ranking import (
+    OPERATIONS,
+    TIERS,
+    Place,
+    Standings,
+    Tier,
+    level_order,
+    rank,
+)
 from kemrank.reports.series import Series, group
-from kemrank.reports.table import LEVEL, OPERATION, SET, Column, Line, Table, count, figure, ratio
 from kemrank.reports.tables.rankings import TIER, TIER_TITLES
+from kemrank.reports.tables.table import (
+    LEVEL,
+    OPERATION,
+    SET,
+    Column,
+    Line,
+    Table,
+    count,
+    figure,
+    ratio,
+)
 
 BESIDE_FIRST = 2
 """How many runs fit in one table beside the first."""

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from kemrank.reports import inputs
-from kemrank.reports.ranking import Standings
+from kemrank.reports.rank.ranking import Standings
+from kemrank.reports.read import inputs
 from kemrank.reports.results import KEM_OPERATIONS, Area
 from kemrank.reports.series import Entry, group
-from kemrank.reports.table import (
+from kemrank.reports.tables.table import (
     BACKEND,
     OPERATION,
     SET,

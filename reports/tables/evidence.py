@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kemrank.reports.ranking import Standings
-from kemrank.reports.table import OPERATION, Column, Line, Table, figure
+from kemrank.reports.rank.ranking import Standings
+from kemrank.reports.tables.table import OPERATION, Column, Line, Table, figure
 
 ID = Column("id")
 

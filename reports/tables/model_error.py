@@ -8,13 +8,13 @@ from statistics import median
 from typing import NamedTuple
 
 from kemrank import cores
-from kemrank.reports.ranking import Place, Standings, rank, tier_of
+from kemrank.reports.rank.ranking import Place, Standings, rank, tier_of
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.stats import Estimate
-from kemrank.reports.table import OPERATION, Column, Line, Table, change, count, figure
 from kemrank.reports.tables.across import Ranks, legend, order, verdict
 from kemrank.reports.tables.parts import lanes_of
 from kemrank.reports.tables.rankings import TIER_TITLES
+from kemrank.reports.tables.table import OPERATION, Column, Line, Table, change, count, figure
 
 MODEL_PREFIX = "model:"
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from kemrank.reports.ranking import REF, Standings
+from kemrank.reports.rank.ranking import REF, Standings
 from kemrank.reports.results import KEM_OPERATIONS, Kind, Shares
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.sets import ONE_RING_FAMILIES
-from kemrank.reports.table import (
+from kemrank.reports.tables.table import (
     BACKEND,
     IMPLEMENTATION,
     OPERATION,

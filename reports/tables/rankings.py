@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from kemrank.reports import notes
-from kemrank.reports.ranking import (
+from kemrank.reports.rank import notes
+from kemrank.reports.rank.ranking import (
     EXCHANGE,
     OPERATIONS,
     Place,
@@ -16,7 +16,7 @@ from kemrank.reports.ranking import (
 )
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series, group
-from kemrank.reports.table import (
+from kemrank.reports.tables.table import (
     LEVEL,
     OPERATION,
     SET,

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kemrank.reports import notes, stats
-from kemrank.reports.ranking import EXCHANGE, Place, Standings, by_speed, rank, tier_of
+from kemrank.reports import stats
+from kemrank.reports.rank import notes
+from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings, by_speed, rank, tier_of
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.stats import Estimate
-from kemrank.reports.table import BACKEND, OPERATION, SET, Column, Line, Table, figure, ratio
 from kemrank.reports.tables.rankings import which
+from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Line, Table, figure, ratio
 
 
 class Pair(NamedTuple):

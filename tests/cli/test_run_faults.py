@@ -20,7 +20,7 @@ from kemrank.cli.hosts import child
 from kemrank.cli.measure.outdir import FILES, OutputFolder
 from kemrank.cli.measure.row_cache import RowCache
 from kemrank.errors import UsageError
-from kemrank.reports import store
+from kemrank.reports.read import store
 
 SUITE = 'sets = "lightsaber"\nbackends = "ref"\nmultipliers.saber = "ntt"\nseconds = {}'
 TINY = "-Dsets=lightsaber -Dbackends=ref -Dmultipliers=ntt"

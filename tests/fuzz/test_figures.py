@@ -9,7 +9,9 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
-from kemrank.reports import numerals, output, ranking, store, typed
+from kemrank.reports import output
+from kemrank.reports.rank import ranking
+from kemrank.reports.read import numerals, store, typed
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import FIGURE_RANGE, from_run
 

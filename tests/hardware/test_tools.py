@@ -14,7 +14,7 @@ from kemrank.errors import UsageError
 from kemrank.hardware import images, simulator, synthesis, tools
 from kemrank.hardware.interface import BUTTERFLIES, RAM
 from kemrank.reports import output
-from kemrank.reports.ranking import rank_all
+from kemrank.reports.rank.ranking import rank_all
 from kemrank.reports.series import from_run
 
 

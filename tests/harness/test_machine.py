@@ -12,7 +12,9 @@ from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import native
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.errors import UsageError
-from kemrank.reports import output, ranking, store
+from kemrank.reports import output
+from kemrank.reports.rank import ranking
+from kemrank.reports.read import store
 from kemrank.reports.results import Counter, Refusal
 from kemrank.reports.series import from_run
 

@@ -145,7 +145,7 @@ FAULTS = {
         "fuzz/test_figures.py::test_a_damaged_results_file",
     ),
     "an ambiguous numeral is guessed": Fault(
-        "reports/numerals.py",
+        "reports/read/numerals.py",
         "if len(set(found.values())) == 1:",
         "if not marks or len(set(found.values())) == 1:",
         "fuzz/test_figures.py::test_a_numeral_is_read_rightly_or_not_at_all",

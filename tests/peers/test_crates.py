@@ -16,7 +16,7 @@ from kemrank.cli.peers.party import Party
 from kemrank.cli.selection import suites
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
-from kemrank.reports import store
+from kemrank.reports.read import store
 from kemrank.reports.results import Peer
 
 OFFLINE = """echo 'error: failed to download from the registry'

@@ -19,7 +19,7 @@ from kemrank.cli.setup import paths
 from kemrank.model import profile
 from kemrank.model.bench import PeerBench
 from kemrank.model.image import Image
-from kemrank.reports import store
+from kemrank.reports.read import store
 from kemrank.reports.results import KEM_OPERATIONS, Peer
 
 pytestmark = pytest.mark.xdist_group("modelled peers")

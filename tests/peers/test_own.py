@@ -10,7 +10,7 @@ from kemrank.cli.main import main
 from kemrank.cli.selection import suite_file
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
-from kemrank.reports import store
+from kemrank.reports.read import store
 
 pytestmark = pytest.mark.xdist_group("own")
 

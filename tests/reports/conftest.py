@@ -7,7 +7,7 @@ from subprocess import CompletedProcess
 import pytest
 
 from kemrank.cli.main import main
-from kemrank.reports import store
+from kemrank.reports.read import store
 
 
 @pytest.fixture

@@ -10,10 +10,11 @@ import pytest
 from markdown_it import MarkdownIt
 from synthetic import LABELS, hostile
 
-from kemrank.reports import output, tables
-from kemrank.reports.ranking import rank_all
+from kemrank.reports import output
+from kemrank.reports.rank.ranking import rank_all
 from kemrank.reports.render import latex
 from kemrank.reports.series import from_run
+from kemrank.reports.tables import index
 
 FIXED_COLUMNS = (
     "platform,id,scheme,backend,multiplier,operation,unit,median,ci_low,ci_high,level,rank,ratio,"
@@ -52,8 +53,8 @@ def test_each_table_renders_alone_and_among_all(form):
     results = hostile("plain")
     runs = rank_all([from_run(results, run) for run in results.runs])
     whole = set(output.render(runs, form, ["all"]).splitlines())
-    alone = [output.render(runs, form, [name]) for name in tables.NAMES]
-    assert len(set(alone)) == len(tables.NAMES)
+    alone = [output.render(runs, form, [name]) for name in index.NAMES]
+    assert len(set(alone)) == len(index.NAMES)
     for text in alone:
         lines = [line for line in text.splitlines() if "saber" in line or "shake128" in line]
         assert whole.issuperset(lines)

@@ -13,7 +13,7 @@ from synthetic import full_run, results
 
 import kemrank
 from kemrank.cli.setup import paths
-from kemrank.reports import store, typed
+from kemrank.reports.read import store, typed
 
 FORMAT_1 = Path(__file__).with_name("data") / "format-1.json"
 """Cut down from a real run. It must stay readable, so never regenerate it."""
@@ -28,7 +28,9 @@ def changed(place, value):
 
 
 def test_the_published_schema_is_current():
-    assert SCHEMA.read_text() == store.schema(), "redo it with `python -m kemrank.reports.store`"
+    assert SCHEMA.read_text() == store.schema(), (
+        "redo it with `python -m kemrank.reports.read.store`"
+    )
 
 
 def test_saved_results_load_unchanged_and_meet_the_schema(saved):

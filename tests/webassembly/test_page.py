@@ -18,8 +18,8 @@ from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import headless, tools
 from kemrank.cli.wasm.build import SOURCES
 from kemrank.cli.wasm.server import serve
-from kemrank.reports import store
-from kemrank.reports.ranking import OPERATIONS, Standings
+from kemrank.reports.rank.ranking import OPERATIONS, Standings
+from kemrank.reports.read import store
 from kemrank.reports.series import from_run
 
 pytestmark = pytest.mark.xdist_group("webassembly")

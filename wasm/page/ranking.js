@@ -1,4 +1,4 @@
-// Ranks the sets by the rules of reports/ranking.py. A test holds the two to the same ranks.
+// Ranks the sets by the rules of reports/rank/ranking.py. A test holds the two to the same ranks.
 
 /** @typedef {import("./types.js").Samples} Samples */
 /** @typedef {{id: string, set: string, ref: boolean, samples: Samples, time: number}} Entry */

@@ -1,4 +1,4 @@
-"""Loads and saves results.json. `python -m kemrank.reports.store` prints its JSON Schema."""
+"""Loads and saves results.json. `python -m kemrank.reports.read.store` prints its JSON Schema."""
 
 import json
 from collections.abc import Callable

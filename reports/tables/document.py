@@ -3,15 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from kemrank.reports import notes, tables
-from kemrank.reports.ranking import Standings
+from kemrank.reports.rank import notes
+from kemrank.reports.rank.ranking import Standings
+from kemrank.reports.tables import index
 
 
 class Section(NamedTuple):
     title: str
     about: list[str]
     alerts: list[str]
-    tables: tables.Named
+    tables: index.Named
     standings: Standings | None = None
 
 
@@ -22,11 +23,11 @@ def section(standings: Standings, names: Iterable[str], *, numbered: bool = Fals
         title += f", {series.build}"
     credit = [f"From {series.source}."] if series.source else []
     about = [series.conditions, *credit, *series.remarks]
-    return Section(title, about, notes.alerts(series), tables.of_run(standings, names), standings)
+    return Section(title, about, notes.alerts(series), index.of_run(standings, names), standings)
 
 
 def sections(runs: Sequence[Standings], names: Sequence[str]) -> list[Section]:
     """A run that has none of the named tables appears only if it has something to warn of."""
     found = [section(run, names, numbered=len(runs) > 1) for run in runs]
-    found.append(Section("Across runs", [], [], tables.across_runs(runs, names)))
+    found.append(Section("Across runs", [], [], index.across_runs(runs, names)))
     return [each for each in found if each.tables or each.alerts]

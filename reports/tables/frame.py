@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from kemrank.reports.ranking import Standings
-from kemrank.reports.table import Cell
+from kemrank.reports.rank.ranking import Standings
+from kemrank.reports.tables.table import Cell
 
 COLUMNS = {
     **dict.fromkeys(("platform", "id", "scheme", "backend", "multiplier", "operation"), "string"),

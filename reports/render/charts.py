@@ -6,11 +6,11 @@ from html import escape
 from itertools import cycle
 from typing import Any, NamedTuple
 
-from kemrank.reports.ranking import EXCHANGE, Place, Standings, level_order
+from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings, level_order
 from kemrank.reports.results import KEM_OPERATIONS, SetInfo
 from kemrank.reports.series import Entry, Series, group
-from kemrank.reports.table import count, short, three_digits
 from kemrank.reports.tables import parts, rankings, strategies
+from kemrank.reports.tables.table import count, short, three_digits
 
 Json = dict[str, Any]
 Views = dict[str, list[Json]]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Sequence
 from string import ascii_lowercase
 
-from kemrank.reports import notes, tables
-from kemrank.reports.ranking import Standings, by_speed, tier_of
+from kemrank.reports.rank import notes
+from kemrank.reports.rank.ranking import Standings, by_speed, tier_of
 from kemrank.reports.render import text
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Series, group
-from kemrank.reports.table import SET, Column, Line, Table, count, short, three_digits
-from kemrank.reports.tables import rankings, strategies
+from kemrank.reports.tables import index, rankings, strategies
 from kemrank.reports.tables.strategies import Pair
+from kemrank.reports.tables.table import SET, Column, Line, Table, count, short, three_digits
 
 PART_TABLES = ("multipliers", "kernels", "keccak")
 TIES = {"measured": "Rows tie within 1% or noise.", "modelled": "Modelled rows tie under 5%."}
@@ -23,12 +23,12 @@ def summarise(standings: Standings, earlier: Sequence[Standings] = ()) -> str:
     lines = text.wrap(f"== {series.name}: {series.conditions}")
     if standings.tiers:
         lines += _ranking(standings, said) + text.paragraphs(_family_lines(standings))
-        if others := [name for name, _ in tables.of_run(standings, PART_TABLES)]:
+        if others := [name for name, _ in index.of_run(standings, PART_TABLES)]:
             lines += text.wrap(f"The report also has tables of {', '.join(others)}.")
     else:
-        for _, table in tables.of_run(standings, PART_TABLES):
+        for _, table in index.of_run(standings, PART_TABLES):
             lines += ["", table.title, *text.grid(table, compact=True)]
-    for _, table in tables.of_run(standings, ["coprocessor"]):
+    for _, table in index.of_run(standings, ["coprocessor"]):
         lines += ["", *text.grid(table, compact=True), *text.paragraphs(table.notes)]
     lines += _peers(series)
     if not series.entries:

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from kemrank.errors import UsageError
-from kemrank.reports.render.csv import restore
+from kemrank.reports.formulas import restore
 
 DELIMITERS = ",;\t|"
 MOST_TITLE_LINES = 100

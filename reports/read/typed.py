@@ -8,10 +8,12 @@ from typing import TypeVar, get_args
 import numpy as np
 
 from kemrank.errors import UsageError
-from kemrank.reports import files, numerals, sets, sheet
+from kemrank.ids import Id
+from kemrank.reports import files, sets
+from kemrank.reports.read import numerals, sheet
+from kemrank.reports.read.sheet import Record, key
 from kemrank.reports.results import Kind, Unit
 from kemrank.reports.series import FIGURE_RANGE, Entry, Problem, Scheme, Series, group
-from kemrank.reports.sheet import Record, key
 from kemrank.reports.stats import Estimate
 
 SIZE_LIMIT = 16 * files.MIB
@@ -100,7 +102,7 @@ class _Reader:
         backend = BACKENDS.get(re.sub(r"[-_.\s]", "", backend), backend)
         multiplier = MULTIPLIERS.get(key(cells["multiplier"]), cells["multiplier"].lower())
         series = self._series(cells, unit)
-        label = "/".join(filter(None, (name, backend, multiplier)))
+        label = Id.of(name, backend, multiplier)
         if cells["median"].casefold() in NO_FIGURE:
             reason = f"line {record.line} has no figure"
             series.problems.append(Problem("skipped", label, operation, reason))

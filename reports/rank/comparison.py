@@ -7,10 +7,8 @@ from typing import Literal, NamedTuple
 
 from kemrank.errors import UsageError
 from kemrank.reports import stats
-from kemrank.reports.render import one_line, text
 from kemrank.reports.series import Entry, Series
 from kemrank.reports.stats import Estimate, Grid
-from kemrank.reports.table import OPERATION, Column, Line, Table, change, figure
 
 FEWEST_PROCESSES = 3
 """With fewer, two intervals are too often disjoint by chance."""
@@ -146,7 +144,7 @@ def _match(old: Series, new: Series, threshold: float) -> Match:
         match.notes.append("A model repeats exactly, but under 5% its changes may not be real.")
     if (drift := _drift(old, new)) != 1:
         match.notes.append(
-            f"The fixed workload's time changed by at least {change(drift - 1)}. "
+            f"The fixed workload's time changed by at least {drift - 1:+z.1%}. "
             "Changes are net of that."
         )
     later = {(entry.kind, entry.id, entry.operation): entry for entry in new.entries}
@@ -198,34 +196,3 @@ def _judge(ratio: Estimate, threshold: float) -> Verdict:
     if round(abs(ratio.value - 1), 12) <= threshold:
         return "within threshold"
     return "SLOWER" if ratio.value > 1 else "faster"
-
-
-def describe(comparison: Comparison) -> str:
-    blocks = [_describe_match(match) for match in comparison.matches]
-    for heading, rows in (("Vanished:", comparison.vanished), ("Only in NEW:", comparison.added)):
-        if rows:
-            blocks.append([heading, *(f"  {one_line(row)}" for row in rows)])
-    counts = ", ".join(f"{number} {verdict}" for verdict, number in comparison.verdicts.items())
-    outcome = "Regression" if comparison.regressed else "No regression"
-    if comparison.judged:
-        blocks.append([f"{outcome} at a threshold of {comparison.threshold * 100:g}%: {counts}."])
-    return "\n\n".join("\n".join(block) for block in blocks)
-
-
-def _describe_match(match: Match) -> list[str]:
-    lines: list[Line] = [
-        {
-            Column("id"): entry.id,
-            OPERATION: entry.operation,
-            Column("old", figure): old,
-            Column("new", figure): new,
-            Column("change", change): ratio.value - 1,
-            Column("from", change, "interval"): ratio.low and ratio.low - 1,
-            Column("to", change, "interval"): ratio.high and ratio.high - 1,
-            Column("verdict"): verdict,
-        }
-        for entry, old, new, ratio, verdict in sorted(match.changes, key=lambda c: -c.ratio.value)
-    ]
-    sides = (("OLD", match.old), ("NEW", match.new))
-    heading = text.paragraphs(f"{side} {run.name}: {run.conditions}" for side, run in sides)
-    return heading + (text.grid(Table("", lines)) if lines else []) + text.paragraphs(match.notes)

@@ -1,9 +1,9 @@
 """What a reader must know before comparing two rows."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from kemrank.reports.ranking import Standings, Tier
+from kemrank.reports.rank.ranking import Standings, Tier
 from kemrank.reports.results import OTHER_FAMILY, Origin
 from kemrank.reports.series import Series, group
 
@@ -85,7 +85,7 @@ def alerts(series: Series) -> list[str]:
     return lines
 
 
-def _some(names: list[str], most: int) -> str:
+def _some(names: Sequence[str], most: int) -> str:
     names = list(dict.fromkeys(names))
     rest = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + rest

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from kemrank.errors import UsageError
-from kemrank.reports import files, patterns, store, typed
+from kemrank.reports import files, patterns
+from kemrank.reports.read import store, typed
 from kemrank.reports.series import Series, from_run
 from kemrank.reports.sets import NtruLevels
 

@@ -1,0 +1,1 @@
+"""Ranks rows, compares runs, and says what qualifies the outcome."""

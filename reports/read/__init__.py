@@ -1,0 +1,1 @@
+"""Reads results files, typed CSV and the papers' figures."""
