@@ -7,12 +7,12 @@ hash_constants = custom_target(
 # Each back end's `keccak` runner and its flags, and the permutations that it calls. On NEON the
 # `timed` permutations are slower in the cycle model, and only the harness links them.
 in_step = files('keccak_x2/scheduler.c')
-staggered = files('keccak_x2/staggered.c')
+staggered = files('keccak_x2/neon/staggered.c')
 # GCC would vectorise the runners' moves of single words, at a loss.
 single_words = ['-fno-tree-vectorize']
 keccaks = {
-  'ref': {'runner': files('keccak/permute.c', 'keccak/sponge.c'), 'args': []},
-  'neon': {'runner': files('keccak_x2/serial.c'), 'args': [], 'used': ['x1'], 'timed': ['x2', 'x3']},
+  'ref': {'runner': files('keccak/ref/permute.c', 'keccak/ref/sponge.c'), 'args': []},
+  'neon': {'runner': files('keccak_x2/neon/serial.c'), 'args': [], 'used': ['x1'], 'timed': ['x2', 'x3']},
   'neon-rdm': {
     'runner': staggered,
     'args': single_words + ['-DKR_KECCAK_FAST_LANES=1'],
@@ -34,22 +34,22 @@ keccak_generator_parts = files('generate/hash_constants.py', 'generate/keccak_or
 
 software_nineties = {
   'aes': 'nineties/aes_bitsliced.c',
-  '256': 'nineties/sha2_compress.c',
-  '512': 'nineties/sha2_compress.c',
+  '256': 'nineties/ref/sha2.c',
+  '512': 'nineties/ref/sha2.c',
 }
-armv8_nineties = software_nineties + {'aes': 'nineties/aes_armv8.c', '256': 'nineties/sha256_armv8.c'}
+armv8_nineties = software_nineties + {'aes': 'nineties/neon/aes.c', '256': 'nineties/neon/sha256.c'}
 x86_nineties = software_nineties + {
-  'aes': 'nineties/aes_x86.c',
-  '256': ['nineties/sha256_x86.c', 'nineties/sha2_compress.c'],
+  'aes': 'nineties/x86/aes.c',
+  '256': ['nineties/x86/sha256.c', 'nineties/ref/sha2.c'],
 }
 nineties_sources = {
   'ref': software_nineties,
   'neon': software_nineties,
-  'wasm-simd': software_nineties + {'256': 'nineties/sha2_wasm.c', '512': 'nineties/sha2_wasm.c'},
+  'wasm-simd': software_nineties + {'256': 'nineties/wasm/sha2.c', '512': 'nineties/wasm/sha2.c'},
   'avx2': x86_nineties,
   'avx512': x86_nineties,
   'neon-aes': armv8_nineties,
-  'neon-sha3': armv8_nineties + {'512': 'nineties/sha512_armv8.c'},
+  'neon-sha3': armv8_nineties + {'512': 'nineties/neon/sha512.c'},
 }
 
 # The 90s sets share their primitives' kernels, so the first of them in this build lists them.
@@ -113,7 +113,7 @@ foreach name, flags : backend_args
     if width == 4  # sum the parities as written in the source
       args += cc.get_supported_arguments('-fno-tree-reassoc')
     endif
-    units += [[f'keccak-x@width@-@name@', files('keccak_x2/permute.c') + [hash_constants], args]]
+    units += [[f'keccak-x@width@-@name@', files('keccak_x2/x86_wasm/permute.c') + [hash_constants], args]]
   endforeach
   units += [[f'keccak-@name@', sources['used'], flags + keccak['args']]]
   kernel_units += [[f'kernels-keccak-@name@', sources['timed'], flags + keccak['args']]]

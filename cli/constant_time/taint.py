@@ -49,7 +49,7 @@ def _is_clean(reply: Reply) -> bool:
 
 def _mimics_a_register_instruction(place: Place) -> bool:
     """SIMDe may branch or index where the instruction that it stands in for does neither."""
-    in_simde = re.search(r"(^|/)simde/|^common/simde\.h:", place.line)
+    in_simde = re.search(r"(^|/)simde/|^common/vector/x86/simde\.h:", place.line)
     return bool(in_simde) and not re.search("load|store|gather|scatter", place.function)
 
 

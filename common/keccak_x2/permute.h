@@ -1,5 +1,5 @@
 /* The vector back ends' permutations, and all that the lane scheduler knows of an instruction set.
- * common/generate/keccak_assembly.py writes NEON's, and permute.c holds the others. */
+ * common/generate/keccak_assembly.py writes NEON's, and x86_wasm/permute.c holds the others. */
 #ifndef KR_KECCAK_X2_PERMUTE_H
 #define KR_KECCAK_X2_PERMUTE_H
 

@@ -15,7 +15,7 @@
 
 #if KR_V128
 
-#include "common/v128.h"
+#include "common/vector/neon_wasm/moves.h"
 
 typedef kr_u8v slice;
 #define SLICE_BLOCKS 8

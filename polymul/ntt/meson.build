@@ -2,13 +2,13 @@
 subdir('kyber')
 
 ntt_tables = custom_target(input: 'generate/tables.py', output: 'root_tables.h', command: [python, '@INPUT@', '@OUTPUT@'])
-ntt_residue_tables = custom_target(
-  input: 'generate/residue_tables.py',
-  output: 'residue_tables.h',
+ntt_tables_16 = custom_target(
+  input: 'generate/tables_16.py',
+  output: 'tables_16.h',
   command: [python, '-B', '@INPUT@', '@OUTPUT@'],
   depend_files: 'generate/tables.py',
 )
-ntt_saber_neon = [ntt_tables, files('negacyclic.c', 'forward_256_neon.c', 'base_toeplitz_neon.c', 'inverse_neon.c')]
+ntt_saber_neon = [ntt_tables, files('negacyclic.c', 'neon/forward_256.c', 'neon/base_toeplitz.c', 'neon/inverse.c')]
 foreach kernel : ['forward_256', 'dot_256']
   ntt_saber_neon += custom_target(
     input: 'generate' / kernel + '.py',
@@ -19,11 +19,11 @@ foreach kernel : ['forward_256', 'dot_256']
     capture: true,
   )
 endforeach
-ntt_ref = [ntt_tables, files('transform_ref.c')]
-ntt_neon = [ntt_tables, files('forward_neon.c', 'inverse_neon.c')]
-ntt_residues = [ntt_residue_tables, files('residues.c', 'negacyclic.c')]
-ntt_cyclic_lanes = [ntt_tables, files('transform_lanes.c', 'cyclic.c')]
-ntt_kernels = [ntt_tables, ntt_residue_tables, files('kernels.c')]
+ntt_ref = [ntt_tables, files('ref/transform.c')]
+ntt_neon = [ntt_tables, files('neon/forward.c', 'neon/inverse.c')]
+ntt_16 = [ntt_tables_16, files('x86_wasm/transform_16.c', 'negacyclic.c')]
+ntt_32 = [ntt_tables, files('x86_wasm/transform_32.c', 'cyclic.c')]
+ntt_kernels = [ntt_tables, ntt_tables_16, files('kernels.c')]
 
 # The NTRU rings whose blocks have an odd degree. Each base product asserts that it fits its ring.
 ntt_odd_rings = {}
@@ -31,9 +31,9 @@ foreach ring : ['ntru677', 'ntru701', 'ntru821', 'ntru1373']
   ntt_odd_rings += {
     ring: {
       'ref': ntt_ref + files('cyclic.c'),
-      'neon': ntt_neon + files('cyclic.c', 'base_cyclic_neon.c'),
-      'x86': ntt_cyclic_lanes,
-      'wasm': ntt_cyclic_lanes,
+      'neon': ntt_neon + files('cyclic.c', 'neon/base_cyclic.c'),
+      'x86': ntt_32,
+      'wasm': ntt_32,
     },
   }
 endforeach
@@ -44,14 +44,14 @@ strategy = {
     'saber': {
       'ref': ntt_ref + files('negacyclic.c'),
       'neon': ntt_saber_neon,
-      'x86': ntt_residues,
-      'wasm': ntt_residues,
+      'x86': ntt_16,
+      'wasm': ntt_16,
     },
     'ntru': {
       'ref': ntt_ref + files('cyclic.c'),
-      'neon': ntt_neon + files('cyclic.c', 'base_schoolbook_neon.c'),
-      'x86': ntt_cyclic_lanes,
-      'wasm': ntt_cyclic_lanes,
+      'neon': ntt_neon + files('cyclic.c', 'neon/base_schoolbook.c'),
+      'x86': ntt_32,
+      'wasm': ntt_32,
     },
   },
   'kernels': {'kyber': ntt_kyber_kernels, 'saber': ntt_kernels, 'ntru': ntt_kernels},

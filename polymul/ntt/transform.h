@@ -26,13 +26,13 @@
 #define NTT_RESIDUES ((KR_X86 || KR_WASM) && KR_WRAP == -1)
 
 #if NTT_RESIDUES
-#include "polymul/ntt/residues.h"
+#include "polymul/ntt/x86_wasm/transform_16.h"
 #else
 
 #if KR_NEON
-#include "polymul/ntt/tables_neon.h"
+#include "polymul/ntt/neon/tables.h"
 #else
-#include "polymul/ntt/tables_ref.h"
+#include "polymul/ntt/ref/tables.h"
 #endif
 
 /* Defines ntt_{single,first,second}_{cyclic,negacyclic}: the tables for the main prime alone, and

@@ -7,12 +7,12 @@
 
 #include "common/kernel.h"
 #include "polymul/tmvp/header.h"
-#include "polymul/tmvp/leaf.h"
+#include "polymul/tmvp/ref/leaf.h"
 
 #if KR_NEON
 #include TMVP_HEADER(leaves)
 #elif KR_VECTORS
-#include "polymul/tmvp/pairs_leaf.h"
+#include "polymul/tmvp/x86_wasm/leaf.h"
 #endif
 
 #ifdef __x86_64__

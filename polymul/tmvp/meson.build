@@ -4,10 +4,10 @@ foreach ring_name, ring : rings
     continue
   endif
   by_isa = {}
-  foreach kind, isas : {'ref': ['ref'], 'neon': ['neon'], 'pairs': ['x86', 'wasm']}
+  foreach kind, isas : {'ref': ['ref'], 'neon': ['neon'], 'x86_wasm': ['x86', 'wasm']}
     header = custom_target(output: f'@ring_name@-@kind@.h', kwargs: toeplitz[ring_name])
     foreach isa : isas
-      by_isa += {isa: [files(kind + '.c'), header]}
+      by_isa += {isa: [files(kind / 'multiplier.c'), header]}
     endforeach
   endforeach
   tmvp_sources += {ring_name: by_isa}

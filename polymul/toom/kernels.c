@@ -17,16 +17,16 @@
 #include "common/kernel.h"
 
 #if KR_NEON
-#include "polymul/toom/neon.h"
+#include "polymul/toom/neon/chain.h"
 #if KR_LOG_Q
 #include TOOM_HEADER_OF(saber, blocks)
 #else
 #include TOOM_HEADER_OF(kyber, blocks)
 #endif
 #elif KR_VECTORS
-#include "polymul/toom/rows.h"
+#include "polymul/toom/x86_wasm/chain.h"
 #else
-#include "polymul/toom/ref.h"
+#include "polymul/toom/ref/chain.h"
 #endif
 
 #ifdef __x86_64__

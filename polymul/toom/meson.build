@@ -1,5 +1,5 @@
 toom_generator = []
-foreach module : ['__init__', '__main__', 'arithmetic', 'chains', 'neon', 'ref', 'routines', 'rows', 'steps', 'strided', 'vectors']
+foreach module : ['__init__', '__main__', 'arithmetic', 'chains', 'neon', 'ref', 'routines', 'steps', 'strided', 'vectors', 'x86_wasm']
   toom_generator += files('generate' / module + '.py')
 endforeach
 
@@ -11,7 +11,7 @@ foreach ring_name, ring : rings
     shape += value.to_string()
   endforeach
   headers = {}
-  foreach target : ['ref', 'a72', 'm1', 'rows'] + (ring_name in ['kyber', 'saber'] ? ['blocks'] : [])
+  foreach target : ['ref', 'a72', 'm1', 'x86_wasm'] + (ring_name in ['kyber', 'saber'] ? ['blocks'] : [])
     headers += {
       target: custom_target(
         output: f'@ring_name@_@target@.h',
@@ -23,17 +23,17 @@ foreach ring_name, ring : rings
   endforeach
   toom_sources += {
     ring_name: {
-      'ref': [files('ref.c'), headers['ref']],
-      'neon': [files('neon.c'), headers['a72'], headers['m1']],
-      'x86': [files('rows.c'), headers['rows']],
-      'wasm': [files('rows.c'), headers['rows']],
+      'ref': [files('ref/multiplier.c'), headers['ref']],
+      'neon': [files('neon/multiplier.c'), headers['a72'], headers['m1']],
+      'x86': [files('x86_wasm/multiplier.c'), headers['x86_wasm']],
+      'wasm': [files('x86_wasm/multiplier.c'), headers['x86_wasm']],
     },
   }
   # The building blocks depend only on the arithmetic, so NTRU's rings take Saber's.
   if 'blocks' in headers
     blocks = headers['blocks']
   endif
-  vector_headers = host_machine.cpu_family() == 'aarch64' ? [headers['a72'], headers['m1'], blocks] : [headers['rows']]
+  vector_headers = host_machine.cpu_family() == 'aarch64' ? [headers['a72'], headers['m1'], blocks] : [headers['x86_wasm']]
   toom_kernels += {ring_name: [files('kernels.c'), headers['ref'], vector_headers]}
 endforeach
 

@@ -30,14 +30,14 @@ foreach pattern, variant : kyber_variants
 endforeach
 
 kyber_logic = files('kem.c', 'pke.c')
-kyber_shuffles = custom_target(output: 'shuffles.inc', command: [python, files('shuffles.py')], capture: true)
+kyber_shuffles = custom_target(output: 'shuffles.inc', command: [python, files('generate/shuffles.py')], capture: true)
 family = {
   'submitted': 'ntt',
   'sources': {'ref': kyber_logic, 'neon': kyber_logic, 'x86': kyber_logic, 'wasm': kyber_logic},
   'shared': {
     'ref': files('ref/poly.c'),
-    'neon': files('neon/encode.c', 'neon/noise.c', 'neon/uniform.c', 'v128/compress.c') + [kyber_shuffles],
-    'wasm': files('wasm/encode.c', 'wasm/noise.c', 'wasm/uniform.c', 'v128/compress.c') + [kyber_shuffles],
+    'neon': files('neon/encode.c', 'neon/noise.c', 'neon/uniform.c', 'neon_wasm/compress.c') + [kyber_shuffles],
+    'wasm': files('wasm/encode.c', 'wasm/noise.c', 'wasm/uniform.c', 'neon_wasm/compress.c') + [kyber_shuffles],
     'x86': files('x86/encode.c', 'x86/noise.c', 'x86/uniform.c') + [kyber_shuffles],
   },
   'kernels': files('kernels.c'),

@@ -19,10 +19,10 @@ endforeach
 family = {
   'submitted': 'toom',
   'sources': {
-    'ref': files('kem.c', 'poly_ref.c'),
-    'neon': files('kem.c', 'poly_v128.c'),
-    'wasm': files('kem.c', 'poly_v128.c'),
-    'x86': files('kem.c', 'poly_x86.c'),
+    'ref': files('kem.c', 'ref/poly.c'),
+    'neon': files('kem.c', 'neon_wasm/poly.c'),
+    'wasm': files('kem.c', 'neon_wasm/poly.c'),
+    'x86': files('kem.c', 'x86/poly.c'),
   },
   'kernels': files('kernels.c'),
   'sets': saber_sets,

@@ -32,7 +32,7 @@ def replace(file, old, new):
 
 def test_planted_faults_in_a_multiplier_and_a_scheme(kemrank):
     root = kemrank.use_copy("-Dsets=lightsaber,ntru-hps2048509 -Dbackends=ref -Dmultipliers=toom")
-    table = root / "polymul/toom/ref.c"
+    table = root / "polymul/toom/ref/multiplier.c"
     (declaration,) = re.findall(r"\.stack_bytes = .*", table.read_text())
     replace(table, declaration, ".stack_bytes = 0,")
     # A secret in the room for public values.

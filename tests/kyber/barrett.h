@@ -2,7 +2,7 @@
 #ifndef KR_TEST_KYBER_BARRETT_H
 #define KR_TEST_KYBER_BARRETT_H
 
-#include "polymul/kyber_domain/barrett.h"
+#include "polymul/kyber_domain/vector/barrett.h"
 #include "tests/kyber/plain.h"
 
 static int product_bound(int a)

@@ -4,7 +4,7 @@ foreach name : ['ref', 'neon', 'avx2', 'avx512', 'wasm-simd']
     continue
   endif
   isa = backends[name]['isa']
-  form = isa in ['neon', 'wasm'] ? 'v128' : isa
+  form = isa in ['neon', 'wasm'] ? 'neon_wasm' : isa
   flags = backend_args[name] + ring_args['kyber'] + ['-DFEATURES=(@0@)'.format(backends[name]['features'])]
   c_tests += [
     [f'kyber-field-@name@', files(f'field_@form@_test.c') + kyber_guard, flags],

@@ -5,11 +5,11 @@
 #include "tests/support/check.h"
 
 #if TOOM
-#include "polymul/toom/ref.h"
+#include "polymul/toom/ref/chain.h"
 #define LIMIT (INT64_C(1) << 30)
 #define REDUCE(x) reduce((sum)(x), 0)
 #else
-#include "polymul/schoolbook/ref.c" // NOLINT(bugprone-suspicious-include): the reduction is private
+#include "polymul/schoolbook/ref/multiplier.c" // NOLINT(bugprone-suspicious-include): the reduction is private
 #define LIMIT (INT64_C(1) << 34)
 #define REDUCE(x) reduce(x)
 #endif

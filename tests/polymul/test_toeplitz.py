@@ -3,7 +3,7 @@
 import pytest
 
 from codegen.recipe import RecipeError
-from polymul.tmvp.generate import chains, neon, pairs, ref
+from polymul.tmvp.generate import chains, neon, ref, x86_wasm
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_bad_chains_modulo_3(monkeypatch, chain, complaint):
 def test_bad_chains_on_x86_and_wasm(monkeypatch, recipe, complaint):
     monkeypatch.setitem(chains.PAIRS_MODULO_Q, 677, ((recipe, 1),) * 3)
     with pytest.raises(RecipeError, match=complaint):
-        pairs.multiplier(n=677, log_q=11)
+        x86_wasm.multiplier(n=677, log_q=11)
 
 
 def test_a_bad_chain_in_portable_c(monkeypatch):

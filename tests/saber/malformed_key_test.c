@@ -2,7 +2,7 @@
  * the multipliers accept no more. Every implementation must treat such a key as the clamped one. */
 #include <string.h>
 
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "kemrank.h"
 #include "tests/support/check.h"
 

@@ -1,7 +1,7 @@
 /* Packing against its bit-by-bit definition, at every width, for one back end. */
 #include <string.h>
 
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "tests/saber/main.h"
 #include "tests/support/fence.h"
 

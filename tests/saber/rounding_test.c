@@ -1,6 +1,6 @@
 /* Saber's rounding and clamping against their definitions, on every input, for one set and back
- * end. Strings go through common/pack.h, which pack_test.c holds to its own definition. */
-#include "common/pack.h"
+ * end. Strings go through common/pack/pack.h, which pack_test.c holds to its own definition. */
+#include "common/pack/pack.h"
 #include "schemes/saber/poly.h"
 #include "tests/saber/main.h"
 #include "tests/support/check.h"

@@ -31,7 +31,7 @@ def test_the_steps_compute_the_matrices(split):
         assert steps.interpolate([split], leaves, [Fraction(0)] * len(taps)) == taps
 
 
-@pytest.mark.parametrize("target", ["ref", "m1", "rows"])
+@pytest.mark.parametrize("target", ["ref", "m1", "x86_wasm"])
 def test_a_chain_may_lose_every_spare_bit_and_no_more(target):
     assert '"T5.T3.T3.' in header(ring("ntru677 677 704 2048 1 1 1"), target)
     with pytest.raises(RecipeError, match="loses 5 bits of 4 spare"):
@@ -49,7 +49,7 @@ def test_a_chain_may_lose_every_spare_bit_and_no_more(target):
         ("kyber 256 256 12289 -1 4 3", "overflows 32 bits"),
     ],
 )
-@pytest.mark.parametrize("target", ["m1", "rows"])
+@pytest.mark.parametrize("target", ["m1", "x86_wasm"])
 def test_an_unfit_ring_is_refused_with_the_cause(target, shape, cause):
     with pytest.raises(RecipeError, match=cause):
         header(ring(shape), target)

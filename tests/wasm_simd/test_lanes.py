@@ -39,7 +39,7 @@ def test_the_library_has_no_slow_function(builder, compilations):
 )
 def test_a_planted_slow_function_is_noticed(builder, tmp_path, value, expected):
     (tmp_path / "a.c").write_text(
-        '#include "common/vector.h"\n'
+        '#include "common/vector/vector.h"\n'
         "#define POWERS ((kr_u16v){1, 2, 4, 8, 16, 32, 64, 128})\n"
         f"void f(kr_u16v *x) {{ KR_UNROLL for (int i = 0; i < 4; i++) x[i] = {value}; }}"
     )

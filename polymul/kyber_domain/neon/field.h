@@ -2,7 +2,7 @@
 #ifndef KR_KYBER_NEON_FIELD_H
 #define KR_KYBER_NEON_FIELD_H
 
-#include "polymul/kyber_domain/barrett.h"
+#include "polymul/kyber_domain/vector/barrett.h"
 
 /* Eight lanes of 32 bits. */
 struct kyber_wide {

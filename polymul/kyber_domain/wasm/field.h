@@ -2,7 +2,7 @@
 #ifndef KR_KYBER_WASM_FIELD_H
 #define KR_KYBER_WASM_FIELD_H
 
-#include "polymul/kyber_domain/barrett.h"
+#include "polymul/kyber_domain/vector/barrett.h"
 
 /* (a + b) * 2^shift / q, rounded, modulo 2^16. In: the sum fits 16 bits, and shift <= 11.
  * The first estimate errs by at most 1, so its remainder fits 16 bits and shows which way. */

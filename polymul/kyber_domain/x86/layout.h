@@ -7,7 +7,7 @@
 #ifndef KR_KYBER_X86_LAYOUT_H
 #define KR_KYBER_X86_LAYOUT_H
 
-#include "polymul/kyber_domain/barrett.h"
+#include "polymul/kyber_domain/vector/barrett.h"
 
 enum {
     HELD = 8,                     /* vectors in registers */

@@ -1,4 +1,4 @@
-"""Prints the NEON base products of Saber's ring, which base_toeplitz_neon.c explains."""
+"""Prints the NEON base products of Saber's ring, which neon/base_toeplitz.c explains."""
 
 import struct
 from dataclasses import replace

@@ -1,6 +1,6 @@
 """Prints the NEON forward transform of Saber's ring.
 
-It has the steps, bounds and layout of forward_neon.c, which serves NTRU's rings. Here the third
+It has the steps, bounds and layout of neon/forward.c, which serves NTRU's rings. Here the third
 layer runs among the first two, since it waits for the multiplier and they for everything else.
 """
 

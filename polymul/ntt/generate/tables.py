@@ -1,4 +1,4 @@
-"""Writes the root tables of transform.h, whose structures are in tables_ref.h and tables_neon.h.
+"""Writes the root tables of transform.h, whose structures are in ref/tables.h and neon/tables.h.
 
 Usage: tables.py OUTPUT
 """
@@ -150,7 +150,7 @@ def render(value: Initialiser) -> str:
 
 
 def good_layout(blocks: int, base: int) -> list[str]:
-    """The tables with which layout_neon.h finds coefficients, for blocks of odd degree."""
+    """The tables with which neon/layout.h finds coefficients, for blocks of odd degree."""
     rows = blocks // LANES
     runs = [sorted(range(run, LANES * base, base), key=lambda r: r % LANES) for run in range(base)]
     words: Initialiser = [run % base * rows * LANES for run in range(2 * base)]

@@ -1,5 +1,5 @@
 ntt_kyber_sources = {}
-foreach isa, base : {'ref': 'ref', 'neon': 'neon', 'x86': 'pairs', 'wasm': 'pairs'}
-  ntt_kyber_sources += {isa: files('multiplier.c', f'base_@base@.c')}
+foreach isa, folder : {'ref': 'ref', 'neon': 'neon', 'x86': 'x86_wasm', 'wasm': 'x86_wasm'}
+  ntt_kyber_sources += {isa: files('multiplier.c', folder / 'base.c')}
 endforeach
 ntt_kyber_kernels = files('kernels.c')

@@ -7,5 +7,5 @@ formats     words, bytes and trits in NEON's registers
 arithmetic  linear combinations, which put off their scaling
 filters, transforms   the linear maps of a chain
 kernels     NEON's kernels
-neon, pairs, ref      the headers: for NEON, for x86 and Wasm, and for portable C
+neon, x86_wasm, ref   the headers: for NEON, for x86 and Wasm, and for portable C
 """

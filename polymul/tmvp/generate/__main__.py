@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codegen.recipe import RecipeError
 
-from . import neon, pairs, ref
+from . import neon, ref, x86_wasm
 
 
 def for_both_cores(write: Callable[..., list[str]], *shape: int) -> list[str]:
@@ -31,9 +31,9 @@ def main() -> None:
         "leaves": lambda: for_both_cores(neon.leaves),
         "bytes": lambda: for_both_cores(neon.byte_products, n),
         "trits": lambda: for_both_cores(neon.trit_product, n),
-        "pairs": lambda: pairs.multiplier(n, log_q),
-        "pairs_bytes": lambda: pairs.byte_product(n),
-        "pairs_trits": lambda: pairs.trit_product(n),
+        "x86_wasm": lambda: x86_wasm.multiplier(n, log_q),
+        "pairs_bytes": lambda: x86_wasm.byte_product(n),
+        "pairs_trits": lambda: x86_wasm.trit_product(n),
     }
     kind = args.output.stem.rpartition("-")[2]
     if kind not in writers:

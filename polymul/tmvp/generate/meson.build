@@ -1,8 +1,8 @@
 # Sets `toeplitz`, {ring: keyword arguments of custom_target}, which writes the header that its
 # output names: RING-KIND.h.
 modules = []
-foreach module : ['__init__', '__main__', 'arithmetic', 'chains', 'filters', 'formats', 'kernels', 'neon', 'pairs',
-                  'plans', 'ref', 'styles', 'transforms']
+foreach module : ['__init__', '__main__', 'arithmetic', 'chains', 'filters', 'formats', 'kernels', 'neon',
+                  'plans', 'ref', 'styles', 'transforms', 'x86_wasm']
   modules += files(module + '.py')
 endforeach
 

@@ -29,7 +29,7 @@ def deepest(functions: Sequence[Function]) -> int:
 
 
 def multiplier(core: str, n: int, log_q: int, wrap: int, max_terms: int) -> list[str]:
-    """For polymul/tmvp/neon.c, which reads its operands in place."""
+    """For polymul/tmvp/neon/multiplier.c, which reads its operands in place."""
     plan = plan_of(chains.MODULO_Q[n][core], n, Words(log_q), core)
     excess = plan.ways * plan.block - n
     if excess > plan.block - plan.format.lanes:

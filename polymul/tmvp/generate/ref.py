@@ -1,4 +1,4 @@
-"""The splits of one recipe as tables, for ref.c."""
+"""The splits of one recipe as tables, for ref/multiplier.c."""
 
 from collections.abc import Iterable
 

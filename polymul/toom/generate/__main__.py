@@ -8,7 +8,7 @@ from pathlib import Path
 
 from codegen.recipe import RecipeError, points
 
-from . import neon, ref, rows
+from . import neon, ref, x86_wasm
 from .chains import TARGETS, Ring, chain_of
 
 
@@ -30,8 +30,8 @@ def header(ring: Ring, target: str, base: str = "karatsuba") -> str:
     lines = [banner, *(f"#define TOOM_{name} {value}" for name, value in defines.items())]
     if target == "ref":
         body = ref.header(ring, chain)
-    elif target == "rows":
-        body = rows.header(ring, chain)
+    elif target == "x86_wasm":
+        body = x86_wasm.header(ring, chain)
     else:
         body = neon.header(ring, chain, target)
     return "\n".join([*lines, "", *body, ""])

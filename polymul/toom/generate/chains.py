@@ -32,7 +32,7 @@ BASES = {
     "a72": {"wrapping": "K2.K2.K2.S2", "widening": "K2.K2.S4", "strided": "K2.K2.K2.S2"},
     "m1": {"wrapping": "K2.S8", "widening": "K2.K2.S4", "strided": "K2.K2.S4"},
 }
-TARGETS = ("ref", "rows", *BASES)
+TARGETS = ("ref", "x86_wasm", *BASES)
 
 
 @dataclass(frozen=True)

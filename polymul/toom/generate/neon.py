@@ -1,4 +1,4 @@
-"""Writes the routines of a chain as C functions around inline assembly, for neon.c."""
+"""Writes the routines of a chain as C functions around inline assembly, for neon/multiplier.c."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import isqrt

@@ -1,4 +1,4 @@
-"""Writes each split of a chain as its evaluation and interpolation matrices, for ref.c."""
+"""Writes each split of a chain as its evaluation and interpolation matrices, for ref/."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

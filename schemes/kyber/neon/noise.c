@@ -1,5 +1,5 @@
 /* Noise on NEON. */
-#include "common/binomial_neon.h"
+#include "common/pack/neon/binomial.h"
 #include "schemes/kyber/poly.h"
 
 void kyber_sample_noise(int16_t *out, const uint8_t *stream, unsigned eta)

@@ -3,8 +3,8 @@
  * Each vector of eight candidates gives a byte with a bit per accepted one. That byte picks the
  * shuffle that compacts the vector. A group of vectors shares the work of finding those bytes and
  * the places of their outputs. */
-#include "common/pack.h"
-#include "polymul/kyber_domain/v128/pipeline.h"
+#include "common/pack/pack.h"
+#include "polymul/kyber_domain/neon_wasm/pipeline.h"
 #include "schemes/kyber/poly.h"
 
 enum { GROUP = 7, VECTOR_BYTES = 12, GROUP_BYTES = GROUP * VECTOR_BYTES };

@@ -2,7 +2,7 @@
 #include "schemes/kyber/poly.h"
 
 #include "common/ct.h"
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "polymul/kyber_domain/ref/field.h"
 
 size_t kyber_sample_uniform(int16_t *out, const uint8_t *stream, size_t chunks)

@@ -1,5 +1,5 @@
 /* Keys, and the message's bits. The private order is the standard's. */
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "polymul/kyber_domain/wasm/field.h"
 #include "schemes/kyber/poly.h"
 

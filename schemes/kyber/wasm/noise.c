@@ -1,6 +1,6 @@
 /* The centred binomial distribution. A lane takes two coefficients' fields, each of eta positive
  * bits and then eta negative ones, and counts all four groups at once. */
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "schemes/kyber/poly.h"
 
 struct target {

@@ -2,7 +2,7 @@
  *
  * Each vector of eight candidates gives a byte with a bit per accepted one. That byte picks the
  * look-up that compacts the vector. */
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "schemes/kyber/poly.h"
 
 enum { VECTOR_BYTES = 12, STEP = 2 * VECTOR_BYTES };

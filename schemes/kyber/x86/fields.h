@@ -8,7 +8,7 @@
 #include <string.h>
 
 #include "common/quotient.h"
-#include "polymul/kyber_domain/barrett.h"
+#include "polymul/kyber_domain/vector/barrett.h"
 
 #define KYBER_BLOCK_BYTES(d) (KR_LANES16 / 8 * (d))
 

@@ -4,7 +4,7 @@
  * polymul/tmvp/generate/formats.py explains the orders of a and c. */
 #include <string.h>
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "polymul/tmvp/header.h"
 #include "schemes/ntru/bytes/product.h"
 

@@ -5,7 +5,7 @@
 #ifndef KR_NTRU_BYTES_PAIRS_H
 #define KR_NTRU_BYTES_PAIRS_H
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 
 typedef int8_t coefficient;
 
@@ -20,7 +20,7 @@ KR_INLINE kr_u16v load_lanes(const int8_t *a)
 #endif
 }
 
-#include "polymul/tmvp/pairs.h"
+#include "polymul/tmvp/x86_wasm/steps.h"
 
 /* Out: KR_PADDED words, each right in its low 16 - LOST_BITS bits. */
 /* With the caller's room for c, and the spills of its conversions. */

@@ -1,5 +1,5 @@
 /* Products modulo a small power of two on x86 and Wasm. One chain of splits serves all widths. */
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "polymul/tmvp/header.h"
 #include "schemes/ntru/bytes/product.h"
 

@@ -1,5 +1,5 @@
 /* Products modulo 3 on x86 and Wasm. The splits keep enough bits for the integer product. */
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "polymul/tmvp/header.h"
 #include "schemes/ntru/bytes/product.h"
 

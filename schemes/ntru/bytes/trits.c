@@ -5,7 +5,7 @@
  * t[k] = b[k - LIMB mod n], the product is c[i - LIMB mod n] = sum of t[i - j] * a[j]. */
 #include <string.h>
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "polymul/tmvp/header.h"
 #include "schemes/ntru/bytes/product.h"
 

@@ -2,7 +2,7 @@
 #ifndef KR_NTRU_NEON_LANES_H
 #define KR_NTRU_NEON_LANES_H
 
-#include "common/v128.h"
+#include "common/vector/neon_wasm/moves.h"
 
 KR_INLINE kr_u8v low_bytes(kr_u16v first, kr_u16v second)
 {

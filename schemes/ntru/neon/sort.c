@@ -14,7 +14,7 @@
  *
  * The last two levels deal places out to lanes as well, so their merges compare whole rows too. */
 #include "schemes/ntru/sort.h"
-#include "common/v128.h"
+#include "common/vector/neon_wasm/moves.h"
 #include "schemes/ntru/header.h"
 #include "schemes/ntru/vector/network.h"
 

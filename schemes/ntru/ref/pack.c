@@ -1,7 +1,7 @@
 /* Polynomials modulo q as bit strings. */
 #include <string.h>
 
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "schemes/ntru/poly.h"
 
 void ntru_pack(uint8_t bytes[NTRU_POLY_BYTES], const struct ntru_poly *a)

@@ -7,7 +7,7 @@
  * Coefficient i is in row i mod ROWS, at bit i / ROWS from the top. So division by x renames the
  * rows, and moves bits in only one of them. */
 #include "schemes/ntru/vector/divsteps.h"
-#include "common/v128.h"
+#include "common/vector/neon_wasm/moves.h"
 #include "schemes/ntru/header.h"
 
 #define ROWS NTRU_DIVSTEP_ROWS

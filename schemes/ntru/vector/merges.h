@@ -2,7 +2,7 @@
 #ifndef KR_NTRU_MERGES_H
 #define KR_NTRU_MERGES_H
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "schemes/ntru/sort.h"
 
 #define BLOCK_ROWS (NTRU_SORT_ROWS / BLOCKS)

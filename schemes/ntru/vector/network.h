@@ -2,7 +2,7 @@
 #ifndef KR_NTRU_NETWORK_H
 #define KR_NTRU_NETWORK_H
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 
 KR_INLINE void compare_exchange(kr_s32v *low, kr_s32v *high)
 {

@@ -1,7 +1,7 @@
 /* Polynomials modulo q as bit strings. Unpacking leaves the bits above q as they come. */
 #include <string.h>
 
-#include "common/pack.h"
+#include "common/pack/pack.h"
 #include "schemes/ntru/poly.h"
 
 #define WHOLE_VECTORS (NTRU_DEGREE / KR_LANES16 * KR_LANES16)

@@ -2,7 +2,7 @@
 #ifndef KR_NTRU_WASM_LANES_H
 #define KR_NTRU_WASM_LANES_H
 
-#include "common/v128.h"
+#include "common/vector/neon_wasm/moves.h"
 
 KR_INLINE kr_u8v multiply_bytes(kr_u8v a, kr_u8v b)
 {

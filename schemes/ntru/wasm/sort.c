@@ -8,7 +8,7 @@
  * A bitonic merge needs one run rising and one falling. Within a column, the second run is read
  * backwards. Across columns, one holds complemented words, so that it falls as they rise. */
 #include "schemes/ntru/sort.h"
-#include "common/v128.h"
+#include "common/vector/neon_wasm/moves.h"
 #include "schemes/ntru/vector/network.h"
 
 #if !NTRU_HRSS

@@ -1,7 +1,7 @@
 /* Products modulo (2, x^n - 1) by carry-less multiplication of words. */
 #include <string.h>
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "schemes/ntru/x86/binary.h"
 
 /* Haswell multiplies only in 128-bit vectors. */

@@ -8,7 +8,7 @@
  * j mod ROWS, at lane j / ROWS. So division by x renames the rows, and moves bits in only one. */
 #include <string.h>
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "schemes/ntru/vector/divsteps.h"
 
 enum {

@@ -1,7 +1,7 @@
 /* The sampler FixedType. Every shuffle stays within 128 bits, a part of a vector. */
 #include <string.h>
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "schemes/ntru/poly.h"
 #include "schemes/ntru/sort.h"
 

@@ -6,7 +6,7 @@
 #define KR_NTRU_X86_LANES_H
 
 #define KR_VECTOR_BYTES 32
-#include "common/vector.h"
+#include "common/vector/vector.h"
 
 KR_INLINE __m128i load_half(const void *p)
 {

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "common/vector.h"
+#include "common/vector/vector.h"
 #include "schemes/ntru/vector/chain.h"
 #include "schemes/ntru/x86/binary.h"
 

@@ -1,0 +1,70 @@
+/* vector.h on AVX2 and AVX-512. KR_X86 is the width in bits.
+ *
+ * One source serves both widths through kr_xv and KR_X: KR_X(add_epi16) is _mm256_add_epi16 or
+ * _mm512_add_epi16. With KR_SIMDE, SIMDe's portable code stands in for AVX-512, so that a CPU
+ * without it can check the bytes. */
+#ifndef KR_VECTOR_X86_H
+#define KR_VECTOR_X86_H
+
+#include "common/base.h"
+
+#ifdef KR_SIMDE
+#include "common/vector/x86/simde.h"
+#else
+#include <immintrin.h>
+#endif
+
+/* A source whose arrays do not fill 512-bit vectors may define this as 32 first. */
+#ifndef KR_VECTOR_BYTES
+#define KR_VECTOR_BYTES (KR_X86 / 8)
+#endif
+
+#if KR_VECTOR_BYTES == 64
+typedef __m512i kr_xv;
+#define KR_X(operation) _mm512_##operation
+#else
+typedef __m256i kr_xv;
+#define KR_X(operation) _mm256_##operation
+#endif
+
+#include "common/vector/x86_wasm/types.h"
+
+#define KR_VECTOR_BINARY(name, T, operation)                                                       \
+    KR_INLINE kr_##T##v kr_##name##_##T(kr_##T##v a, kr_##T##v b)                                  \
+    {                                                                                              \
+        return (kr_##T##v)KR_X(operation)((kr_xv)a, (kr_xv)b);                                     \
+    }
+
+#define KR_VECTOR_ARITHMETIC(bits)                                                                 \
+    KR_VECTOR_BINARY(min, s##bits, min_epi##bits)                                                  \
+    KR_VECTOR_BINARY(max, s##bits, max_epi##bits)                                                  \
+    KR_VECTOR_BINARY(mul, s##bits, mullo_epi##bits)                                                \
+    KR_INLINE kr_s##bits##v kr_mla_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
+    {                                                                                              \
+        return (kr_s##bits##v)((kr_u##bits##v)c + (kr_u##bits##v)kr_mul_s##bits(a, b));            \
+    }                                                                                              \
+    KR_INLINE kr_s##bits##v kr_mls_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
+    {                                                                                              \
+        return (kr_s##bits##v)((kr_u##bits##v)c - (kr_u##bits##v)kr_mul_s##bits(a, b));            \
+    }
+
+KR_VECTOR_ARITHMETIC(16)
+KR_VECTOR_ARITHMETIC(32)
+KR_VECTOR_BINARY(mulhi_round, s16, mulhrs_epi16)
+KR_VECTOR_BINARY(mulhi, s16, mulhi_epi16)
+
+KR_INLINE kr_u32v kr_multiply_pairs(kr_s16v a, kr_s16v b)
+{
+    return (kr_u32v)KR_X(madd_epi16)((kr_xv)a, (kr_xv)b);
+}
+
+KR_INLINE kr_s16v kr_weave(kr_u32v even, kr_u32v odd)
+{
+#if KR_VECTOR_BYTES == 64
+    return (kr_s16v)_mm512_mask_blend_epi16(0xaaaaaaaa, (kr_xv)even, (kr_xv)odd);
+#else
+    return (kr_s16v)_mm256_blend_epi16((kr_xv)even, (kr_xv)odd, 0xaa);
+#endif
+}
+
+#endif
