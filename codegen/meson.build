@@ -3,6 +3,9 @@
 codegen_env = {
   'PYTHONPATH': meson.project_source_root(),
   'PYTHONPYCACHEPREFIX': meson.current_build_dir() / 'bytecode',
+  # With a prefix Python ignores the standard library's own bytecode. Unless it may write some, every
+  # generator would compile that library again, which takes longer than most of them run.
+  'PYTHONDONTWRITEBYTECODE': '',
 }
 codegen_sources = []
 foreach name : ['__init__.py', 'core.py', 'decode.py', 'a72.toml', 'a76.toml', 'm1.toml']

@@ -13,7 +13,7 @@ foreach kernel : ['forward_256', 'dot_256']
   ntt_saber_neon += custom_target(
     input: 'generate' / kernel + '.py',
     output: kernel + '.h',
-    command: [python, '-B', '@INPUT@'],
+    command: [python, '@INPUT@'],
     env: codegen_env,
     depend_files: [codegen_sources, 'generate/tables.py', 'generate/forward_256.py'],
     capture: true,

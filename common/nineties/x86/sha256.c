@@ -1,8 +1,7 @@
 /* SHA-256's compression function on SHA-NI, which takes two rounds at once, if the CPU has it. */
-#include <immintrin.h>
-
 #include "common/cpu.h"
 #include "common/nineties/sha2.h"
+#include "common/vector/x86/intrinsics.h"
 
 #define REVERSE_WORDS _MM_SHUFFLE(0, 1, 2, 3)
 

@@ -7,11 +7,10 @@
 #define KR_VECTOR_X86_H
 
 #include "common/base.h"
+#include "common/vector/x86/intrinsics.h"
 
 #ifdef KR_SIMDE
 #include "common/vector/x86/simde.h"
-#else
-#include <immintrin.h>
 #endif
 
 /* A source whose arrays do not fill 512-bit vectors may define this as 32 first. */

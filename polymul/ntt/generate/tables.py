@@ -5,6 +5,7 @@ Usage: tables.py OUTPUT
 
 import sys
 from dataclasses import dataclass
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -32,6 +33,15 @@ def centred(value: int, modulus: int) -> int:
 
 def rounded_quotient(numerator: int, denominator: int) -> int:
     return (2 * numerator + denominator) // (2 * denominator)
+
+
+@cache
+def powers_of_unity(z: int) -> list[int]:
+    """Modulo z^4 + 1, the powers of a root of unity of order ORDER that has z among them."""
+    p = z**4 + 1
+    candidates = (pow(base, (p - 1) // ORDER, p) for base in count(2))
+    unit = next(w for w in candidates if pow(w, ORDER // 8, p) == z)
+    return [pow(unit, exponent, p) for exponent in range(ORDER)]
 
 
 @dataclass(frozen=True)
@@ -68,10 +78,7 @@ class Transform(Tree):
         return self.z**4 + 1
 
     def root(self, exponent: int) -> int:
-        """A power of the root of unity of order ORDER that has z among its powers."""
-        candidates = (pow(base, (self.p - 1) // ORDER, self.p) for base in count(2))
-        unit = next(w for w in candidates if pow(w, ORDER // 8, self.p) == self.z)
-        return pow(unit, exponent, self.p)
+        return powers_of_unity(self.z)[exponent % ORDER]
 
     def common_fields(self) -> dict[str, Initialiser]:
         return {"wrap": self.wrap, "p": self.p, "p_inverse": centred(pow(self.p, -1, 2**32), 2**32)}
