@@ -92,21 +92,12 @@ timing_args = [
   '-DKR_HAVE_PAPI=@0@'.format(papi.found().to_int()),
   '-DKR_STATIC=@0@'.format(('-static' in harness_link_args).to_int()),
 ]
-# All of the harness but this_system.cpp, which the tests replace.
+# All of the harness but its main function, which the tests replace.
 libtiming = static_library(
   'kemrank_timing',
   files(
-    'timing/control.cpp',
-    'counters/counter.cpp',
-    'counters/clock.cpp',
-    'counters/kperf.cpp',
-    'counters/papi.cpp',
-    'counters/perf.cpp',
-    'counters/selfcounts.cpp',
-    'timing/main.cpp',
     'probe/peers.c',
-    'timing/placement.cpp',
-    'timing/sampler.cpp',
+    'timing/UnifiedSource.cpp',
     'timing/shares.c',
     'timing/stack.c',
     'timing/watchdog.c',
@@ -126,7 +117,7 @@ timing = declare_dependency(
 
 executable(
   'kemrank-harness',
-  'timing/this_system.cpp',
+  'timing/main.cpp',
   dependencies: [timing, kemrank_internal],
   link_args: harness_link_args,
 )

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.hosts import doctor, machine
-    from kemrank.cli.measure.sampling import Sampling
+    from kemrank.cli.measure.sampling import Sampling, try_counters
     from kemrank.cli.platforms import registry
     from kemrank.cli.platforms.native import Native
     from kemrank.cli.setup import packages
@@ -23,7 +23,8 @@ def execute(args: argparse.Namespace) -> int:
         raise unknown("machine", args.platform, ["native", "ssh:HOST"])
     (model,) = registry.create(registry.MODEL_NAMES[:1], options.build_options(args))
     registry.prepare([native])
-    host, run = native.probe.host, native.start(Sampling(sudo=args.sudo))
+    host = native.probe.host
+    counter, unit, codes = try_counters(native.probe, Sampling(sudo=args.sudo))
     state, warnings = machine.machine_state(host)
     backends = dict.fromkeys(e.backend for e in native.catalogue.implementations if e.runnable)
     lacking = [need.name for need in model.needs() if not need.present()]
@@ -33,18 +34,18 @@ def execute(args: argparse.Namespace) -> int:
     }
     facts = {
         **state,
-        "compiler": run.build.compiler,
+        "compiler": native.record().compiler,
         "back ends": ", ".join(backends),
         **(tools if args.platform == "native" else {}),
-        "counter": f"{run.counter.name}, in {run.unit}",
-        **{f"not {refusal.name}": refusal.reason for refusal in run.counter.refused},
+        "counter": f"{counter.name}, in {unit}",
+        **{f"not {refusal.name}": refusal.reason for refusal in counter.refused},
     }
     width = max(map(len, facts))
     for name, value in facts.items():
         print(f"{name:{width}}  {value}")
     for title, lines in (
         ("Warnings", warnings),
-        ("Advice", doctor.advice(host, run.counter, run.unit)),
+        ("Advice", doctor.advice(host, codes, unit)),
     ):
         if lines:
             print(f"\n{title}:", *(f"- {line}" for line in lines), sep="\n")

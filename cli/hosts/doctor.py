@@ -1,16 +1,18 @@
 """What to do on a machine to get real cycle counts and steady figures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.hosts.machine import Machine, inspect
-from kemrank.reports.results import Counter, Unit
+from kemrank.reports.results import Unit
 
 
-def advice(host: Host, counter: Counter, unit: Unit) -> list[str]:
-    """One paragraph per step, most important first. Empty if there is nothing to improve."""
+def advice(host: Host, refused: Mapping[str, str], unit: Unit) -> list[str]:
+    """One paragraph per step, most important first. Empty if there is nothing to improve.
+
+    `refused` gives each refused counter's code, as in harness/counters/refusal.hpp.
+    """
     machine = inspect(host)
-    refused = {refusal.name: refusal.reason for refusal in counter.refused}
     return [
         *_for_neon(machine),
         *((_for_mac if machine.macos else _for_linux)(machine, refused, unit)),
@@ -32,32 +34,32 @@ def _for_neon(machine: Machine) -> Iterator[str]:
         )
 
 
-def _for_mac(machine: Machine, refused: dict[str, str], unit: Unit) -> Iterator[str]:
-    reason = refused.get("kperf", "")
-    if "needs root" in reason and not machine.virtual:  # A guest is refused even as root.
+def _for_mac(machine: Machine, refused: Mapping[str, str], unit: Unit) -> Iterator[str]:
+    kperf = refused.get("kperf")
+    if kperf == "needs-root" and not machine.virtual:  # A guest is refused even as root.
         gain = "To count cycles" if unit == "ns" else "To count with kperf"
         yield (
             f"{gain}, use `kemrank run --sudo`, which gives root to the harness alone. Do not run "
             "kemrank itself under sudo: Homebrew refuses that."
         )
-    elif "holds the counters" in reason:
+    elif kperf == "busy":
         yield "Another program holds kperf's counters. Quit Instruments and other profilers."
 
 
-def _for_linux(machine: Machine, refused: dict[str, str], unit: Unit) -> Iterator[str]:
-    perf, papi = refused.get("perf", ""), refused.get("papi", "")
-    if "perf_event_paranoid" in perf:
+def _for_linux(machine: Machine, refused: Mapping[str, str], unit: Unit) -> Iterator[str]:
+    perf, papi = refused.get("perf"), refused.get("papi")
+    if perf == "paranoid":
         yield (
             "The kernel keeps its cycle counter from ordinary users. Allow it with `sudo sysctl "
             "kernel.perf_event_paranoid=2`, which lasts until a restart, or use `kemrank run "
             "--sudo`."
         )
-    elif "security policy" in perf:
+    elif perf == "forbidden":
         yield (
             "A container or security policy forbids perf_event_open. Run on the host, or start the "
             "container with `--cap-add PERFMON`."
         )
-    elif "multiplexed" in perf or "not scheduled" in perf:
+    elif perf == "busy":
         yield "Another program holds the counters. Stop `perf` and other profilers."
     elif perf and not machine.virtual:
         yield (
@@ -66,16 +68,16 @@ def _for_linux(machine: Machine, refused: dict[str, str], unit: Unit) -> Iterato
         )
 
     instead = " Meanwhile perf counts the same cycles." if unit == "cycles" else ""
-    if "needs 7.2" in papi:
+    if papi == "too-old":
         yield (
             f"PAPI knows the {machine.cpu} only from version 7.2. Get that from "
             "https://icl.utk.edu/papi, run `./configure --prefix=$HOME/papi && make install` in "
             "its src folder, and then `PKG_CONFIG_PATH=$HOME/papi/lib/pkgconfig kemrank run`."
             + instead
         )
-    elif "static harness" in papi:
+    elif papi == "static-build":
         yield "A cross-built harness has no PAPI. To use it, add `--ssh-build board`." + instead
-    elif "built without PAPI" in papi:
+    elif papi == "not-built":
         yield (
             "The harness has no PAPI. Install it with `sudo apt install libpapi-dev` or `sudo dnf "
             "install papi-devel`." + instead

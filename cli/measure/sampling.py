@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
@@ -59,18 +59,31 @@ class _RowError(Exception):
         self.index = index
 
 
+class Choice(NamedTuple):
+    counter: Counter
+    unit: Unit
+    codes: dict[str, str]
+    """For each refused counter, its code in harness/counters/refusal.hpp. Results leave it out."""
+
+
 def choose_counter(harness: Probe, sampling: Sampling) -> tuple[Counter, Unit]:
+    choice = try_counters(harness, sampling)
+    return choice.counter, choice.unit
+
+
+def try_counters(harness: Probe, sampling: Sampling) -> Choice:
     if sampling.counter not in (None, *COUNTERS):
         raise UsageError(f"unknown counter {sampling.counter!r}; choose from {', '.join(COUNTERS)}")
     arguments = ["counter", sampling.counter or "auto"]
     with _session(_elevated(harness, sampling), arguments, []) as (choice, replies):
         list(replies)  # The harness hands the counters back as it ends.
+        refused = choice["refused"]
         counter = Counter(
             name=choice["counter"],
-            refused=[Refusal(**refusal) for refusal in choice["refused"]],
+            refused=[Refusal(name=each["name"], reason=each["reason"]) for each in refused],
             read_cost=choice["read_cost"],
         )
-        return counter, choice["unit"]
+        return Choice(counter, choice["unit"], {each["name"]: each["code"] for each in refused})
 
 
 def sample(harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None]) -> None:

@@ -34,21 +34,26 @@ void prove(Counter &counter)
 {
     constexpr std::uint64_t steps = 100000;
     constexpr int wanted = 3, attempts = 6; // Another user of the counters may spoil a few.
-    std::string problem;
+    const char *problem = "";
+    Code kind = code::failed;
     for (int attempt = 0, good = 0; attempt < attempts; attempt++) {
         const std::uint64_t before = counter.read();
         spin(steps);
         const std::uint64_t after = counter.read();
-        if (const char *fault = counter.take_fault())
+        if (const char *fault = counter.take_fault()) {
             problem = fault;
-        else if (after <= before)
+            kind = counter.fault_code();
+        } else if (after <= before) {
             problem = "it opens, but does not advance";
-        else if (counter.unit == Unit::cycles && after - before < steps)
+            kind = code::stuck;
+        } else if (counter.unit == Unit::cycles && after - before < steps) {
             problem = "it advances too slowly to be counting cycles";
-        else if (++good == wanted)
+            kind = code::not_cycles;
+        } else if (++good == wanted) {
             return;
+        }
     }
-    throw Refusal(problem);
+    throw Refusal(kind, problem);
 }
 
 Choice choose_counter(const System &system, const std::string &wanted)
@@ -60,20 +65,23 @@ Choice choose_counter(const System &system, const std::string &wanted)
             continue;
         try {
             if (!belongs)
-                throw Refusal(source.on_macos ? "it exists only on macOS" : "it needs Linux");
+                throw Refusal(code::other_system,
+                              source.on_macos ? "it exists only on macOS" : "it needs Linux");
             auto counter = source.open(system);
             if (wanted == "auto" && counter->unit == Unit::ns && source.open != open_clock)
-                throw Refusal("its event is a clock, which counts time and not cycles");
+                throw Refusal(code::not_cycles,
+                              "its event is a clock, which counts time and not cycles");
             prove(*counter);
             choice.name = source.name;
             choice.counter = std::move(counter);
             return choice;
         } catch (const Refusal &refusal) {
-            choice.refused.emplace_back(source.name, refusal.what());
+            choice.refused.emplace_back(source.name, refusal);
         }
     }
     if (choice.refused.empty())
-        choice.refused.emplace_back(wanted, "there is no such counter");
+        choice.refused.emplace_back(wanted,
+                                    Refusal(code::unknown_name, "there is no such counter"));
     return choice;
 }
 

@@ -4,22 +4,17 @@
 
 #include <cstdint>
 #include <memory>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "harness/counters/refusal.hpp"
 #include "harness/support/system.hpp"
 
 namespace kemrank
 {
 
 enum class Unit : std::uint8_t { cycles, ns };
-
-// Says why a counter cannot be used.
-struct Refusal : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
 
 class Counter
 {
@@ -33,6 +28,9 @@ class Counter
 
     // Why the reads since the last call cannot be trusted. Null if they can.
     const char *take_fault() { return std::exchange(fault, nullptr); }
+
+    // What it means if this counter's reads fail.
+    virtual Code fault_code() const { return code::failed; }
 
     Unit unit; // settled by the time that the counter is open
 
@@ -59,8 +57,8 @@ void prove(Counter &counter);
 
 struct Choice {
     std::string name;
-    std::unique_ptr<Counter> counter;                         // null if all were refused
-    std::vector<std::pair<std::string, std::string>> refused; // names and reasons
+    std::unique_ptr<Counter> counter;                     // null if all were refused
+    std::vector<std::pair<std::string, Refusal>> refused; // with each counter's name
 };
 
 // With "auto", the first of this system's counters that works. Otherwise the named one, or none.

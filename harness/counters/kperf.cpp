@@ -41,16 +41,16 @@ class Kperf final : public Counter
             !system.bind(set_counting, framework, "kpc_set_counting") ||
             !system.bind(set_thread_counting, framework, "kpc_set_thread_counting") ||
             !system.bind(get, framework, "kpc_get_thread_counters"))
-            throw Refusal("the kperf framework could not be loaded");
+            throw Refusal(code::absent, "the kperf framework could not be loaded");
 
         errno = 0;
         const int forced = force(1);
         if (forced != 0 && !system.root)
-            throw Refusal("it needs root; add --sudo");
+            throw Refusal(code::needs_root, "it needs root; add --sudo");
         step("kpc_force_all_ctrs_set", forced);
         // Some counters show only once they are forced.
         if (const std::uint32_t fixed = count(fixed_class); fixed <= index || fixed > slots)
-            throw Refusal("the processor shows no fixed cycle counter");
+            throw Refusal(code::absent, "the processor shows no fixed cycle counter");
         step("kpc_set_counting", set_counting(fixed_class));
         step("kpc_set_thread_counting", set_thread_counting(fixed_class));
     }
@@ -67,9 +67,10 @@ class Kperf final : public Counter
     {
         const int error = status > 0 ? status : errno;
         if (status != 0 && error == EBUSY)
-            throw Refusal("another program, such as Instruments, holds the counters");
+            throw Refusal(code::busy, "another program, such as Instruments, holds the counters");
         if (status != 0)
-            throw Refusal(std::string(name) + ": " + (error ? std::strerror(error) : "failed"));
+            throw Refusal(code::failed,
+                          std::string(name) + ": " + (error ? std::strerror(error) : "failed"));
         steps_done++;
     }
 

@@ -56,12 +56,13 @@ Unit unit_of_preset()
 {
     PAPI_event_info_t info{};
     if (PAPI_get_event_info(PAPI_TOT_CYC, &info) != PAPI_OK)
-        throw Refusal("PAPI does not say which event PAPI_TOT_CYC stands for");
+        throw Refusal(code::failed, "PAPI does not say which event PAPI_TOT_CYC stands for");
     const unsigned terms = std::min<unsigned>(info.count, PAPI_MAX_INFO_TERMS);
     if (std::none_of(info.name, info.name + terms, is_clock))
         return Unit::cycles;
     if (terms > 1 || std::string(info.derived) != "NOT_DERIVED")
-        throw Refusal("PAPI_TOT_CYC is computed from a clock, and so is neither cycles nor time");
+        throw Refusal(code::not_cycles,
+                      "PAPI_TOT_CYC is computed from a clock, and so is neither cycles nor time");
     return Unit::ns;
 }
 
@@ -86,11 +87,15 @@ class Papi final : public Counter
         const auto require = [&](const std::string &step, int status) {
             if (status == PAPI_OK)
                 return;
-            throw Refusal(step + ": " + explain(status) + upgrade_hint(system));
+            const std::string said = step + ": " + explain(status), hint = upgrade_hint(system);
+            if (!hint.empty())
+                throw Refusal(code::too_old, said + hint);
+            throw Refusal(status == PAPI_ENOEVNT ? code::absent : code::failed, said);
         };
         const int version = PAPI_library_init(PAPI_VER_CURRENT);
         if (version != PAPI_VER_CURRENT && (version >= 0 || version == PAPI_EINVAL))
-            throw Refusal("the PAPI library is not of the version that the harness was built with");
+            throw Refusal(code::failed,
+                          "the PAPI library is not of the version that the harness was built with");
         require("PAPI_library_init", version == PAPI_VER_CURRENT ? PAPI_OK : version);
         require("PAPI_create_eventset", PAPI_create_eventset(&events));
         // PAPI_query_event consults only tables, so adding the event is the first real test.
@@ -112,19 +117,20 @@ class Papi final : public Counter
 };
 
 } // namespace
+#endif
 
 std::unique_ptr<Counter> open_papi(const System &system)
 {
-    auto counter = std::make_unique<Papi>();
-    counter->start(system);
-    return counter;
-}
-#else
-std::unique_ptr<Counter> open_papi(const System & /*system*/)
-{
-    throw Refusal(KR_STATIC ? "a static harness is built without PAPI"
-                            : "the harness was built without PAPI");
-}
+#if KR_HAVE_PAPI
+    if (system.papi) {
+        auto counter = std::make_unique<Papi>();
+        counter->start(system);
+        return counter;
+    }
 #endif
+    if (system.static_link)
+        throw Refusal(code::static_build, "a static harness is built without PAPI");
+    throw Refusal(code::not_built, "the harness was built without PAPI");
+}
 
 } // namespace kemrank

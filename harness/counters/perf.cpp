@@ -36,6 +36,8 @@ class Perf final : public Counter
         return record.value;
     }
 
+    Code fault_code() const override { return code::busy; }
+
   private:
     int descriptor;
     std::uint64_t missed_before = 0;
@@ -75,19 +77,21 @@ void aim_at_own_core(perf_event_attr &attributes, const System &system)
     }
 }
 
-std::string explain(int error, const System &system)
+Refusal perf_refusal(int error, const System &system)
 {
-    std::string said = std::string("perf_event_open: ") + std::strerror(error);
+    const std::string said = std::string("perf_event_open: ") + std::strerror(error);
     if (error == ENOENT || error == ENODEV || error == EOPNOTSUPP)
-        return said + "; the kernel offers no cycle counter, as in most virtual machines";
+        return {code::absent,
+                said + "; the kernel offers no cycle counter, as in most virtual machines"};
     if (error == ENOSYS)
-        return said + "; this kernel or emulator has no perf events";
+        return {code::absent, said + "; this kernel or emulator has no perf events"};
     if (error != EACCES && error != EPERM)
-        return said;
+        return {error == EBUSY ? code::busy : code::failed, said};
     const std::string level = system.read("/proc/sys/kernel/perf_event_paranoid");
     if (std::strtol(level.c_str(), nullptr, 10) > 2)
-        return said + "; kernel.perf_event_paranoid is " + level + ", and must be 2 or less";
-    return said + "; a container or security policy forbids it";
+        return {code::paranoid,
+                said + "; kernel.perf_event_paranoid is " + level + ", and must be 2 or less"};
+    return {code::forbidden, said + "; a container or security policy forbids it"};
 }
 
 } // namespace
@@ -106,7 +110,7 @@ std::unique_ptr<Counter> open_perf(const System &system)
     aim_at_own_core(attributes, system);
     const int descriptor = system.open_event(attributes);
     if (descriptor < 0)
-        throw Refusal(explain(errno, system));
+        throw perf_refusal(errno, system);
     // The unit follows the event that was opened. The kernel's software events count no cycles.
     return std::make_unique<Perf>(descriptor,
                                   attributes.type == PERF_TYPE_SOFTWARE ? Unit::ns : Unit::cycles);
@@ -114,7 +118,7 @@ std::unique_ptr<Counter> open_perf(const System &system)
 #else
 std::unique_ptr<Counter> open_perf(const System & /*system*/)
 {
-    throw Refusal("it needs Linux");
+    throw Refusal(code::other_system, "it needs Linux");
 }
 #endif
 

@@ -33,10 +33,10 @@ std::unique_ptr<Counter> open_selfcounts(const System &system)
 {
     selfcounts::Call *call = nullptr;
     if (!system.bind(call, nullptr, selfcounts::symbol))
-        throw Refusal("this macOS has no thread_selfcounts");
+        throw Refusal(code::absent, "this macOS has no thread_selfcounts");
     selfcounts::Counts counts{};
     if (call(selfcounts::whole_thread, &counts, sizeof counts) != 0)
-        throw Refusal(std::string("thread_selfcounts: ") + std::strerror(errno));
+        throw Refusal(code::failed, std::string("thread_selfcounts: ") + std::strerror(errno));
     return std::make_unique<Selfcounts>(call);
 }
 

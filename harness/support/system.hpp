@@ -15,7 +15,7 @@ namespace kemrank
 
 struct System {
     bool macos = false;
-    bool arm = false; // what the harness was compiled for
+    bool arm = false, papi = false, static_link = false; // how the harness was built
     bool root = false;
     int cpu = -1; // the core that the thread is pinned to, if any
 

@@ -1,11 +1,11 @@
 #include "harness/timing/this_system.hpp"
 
+#include <dirent.h>
 #include <unistd.h>
 
-#include <filesystem>
-#include <fstream>
-#include <sstream>
+#include <cstdio>
 
+#include "harness/support/system.hpp"
 #include "harness/timing/placement.hpp"
 
 #ifdef __linux__
@@ -35,11 +35,15 @@ void *find_symbol([[maybe_unused]] const char *library, [[maybe_unused]] const c
 #endif
 }
 
+// These two use C's calls, since <fstream> and <filesystem> are slow to compile.
 std::string read_file(const std::string &path)
 {
-    std::ostringstream stream;
-    stream << std::ifstream(path).rdbuf();
-    std::string text = stream.str();
+    std::string text;
+    if (std::FILE *file = std::fopen(path.c_str(), "r")) {
+        for (int c = 0; (c = std::getc(file)) != EOF;)
+            text += static_cast<char>(c);
+        std::fclose(file);
+    }
     if (!text.empty() && text.back() == '\n')
         text.pop_back();
     return text;
@@ -48,9 +52,12 @@ std::string read_file(const std::string &path)
 std::vector<std::string> list_folder(const std::string &path)
 {
     std::vector<std::string> paths;
-    std::error_code absent;
-    for (const auto &entry : std::filesystem::directory_iterator(path, absent))
-        paths.push_back(entry.path());
+    if (DIR *folder = opendir(path.c_str())) {
+        while (const dirent *entry = readdir(folder))
+            if (entry->d_name[0] != '.')
+                paths.push_back(path + "/" + entry->d_name);
+        closedir(folder);
+    }
     return paths;
 }
 
@@ -76,6 +83,8 @@ int pin(const System &system)
 System settle_on_this_system()
 {
     System system;
+    system.papi = KR_HAVE_PAPI;
+    system.static_link = KR_STATIC;
     system.root = geteuid() == 0;
     system.symbol = find_symbol;
     system.read = read_file;

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 from kemrank.cli.checks import probe
 from kemrank.cli.hosts import doctor, machine
 from kemrank.cli.hosts.host import Host
-from kemrank.reports.results import Counter
 
 CPU = "/sys/devices/system/cpu/cpu0/cpufreq"
 SYSTEMS = {
@@ -52,7 +51,7 @@ def test_damaged_machine_state(fuzz, system):
     def check(facts):
         host = Told({"uname -srm": system, **facts})
         state, warnings = machine.machine_state(host)
-        advice = doctor.advice(host, Counter(name="clock"), "ns")
+        advice = doctor.advice(host, {}, "ns")
         assert state["cpu"]
         assert all(isinstance(text, str) for text in [*state.values(), *warnings, *advice])
         found = machine.inspect(host)

@@ -2,14 +2,7 @@
 if harness_found
   executable(
     'mocked-harness',
-    files(
-      'mocks/linux.cpp',
-      'mocks/macos.cpp',
-      'mocks/mock.c',
-      'mocks/papi.cpp',
-      'mocks/planted.c',
-      'mocks/system.cpp',
-    ),
+    files('mocks/UnifiedSource.cpp', 'mocks/mock.c', 'mocks/planted.c'),
     dependencies: [timing, kemrank_internal],
     include_directories: includes,
     link_args: harness_link_args,

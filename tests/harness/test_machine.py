@@ -15,7 +15,6 @@ from kemrank.errors import UsageError
 from kemrank.reports import output
 from kemrank.reports.rank import ranking
 from kemrank.reports.read import store
-from kemrank.reports.results import Counter, Refusal
 from kemrank.reports.series import from_run
 
 CPUS = "/sys/devices/system/cpu"
@@ -64,8 +63,7 @@ VM = PC | {"/proc/cpuinfo": PC["/proc/cpuinfo"] + " hypervisor"}
 
 
 def counter(name, **refused):
-    refusals = [Refusal(name=other, reason=reason) for other, reason in refused.items()]
-    return Counter(name=name, refused=refusals), "ns" if name == "clock" else "cycles"
+    return refused, "ns" if name == "clock" else "cycles"
 
 
 def assert_lines(found, wanted):
@@ -239,31 +237,29 @@ def test_a_pis_state_reaches_its_report(measure):
     assert [words for words in wanted if words not in report] == []
 
 
-NO_PMU = "perf_event_open: No such file or directory; the kernel offers no cycle counter"
-NO_ROOT = "it needs root; add --sudo"
 COUNTING = {
     "a Pi as it comes": (
         PI | {GOVERNOR: "ondemand"},
-        counter("clock", papi="the Cortex-A72 needs 7.2", perf="kernel.perf_event_paranoid is 3"),
+        counter("clock", papi="too-old", perf="paranoid"),
         ["sudo sysctl kernel.perf_event_paranoid=2", "PKG_CONFIG_PATH", "scaling_governor"],
     ),
     "no PAPI": (
         PI,
-        counter("perf", papi="the harness was built without PAPI"),
+        counter("perf", papi="not-built"),
         ["libpapi-dev` or `sudo dnf install papi-devel`. Meanwhile perf counts the same cycles"],
     ),
     "cross-built": (
         PI,
-        counter("perf", papi="a static harness is built without PAPI"),
+        counter("perf", papi="static-build"),
         ["--ssh-build board"],
     ),
-    "a guest": (VM, counter("clock", perf=NO_PMU), ["gives no cycle count"]),
+    "a guest": (VM, counter("clock", perf="absent"), ["gives no cycle count"]),
     "turbo on a clock": (PC | {f"{CPUS}/intel_pstate/no_turbo": "0"}, counter("clock"), ["Turbo"]),
     "turbo on cycles": (PC | {f"{CPUS}/cpufreq/boost": "1"}, counter("perf"), []),
-    "a Mac without root": (MAC, counter("selfcounts", kperf=NO_ROOT), ["kemrank run --sudo"]),
+    "a Mac without root": (MAC, counter("selfcounts", kperf="needs-root"), ["kemrank run --sudo"]),
     "a Mac guest": (
         MAC | {"sysctl -n kern.hv_vmm_present": "1"},
-        counter("clock", kperf=NO_ROOT),
+        counter("clock", kperf="needs-root"),
         ["gives no cycle count"],
     ),
 }

@@ -86,9 +86,9 @@ def built(zig, cc, cross_build):
 
 def test_each_source_that_asks_for_its_system_compiles(zig, cc, tmp_path):
     asking = [path for path in SOURCES if re.search("__APPLE__|__linux__", path.read_text())]
-    assert {"cpu.c", "system.cpp", "perf.cpp"} <= {path.name for path in asking}
+    assert {"cpu.c", "this_system.cpp", "perf.cpp"} <= {path.name for path in asking}
     flags = ["-c", "-Wall", "-Wextra", "-Werror", "-I.", "-Iinclude", "-o", tmp_path / "a.o"]
-    cxx = [zig / "zig", "c++", "-target", TARGET, "-std=c++17"]
+    cxx = [zig / "zig", "c++", "-target", TARGET, "-std=c++17", "-DKR_HAVE_PAPI=0", "-DKR_STATIC=0"]
     for path in asking:
         compiler = cxx if path.suffix == ".cpp" else [cc]
         subprocess.run([*compiler, *flags, path], cwd=paths.SOURCES, check=True)
@@ -111,11 +111,13 @@ def test_the_harness_has_macos_code_and_none_for_linux(built):
 
 @pytest.mark.long
 def test_every_source_file_was_compiled(built):
-    """All of the harness but the Linux programs in secrets/, and the AArch64 library."""
+    """All of the harness but its programs for Linux, and the AArch64 library."""
     entries = json.loads((built / "compile_commands.json").read_text())
     objects = {entry["output"]: (built / entry["file"]).resolve() for entry in entries}
     wanted = {path for path in SOURCES if path.is_relative_to(paths.SOURCES / "harness")}
-    wanted = {path for path in wanted if path.parent.name != "secrets"}
+    wanted = {p for p in wanted if p.parent.name != "secrets" and p.name != "lone_peer.c"}
+    unified = (paths.SOURCES / "harness/timing/UnifiedSource.cpp").read_text()
+    wanted -= {paths.SOURCES / name for name in re.findall('#include "(.+)"', unified)}
     wanted |= set(SOURCES) & set(objects.values())
     assert len(wanted) > 40
     assert wanted - {source for name, source in objects.items() if (built / name).exists()} == set()

@@ -1,4 +1,4 @@
-// The native harness's commands (harness/probe/probe.h, harness/timing/main.cpp), in JavaScript.
+// The commands of harness/probe/probe.h and harness/timing/commands.hpp, in JavaScript.
 // They take the same arguments and lines, and give the same replies.
 import { load } from "../src/index.js";
 import { stackUse } from "../src/kem.js";

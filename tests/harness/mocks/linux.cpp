@@ -3,8 +3,6 @@
 //   MOCK_ROOT  the folder that stands for /
 //   MOCK_PERF  an error number, or: works, frozen, timer, multiplexed, unscheduled, or task-clock
 //              for the real kernel's software event
-#undef _FORTIFY_SOURCE // It would inline its own read.
-
 #include "harness/timing/placement.hpp"
 #include "tests/harness/mocks/systems.hpp"
 

@@ -1,19 +1,21 @@
-// Stands in for harness/timing/this_system.cpp.
+// The harness's commands, on a mocked system.
 //
 //   MOCK_SYSTEM  linux, or a Mac: apple, intel or rosetta
 //   MOCK_USER    root, or anything else
+//   MOCK_PAPI    absent or static, for a build without it; otherwise as in papi.cpp
 //   MOCK_CLOCK   works or frozen, for a clock beside a processor of 2 GHz; otherwise the real one
+#include "harness/timing/commands.hpp"
 #include "harness/timing/this_system.hpp"
 #include "tests/harness/mocks/systems.hpp"
 
-#define settle_on_this_system real_system
-// NOLINTNEXTLINE(bugprone-suspicious-include): to wrap it under a new name
-#include "harness/timing/this_system.cpp"
-#undef settle_on_this_system
-
-kemrank::System kemrank::settle_on_this_system()
+namespace
 {
-    System system = real_system();
+
+kemrank::System settle_on_a_mocked_system()
+{
+    kemrank::System system = kemrank::settle_on_this_system();
+    system.static_link = mock_is("PAPI", "static");
+    system.papi &= !system.static_link && !mock_is("PAPI", "absent");
     system.root = mock_is("USER", "root");
     system.macos = !mock_is("SYSTEM", "linux");
     if (!mock_is("CLOCK", ""))
@@ -24,6 +26,13 @@ kemrank::System kemrank::settle_on_this_system()
             now->tv_nsec = static_cast<long>(cycles / 2 % 1000000000);
             return read ? 0 : -1;
         };
-    (system.macos ? mock_macos : mock_linux)(system);
+    (system.macos ? kemrank::mock_macos : kemrank::mock_linux)(system);
     return system;
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    return kemrank::run_command(argc, argv, settle_on_a_mocked_system);
 }
