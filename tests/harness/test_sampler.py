@@ -152,7 +152,9 @@ def test_shares_follow_the_time(timed, fault, hashing, multiplying):
 def test_stack_use_sees_a_deep_frame(timed):
     run = timed("selfcounts", fault="deep-stack")
     stacks = dict(zip(PRICES, (row.stack_bytes for row in run.rows), strict=True))
-    assert 200000 <= stacks.pop(HIT) < 201000
+    (sound,) = timed("selfcounts", [HIT]).rows
+    # The frame lies below the call's scratch space, which is a part of its usual depth.
+    assert 200000 <= stacks.pop(HIT) < 200000 + sound.stack_bytes
     assert stacks.pop("kernel:mock/ref:first") is None
     assert all(1000 < size < 96 * 1024 for size in stacks.values())
 
