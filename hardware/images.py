@@ -72,8 +72,8 @@ def twiddles(butterflies: int) -> list[int]:
     untwist = [pow(_PAIRS * ZETA**pair, -1, Q) for pair in range(_PAIRS)]
     values += [*untwist, *(Q - factor for factor in untwist), *[1] * _PAIRS, *[0] * 4 * _PAIRS]
     width = butterflies // 2
-    rows = (values[at : at + width] for at in range(0, len(values), width))
-    return [sum(value << 12 * lane for lane, value in enumerate(row)) for row in rows]
+    words = (values[at : at + width] for at in range(0, len(values), width))
+    return [sum(value << 12 * lane for lane, value in enumerate(word)) for word in words]
 
 
 def _hex(words: Iterable[int], bits: int) -> str:

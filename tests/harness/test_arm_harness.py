@@ -26,6 +26,8 @@ pytestmark = [pytest.mark.long, pytest.mark.xdist_group("arm-harness")]
 DEVELOPMENT = ["libbenchmark-dev", "libpapi-dev", "libpfm4-dev"]
 LIBRARIES = "usr/lib/aarch64-linux-gnu"
 MOCKED = "tests/harness/mocked-harness"
+# The harness treats a family's sets alike. The tests under QEMU check the library's other sets.
+SUBSET = ["-Dsets=lightsaber,kyber512-90s,ml-kem-512,ntruhps2048509", "-Dmultipliers=ntt,toom"]
 BOARDS = {
     # QEMU's own Cortex-A72 has AES and SHA-2, which a Pi 4 lacks.
     "Pi 4": ("cortex-a72", "0xd08", 0x887),
@@ -83,7 +85,8 @@ def arm_root():
 
 @pytest.fixture(scope="module")
 def built(arm_root, cross_build):
-    options = ["-Dpapi=enabled", f"--cross-file={paths.SOURCES}/cross/aarch64-linux-gnu.ini"]
+    options = [*SUBSET, "-Dpapi=enabled"]
+    options.append(f"--cross-file={paths.SOURCES}/cross/aarch64-linux-gnu.ini")
     text = CROSS_FILE.format(root=arm_root, libraries=LIBRARIES)
     return cross_build("arm-harness", text, options, [HARNESS, MOCKED])
 
@@ -154,7 +157,7 @@ def test_each_mocked_counter_is_exact_as_arm_code(on, name, settings):
     assert (choice["unit"], figures) == ("cycles", {"round": [3000]})
 
 
-def test_a_pi_4_checks_times_profiles_and_ranks_every_set(on, tmp_path):
+def test_a_pi_4_checks_times_profiles_and_ranks_each_family(on, tmp_path):
     class Emulated(Native):
         def build(self):
             return on("Pi 4")

@@ -1,6 +1,7 @@
 """The tests of counters, set-up, run faults and parsers can fail.
 
 Each fault is planted in a copy of the project, where the test that stands guard must then fail.
+That is long, so CI only checks that each fault still has its place and its guard.
 """
 
 import os
@@ -13,9 +14,8 @@ import pytest
 
 from kemrank.cli.setup import paths
 
-pytestmark = [pytest.mark.long, pytest.mark.xdist_group("planted")]
-
-SUBSET = "-Dsets=lightsaber,ml-kem-512 -Dbackends=ref -Dmultipliers=ntt"
+# No guard needs speed, and many faults compile the harness again.
+SUBSET = "-Dsets=lightsaber,ml-kem-512 -Dbackends=ref -Dmultipliers=ntt -Dcpp_args=-O0"
 COUNTERS, SAMPLER = "harness/test_counters.py::", "harness/test_sampler.py::"
 SPOILT = SAMPLER + "test_a_spoilt_row_is_left_out_and_spoils_no_other"
 MACHINE, SET_UP = "harness/test_machine.py::", "cli/test_packages.py::"
@@ -38,8 +38,8 @@ FAULTS = {
     ),
     "PAPI's failure is final": Fault(
         "harness/counters/counter.cpp",
-        "refusal.what());",
-        "refusal.what()); if (source.open == open_papi) break;",
+        "source.name, refusal);",
+        "source.name, refusal); if (source.open == open_papi) break;",
         COUNTERS + "test_counters_fall_through_in_order",
     ),
     "a timer passes for cycles": Fault(
@@ -171,32 +171,51 @@ FAULTS = {
 }
 
 
+def run_pytest(root, guards, *options, **variables):
+    command = [sys.executable, "-m", "pytest", "-q", "-pno:cacheprovider", *options]
+    command += [f"tests/{guard}" for guard in dict.fromkeys(guards)]
+    env = os.environ | {"PYTHONPATH": str(root / "python"), **variables}
+    return subprocess.run(command, cwd=root, env=env, capture_output=True, text=True, timeout=1800)
+
+
+@pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
+def test_the_fault_has_one_place(fault):
+    assert (paths.SOURCES / fault.file).read_text().count(fault.right) == 1
+
+
+def test_every_guard_is_a_test_that_ci_runs():
+    guards = {fault.guard for fault in FAULTS.values()}
+    done = run_pytest(paths.SOURCES, {guard.split("::")[0] for guard in guards}, "--collect-only")
+    assert done.returncode == 0, done.stdout + done.stderr
+    cases = {line.removeprefix("tests/") for line in done.stdout.splitlines()}
+    assert guards - cases - {case.split("[")[0] for case in cases} == set()
+
+
 @pytest.fixture(scope="module")
-def copy(native, tmp_path_factory):
-    """A copy in which every guard has passed, and a function that runs tests there."""
+def copy(tmp_path_factory):
+    """A copy in which every guard has passed, and a function that runs tests there.
+
+    All faults share its build, so each compiles only the file that it changes.
+    """
     root = tmp_path_factory.mktemp("planted") / "copy"
     leave_out = shutil.ignore_patterns(".*", "results", "__pycache__", "node_modules")
     shutil.copytree(paths.SOURCES, root, symlinks=True, ignore=leave_out)
-    env = os.environ | {"KEMRANK_CACHE": str(root / ".cache"), "KEMRANK_MESON_OPTIONS": SUBSET}
-    env["PYTHONPATH"] = str(root / "python")
+    variables = {"KEMRANK_CACHE": str(root / ".cache"), "KEMRANK_MESON_OPTIONS": SUBSET}
 
     def run(*guards):
-        command = [sys.executable, "-m", "pytest", "-xq", "--tb=line", "-rfEs"]
-        command += [f"tests/{guard}" for guard in dict.fromkeys(guards)]
-        return subprocess.run(
-            command, cwd=root, env=env, capture_output=True, text=True, timeout=1800
-        )
+        return run_pytest(root, guards, "-x", "--tb=line", "-rfEs", **variables)
 
     done = run(*(fault.guard for fault in FAULTS.values()))
     assert done.returncode == 0, done.stdout + done.stderr
     return root, run
 
 
+@pytest.mark.long
+@pytest.mark.xdist_group("planted")
 @pytest.mark.parametrize("fault", FAULTS.values(), ids=FAULTS)
 def test_the_guard_catches_its_fault(copy, fault):
     root, run = copy
     sound = (root / fault.file).read_text()
-    assert sound.count(fault.right) == 1
     (root / fault.file).write_text(sound.replace(fault.right, fault.wrong))
     try:
         said = run(fault.guard).stdout
