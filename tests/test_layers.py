@@ -10,7 +10,8 @@ from kemrank.cli.setup import paths
 
 LIBRARY = ("common", "polymul", "schemes")
 # Each folder includes only from itself and from those before it.
-LAYERS = (*LIBRARY, "harness")
+ROOMS = ("support", "workloads", "probe", "counters", "timing", "secrets")
+LAYERS = (*LIBRARY, *(f"harness/{room}" for room in ROOMS), "harness")
 
 # The folders of polymul/ that are not strategies: schemes may include these.
 SERVICES = {"kyber_domain", "narrow", "x86_wasm"}
@@ -126,6 +127,8 @@ def test_the_sources_keep_the_rule(includes, rule):
     [
         (upward, "common/pack/planted.h", "polymul/ring.h"),
         (upward, "polymul/toom/planted.c", "schemes/kem.h"),
+        (upward, "harness/counters/planted.cpp", "harness/timing/sampler.hpp"),
+        (upward, "harness/workloads/planted.c", "harness/probe/probe.h"),
         (cycles, "common/base.h", "common/stack.h"),
         (trespasses, "schemes/saber/planted.c", "polymul/toom/toom.h"),
         (trespasses, "schemes/saber/planted.c", "schemes/kyber/pke.h"),
