@@ -153,14 +153,14 @@ std::vector<Sample> Sampler::round()
     std::vector<std::size_t> order(plans.size());
     std::iota(order.begin(), order.end(), 0);
     std::shuffle(order.begin(), order.end(), generator);
-    for (const std::size_t index : order) {
 #ifndef __clang_analyzer__ // It takes what the registry owns for a leak.
+    for (const std::size_t index : order) {
         const auto body = [this, index](benchmark::State &state) { visit(state, index); };
         benchmark::RegisterBenchmark(std::to_string(index).c_str(), body)
             ->Iterations(plans[index].spans)
             ->Repetitions(1);
-#endif
     }
+#endif
     Collector collector(plans.size());
     benchmark::RunSpecifiedBenchmarks(&collector, ".");
     benchmark::ClearRegisteredBenchmarks();
