@@ -5,11 +5,24 @@
 /* The most by which the wiper's buffer can start below the frame of another callee. */
 #define GAP 192
 
+/* An operation and its arguments, so that one function can run any of them and wipe after it. */
 struct call {
     int (*operation)(const struct call *call);
     const kemrank_kem *kem;
-    uint8_t *out[2];
-    const uint8_t *in[2];
+    union {
+        struct {
+            uint8_t *pk, *sk;
+            const uint8_t *coins;
+        } keygen;
+        struct {
+            uint8_t *ct, *ss;
+            const uint8_t *pk, *coins;
+        } encaps;
+        struct {
+            uint8_t *ss;
+            const uint8_t *ct, *sk;
+        } decaps;
+    };
     void *open;
 };
 
@@ -59,34 +72,35 @@ static KR_VARIABLE_FRAME int run_and_wipe(struct call *call, kr_memory_needs *ne
 
 static int keygen(const struct call *c)
 {
-    return c->kem->scheme->keygen(c->kem, c->out[0], c->out[1], c->in[0], c->open);
+    return c->kem->scheme->keygen(c->kem, c->keygen.pk, c->keygen.sk, c->keygen.coins, c->open);
 }
 
 static int encaps(const struct call *c)
 {
-    return c->kem->scheme->encaps(c->kem, c->out[0], c->out[1], c->in[0], c->in[1], c->open);
+    return c->kem->scheme->encaps(c->kem, c->encaps.ct, c->encaps.ss, c->encaps.pk, c->encaps.coins,
+                                  c->open);
 }
 
 static int decaps(const struct call *c)
 {
-    return c->kem->scheme->decaps(c->kem, c->out[0], c->in[0], c->in[1], c->open);
+    return c->kem->scheme->decaps(c->kem, c->decaps.ss, c->decaps.ct, c->decaps.sk, c->open);
 }
 
 int kemrank_keygen_derand(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins)
 {
-    return run_and_wipe(&(struct call){keygen, kem, {pk, sk}, .in = {coins}},
+    return run_and_wipe(&(struct call){keygen, kem, .keygen = {pk, sk, coins}},
                         kem->scheme->keygen_memory);
 }
 
 int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins)
 {
-    return run_and_wipe(&(struct call){encaps, kem, {ct, ss}, .in = {pk, coins}},
+    return run_and_wipe(&(struct call){encaps, kem, .encaps = {ct, ss, pk, coins}},
                         kem->scheme->encaps_memory);
 }
 
 int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk)
 {
-    return run_and_wipe(&(struct call){decaps, kem, {ss}, .in = {ct, sk}},
+    return run_and_wipe(&(struct call){decaps, kem, .decaps = {ss, ct, sk}},
                         kem->scheme->decaps_memory);
 }

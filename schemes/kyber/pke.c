@@ -1,4 +1,4 @@
-/* Algorithms 13 to 15 of FIPS 203, which round 3 shares. */
+/* K-PKE (FIPS 203, section 5), which round 3 calls Kyber.CPAPKE. */
 #include "schemes/kyber/pke.h"
 
 #include <string.h>
@@ -105,6 +105,7 @@ KR_INLINE void make_key_rows(const kemrank_kem *kem, uint8_t *pk, int16_t *noise
         kyber_encode(pk + i * KYBER_PACKED_BYTES(12), POLY(e, i));
 }
 
+/* K-PKE.KeyGen (Algorithm 13), from its second line on. */
 void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t *seeds,
                       struct kyber_public *open, uint32_t seeded, struct kr_sponge *pk_hash)
 {
@@ -114,6 +115,7 @@ void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t 
     struct kyber_jobs *jobs = &open->jobs;
     int16_t *matrix = open->matrix, *noise = secret.noise;
 
+    /* A_hat from rho, and s and e from sigma. Then t_hat = A_hat∘NTT(s) + NTT(e). */
     const struct kr_hash_job *streams = list_matrix(jobs, matrix, early, rho, false, seeded);
     for (size_t i = 0; i < 2 * K; i++)
         list_noise(jobs, stream_of(noise, i), sigma, i, KYBER_ETA1, seeded);
@@ -124,6 +126,7 @@ void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t 
         kyber_sample_noise(POLY(noise, i), stream_of(noise, i), KYBER_ETA1);
     make_key_rows(kem, pk, noise, matrix, early);
 
+    /* The same for a last row that was left, whose streams run beside the start of H(pk). */
     if (KYBER_EARLY_ROWS < K) {
         *pk_hash = (struct kr_sponge){{0}};
         kyber_add_job(jobs, KYBER_H, NULL, 0, pk, KYBER_EARLY_PK_BYTES, NULL, 0, 0);
@@ -135,11 +138,13 @@ void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t 
         make_key_rows(kem, pk, noise, matrix, late);
     }
 
+    /* sk = s_hat, and pk = t_hat || rho. */
     for (size_t i = 0; i < K; i++)
         kyber_encode(sk + i * KYBER_PACKED_BYTES(12), POLY(noise, i));
     memcpy(pk + KYBER_VECTOR_BYTES, rho, KYBER_SEED_BYTES);
 }
 
+/* K-PKE.Encrypt (Algorithm 14). */
 bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, uint8_t *m,
                        uint8_t *r, struct kyber_public *open, uint32_t seeded)
 {
@@ -148,6 +153,7 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
     int16_t *matrix = open->matrix, *y = secret.y, *e = secret.e;
     const struct rows all = {0, K};
 
+    /* The streams of A_hat's transpose from rho, and of y, e1 and e2 from r. */
     const struct kr_hash_job *matrix_jobs =
         list_matrix(jobs, matrix, all, pk + KYBER_VECTOR_BYTES, true, 0);
     for (size_t i = 0; i < K; i++)
@@ -156,6 +162,7 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
         list_noise(jobs, secret.e_streams[i], r, K + i, KYBER_ETA2, seeded);
     kyber_run_jobs(kem, jobs);
 
+    /* t_hat becomes one more row of the matrix, so that one product gives both u and v. */
     sample_matrix(kem, matrix, all, matrix_jobs);
     bool reduced = true;
     for (size_t i = 0; i < K; i++) {
@@ -167,6 +174,7 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
     kyber_domain_of(kem->multiplier)->noise_product(kem->multiplier, y, matrix, K);
     kyber_add_message(POLY(y, K), m);
 
+    /* ct = Compress_du(u + e1) || Compress_dv(v + e2) */
     for (size_t i = 0; i <= K; i++) {
         kyber_sample_noise(e, secret.e_streams[i], KYBER_ETA2);
         kyber_compress(ct + i * KYBER_PACKED_BYTES(KYBER_DU), POLY(y, i), e,
@@ -175,6 +183,7 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
     return reduced;
 }
 
+/* K-PKE.Decrypt (Algorithm 15). */
 void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct,
                        struct kyber_public *open)
 {
@@ -187,6 +196,7 @@ void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, co
     }
     kyber_decompress(v, ct + K * KYBER_PACKED_BYTES(KYBER_DU), KYBER_DV);
 
+    /* m = Compress_1(v - InvNTT(s_hat∘NTT(u))) */
     kyber_domain_of(kem->multiplier)->full_product(kem->multiplier, u, s_hat, K);
     kyber_extract_message(m, v, u);
 }
