@@ -30,6 +30,13 @@
 #define KR_NOINLINE __attribute__((noinline))
 #define KR_UNROLL _Pragma("GCC unroll 64")
 
+/* Calls function(..., x), where x is one of four constants, so that each gets code of its own. */
+#define KR_CALL_WITH_CONSTANT(x, a, b, c, d, function, ...)                                        \
+    ((x) == (a)   ? function(__VA_ARGS__, a)                                                       \
+     : (x) == (b) ? function(__VA_ARGS__, b)                                                       \
+     : (x) == (c) ? function(__VA_ARGS__, c)                                                       \
+                  : function(__VA_ARGS__, d))
+
 #define KR_ALIGNMENT 64
 #define KR_ALIGNED __attribute__((aligned(KR_ALIGNMENT)))
 

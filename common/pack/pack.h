@@ -17,10 +17,8 @@ KR_INLINE void kr_pack(uint8_t *out, const int16_t *in, size_t count, unsigned w
 /* Out: 0 <= out[i] < 2^width. */
 KR_INLINE void kr_unpack(int16_t *out, const uint8_t *in, size_t count, unsigned width);
 
-#if KR_V128
-#include "common/pack/neon_wasm/pack.h"
-#elif KR_X86
-#include "common/pack/x86/pack.h"
+#if KR_VECTORS
+#include "common/pack/vector/plain.h"
 #else
 #include "common/pack/ref/pack.h"
 #endif

@@ -14,6 +14,7 @@
  * x86 and Wasm can sum pairs of products, and have:
  *
  *   kr_multiply_pairs(a, b)  32-bit lane i is a[2i]*b[2i] + a[2i + 1]*b[2i + 1], wrapping
+ *   kr_add_pairs(c, a, b)    c + kr_multiply_pairs(a, b)
  *   kr_mulhi_s16(a, b)       a*b / 2^16, rounded down
  *   kr_weave(even, odd)      the even 16-bit lanes of one vector, and the odd ones of another
  *

@@ -15,6 +15,9 @@
 #define KYBER_CHUNK_CANDIDATES (KYBER_CHUNK_BYTES / 3 * 2)
 #define KYBER_CHUNK_SLACK 8
 
+/* Calls function(..., d) with the width d of a ciphertext's fields as a constant. */
+#define KYBER_CALL_WITH_WIDTH(d, ...) KR_CALL_WITH_CONSTANT(d, 10, 11, 4, 5, __VA_ARGS__)
+
 #define kyber_sample_uniform KR_RING_NAME(sample_uniform)
 #define kyber_sample_noise KR_RING_NAME(sample_noise)
 #define kyber_encode KR_RING_NAME(encode)

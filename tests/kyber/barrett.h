@@ -70,4 +70,20 @@ static void prove_dot(void)
 }
 #endif
 
+/* What holds on every vector back end. Include its twiddles.h first. */
+static void test_shared_arithmetic(void)
+{
+    test_reduce();
+    test_multiply(kyber_forward_twiddles, KR_COUNT(kyber_forward_twiddles));
+    test_multiply(kyber_inverse_twiddles, KR_COUNT(kyber_inverse_twiddles));
+    test_multiply(kyber_scaled_last_twiddles, KR_COUNT(kyber_scaled_last_twiddles));
+    test_multiply(kyber_gammas, KR_COUNT(kyber_gammas));
+    prove_forward(1 << 12, LAYERS);
+    prove_forward(KR_MAX_SMALL * Q, LAYERS - 2);
+#if !KR_NEON
+    test_multiply(kyber_radix, KR_COUNT(kyber_radix));
+    prove_dot();
+#endif
+}
+
 #endif

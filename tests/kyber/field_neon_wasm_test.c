@@ -63,22 +63,13 @@ static void prove_inverse(void)
 
 int main(void)
 {
-    test_reduce();
+    test_shared_arithmetic();
     test_canonical();
     for (int shift = 4; shift <= 11; shift++)
         test_quotient_of_sum(shift);
 #if KR_NEON
     test_reduce_wide();
-#else
-    test_multiply(kyber_radix, KR_COUNT(kyber_radix));
-    prove_dot();
 #endif
-    test_multiply(kyber_forward_twiddles, KR_COUNT(kyber_forward_twiddles));
-    test_multiply(kyber_inverse_twiddles, KR_COUNT(kyber_inverse_twiddles));
-    test_multiply(kyber_scaled_last_twiddles, KR_COUNT(kyber_scaled_last_twiddles));
-    test_multiply(kyber_gammas, KR_COUNT(kyber_gammas));
-    prove_forward(1 << 12, LAYERS);
-    prove_forward(KR_MAX_SMALL * Q, LAYERS - 2);
     prove_inverse();
     return 0;
 }

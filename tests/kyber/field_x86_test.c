@@ -41,15 +41,7 @@ static void prove_inverse(void)
 
 int main(void)
 {
-    test_reduce();
-    test_multiply(kyber_forward_twiddles, KR_COUNT(kyber_forward_twiddles));
-    test_multiply(kyber_inverse_twiddles, KR_COUNT(kyber_inverse_twiddles));
-    test_multiply(kyber_scaled_last_twiddles, KR_COUNT(kyber_scaled_last_twiddles));
-    test_multiply(kyber_radix, KR_COUNT(kyber_radix));
-    test_multiply(kyber_gammas, KR_COUNT(kyber_gammas));
-    prove_forward(1 << 12, LAYERS);
-    prove_forward(KR_MAX_SMALL * Q, LAYERS - 2);
+    test_shared_arithmetic();
     prove_inverse();
-    prove_dot();
     return 0;
 }

@@ -18,14 +18,7 @@
     KR_VECTOR_BINARY(min, s##bits, shape##_min)                                                    \
     KR_VECTOR_BINARY(max, s##bits, shape##_max)                                                    \
     KR_VECTOR_BINARY(mul, s##bits, shape##_mul)                                                    \
-    KR_INLINE kr_s##bits##v kr_mla_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
-    {                                                                                              \
-        return (kr_s##bits##v)((kr_u##bits##v)c + (kr_u##bits##v)kr_mul_s##bits(a, b));            \
-    }                                                                                              \
-    KR_INLINE kr_s##bits##v kr_mls_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
-    {                                                                                              \
-        return (kr_s##bits##v)((kr_u##bits##v)c - (kr_u##bits##v)kr_mul_s##bits(a, b));            \
-    }
+    KR_VECTOR_MULTIPLY_ADDS(bits)
 
 KR_VECTOR_ARITHMETIC(16, i16x8)
 KR_VECTOR_ARITHMETIC(32, i32x4)
@@ -34,6 +27,11 @@ KR_VECTOR_BINARY(mulhi_round, s16, i16x8_q15mulr_sat)
 KR_INLINE kr_u32v kr_multiply_pairs(kr_s16v a, kr_s16v b)
 {
     return (kr_u32v)wasm_i32x4_dot_i16x8((v128_t)a, (v128_t)b);
+}
+
+KR_INLINE kr_u32v kr_add_pairs(kr_u32v sum, kr_s16v a, kr_s16v b)
+{
+    return sum + kr_multiply_pairs(a, b);
 }
 
 KR_INLINE kr_s16v kr_weave(kr_u32v even, kr_u32v odd)

@@ -38,14 +38,7 @@ typedef __m256i kr_xv;
     KR_VECTOR_BINARY(min, s##bits, min_epi##bits)                                                  \
     KR_VECTOR_BINARY(max, s##bits, max_epi##bits)                                                  \
     KR_VECTOR_BINARY(mul, s##bits, mullo_epi##bits)                                                \
-    KR_INLINE kr_s##bits##v kr_mla_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
-    {                                                                                              \
-        return (kr_s##bits##v)((kr_u##bits##v)c + (kr_u##bits##v)kr_mul_s##bits(a, b));            \
-    }                                                                                              \
-    KR_INLINE kr_s##bits##v kr_mls_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
-    {                                                                                              \
-        return (kr_s##bits##v)((kr_u##bits##v)c - (kr_u##bits##v)kr_mul_s##bits(a, b));            \
-    }
+    KR_VECTOR_MULTIPLY_ADDS(bits)
 
 KR_VECTOR_ARITHMETIC(16)
 KR_VECTOR_ARITHMETIC(32)
@@ -55,6 +48,15 @@ KR_VECTOR_BINARY(mulhi, s16, mulhi_epi16)
 KR_INLINE kr_u32v kr_multiply_pairs(kr_s16v a, kr_s16v b)
 {
     return (kr_u32v)KR_X(madd_epi16)((kr_xv)a, (kr_xv)b);
+}
+
+KR_INLINE kr_u32v kr_add_pairs(kr_u32v sum, kr_s16v a, kr_s16v b)
+{
+#if KR_VECTOR_BYTES == 64
+    return (kr_u32v)_mm512_dpwssd_epi32((kr_xv)sum, (kr_xv)a, (kr_xv)b);
+#else
+    return sum + kr_multiply_pairs(a, b);
+#endif
 }
 
 KR_INLINE kr_s16v kr_weave(kr_u32v even, kr_u32v odd)

@@ -29,4 +29,15 @@ KR_VECTOR_TYPE(u32, uint32_t)
 KR_VECTOR_TYPE(s32, int32_t)
 KR_VECTOR_TYPE(u64, uint64_t)
 
+/* kr_mla and kr_mls, from the kr_mul of that width. */
+#define KR_VECTOR_MULTIPLY_ADDS(bits)                                                              \
+    KR_INLINE kr_s##bits##v kr_mla_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
+    {                                                                                              \
+        return (kr_s##bits##v)((kr_u##bits##v)c + (kr_u##bits##v)kr_mul_s##bits(a, b));            \
+    }                                                                                              \
+    KR_INLINE kr_s##bits##v kr_mls_s##bits(kr_s##bits##v c, kr_s##bits##v a, kr_s##bits##v b)      \
+    {                                                                                              \
+        return (kr_s##bits##v)((kr_u##bits##v)c - (kr_u##bits##v)kr_mul_s##bits(a, b));            \
+    }
+
 #endif

@@ -4,6 +4,8 @@
 #include "polymul/kyber_domain/neon_wasm/pipeline.h"
 #include "polymul/kyber_domain/neon_wasm/twiddles.h"
 
+#include "polymul/kyber_domain/vector/noise.h"
+
 /* A pass that starts at neither layer 0 nor FIRST_INNER finds its half in x. */
 KR_INLINE void run_pass(int16_t *out, const int16_t *in, kr_s16v x[HELD], struct pass pass)
 {
@@ -51,45 +53,20 @@ void kyber_forward(int16_t *out, const int16_t *in)
     forward_inner(out);
 }
 
-/* Layers 0 and 1 as one step of plain products, times any scale that the weights include.
- * In: |in[i]| <= 3. Out: at most 3q; twiddles.py checks that no output's weights exceed q. */
-KR_INLINE void noise_layers(kr_s16v x[HELD], const int16_t *in, int half, const kr_s16v weights[6])
-{
-    KR_UNROLL
-    for (int i = 0; i < HELD / 4; i++) {
-        load_pair(x, in, butterfly(0, i, half));
-        load_pair(x, in, butterfly(0, i + 4, half));
-        const kr_s16v a = x[i] * weights[0], b = x[i + 4], c = x[i + 8] * weights[1], d = x[i + 12];
-        const kr_s16v upper = kr_mla_s16(b * weights[2], d, weights[3]);
-        const kr_s16v lower = kr_mla_s16(b * weights[4], d, weights[5]);
-        const kr_s16v sum = a + c, difference = a - c;
-        x[i] = sum + upper;
-        x[i + 4] = sum - upper;
-        x[i + 8] = difference + lower;
-        x[i + 12] = difference - lower;
-    }
-}
-
-/* Five layers take 3q to below 22100. */
 KR_NOINLINE static void forward_noise(int16_t *out, const int16_t *in, const kr_s16v weights[6])
 {
     kr_s16v x[HELD];
 #pragma GCC unroll 1
     for (int half = 0; half < 2; half++) {
-        noise_layers(x, in, half, weights);
+        KR_UNROLL
+        for (int i = 0; i < HELD / 4; i++) {
+            load_pair(x, in, butterfly(0, i, half));
+            load_pair(x, in, butterfly(0, i + HELD / 4, half));
+            noise_layers(x + i, HELD / 4, weights);
+        }
         run_pass(out, in, x, (struct pass){2, FIRST_INNER - 1, half});
     }
     forward_inner(out);
-}
-
-void kyber_forward_noise(int16_t *out, const int16_t *in)
-{
-    forward_noise(out, in, kyber_noise_weights);
-}
-
-void kyber_forward_noise_scaled(int16_t *out, const int16_t *in)
-{
-    forward_noise(out, in, kyber_scaled_noise_weights);
 }
 
 void kyber_to_standard(int16_t *out, const int16_t *in)

@@ -2,6 +2,8 @@
  * 1665 + 1.051 B, and none reduces. */
 #include "polymul/kyber_domain/x86/twiddles.h"
 
+#include "polymul/kyber_domain/vector/noise.h"
+
 KR_INLINE void run_layers(kr_s16v x[HELD], int first, int last, int part)
 {
     KR_UNROLL
@@ -43,44 +45,18 @@ void kyber_forward(int16_t *out, const int16_t *in)
     forward_inner(out);
 }
 
-/* Layers 0 and 1 as one step of plain products, times any scale that the weights include.
- * In: |x[i]| <= 3. Out: at most 3q; twiddles.py checks that no output's weights exceed q. */
-KR_INLINE void noise_layers(kr_s16v x[HELD], const kr_s16v weights[6])
-{
-    KR_UNROLL
-    for (int i = 0; i < HELD / 4; i++) {
-        const kr_s16v a = x[i] * weights[0], b = x[i + 2], c = x[i + 4] * weights[1], d = x[i + 6];
-        const kr_s16v upper = b * weights[2] + d * weights[3];
-        const kr_s16v lower = b * weights[4] + d * weights[5];
-        const kr_s16v sum = a + c, difference = a - c;
-        x[i] = sum + upper;
-        x[i + 2] = sum - upper;
-        x[i + 4] = difference + lower;
-        x[i + 6] = difference - lower;
-    }
-}
-
-/* Five layers take 3q to below 22100. */
 KR_NOINLINE static void forward_noise(int16_t *out, const int16_t *in, const kr_s16v weights[6])
 {
     for (int part = 0; part < PARTS; part++) {
         kr_s16v x[HELD];
         load_held(x, in, outer_places(part));
-        noise_layers(x, weights);
+        KR_UNROLL
+        for (int i = 0; i < HELD / 4; i++)
+            noise_layers(x + i, HELD / 4, weights);
         run_layers(x, 2, FIRST_INNER - 1, part);
         store_held(out, x, outer_places(part));
     }
     forward_inner(out);
-}
-
-void kyber_forward_noise(int16_t *out, const int16_t *in)
-{
-    forward_noise(out, in, kyber_noise_weights);
-}
-
-void kyber_forward_noise_scaled(int16_t *out, const int16_t *in)
-{
-    forward_noise(out, in, kyber_scaled_noise_weights);
 }
 
 void kyber_to_standard(int16_t *out, const int16_t *in)

@@ -35,15 +35,6 @@ KR_INLINE kr_s16v window(const kr_u16v matrix[2], size_t start)
     return kr_load_s16(t + start);
 }
 
-KR_INLINE kr_u32v add_products(kr_u32v sum, kr_s16v a, kr_s16v b)
-{
-#if KR_X86 == 512
-    return (kr_u32v)_mm512_dpwssd_epi32((kr_xv)sum, (kr_xv)a, (kr_xv)b);
-#else
-    return sum + kr_multiply_pairs(a, b);
-#endif
-}
-
 /* matrix * vector modulo 2^16, where word KR_LANES16 + k of the matrix is the diagonal t[k]. */
 KR_INLINE kr_u16v leaf(const kr_u16v matrix[2], const kr_u16v *vector)
 {
@@ -54,8 +45,8 @@ KR_INLINE kr_u16v leaf(const kr_u16v matrix[2], const kr_u16v *vector)
         uint32_t pair;
         memcpy(&pair, (const uint16_t *)vector + j, sizeof pair);
         const kr_s16v entries = (kr_s16v)kr_splat_u32(pair);
-        even = add_products(even, window(matrix, KR_LANES16 - 1 - j), entries);
-        odd = add_products(odd, window(matrix, KR_LANES16 - j), entries);
+        even = kr_add_pairs(even, window(matrix, KR_LANES16 - 1 - j), entries);
+        odd = kr_add_pairs(odd, window(matrix, KR_LANES16 - j), entries);
     }
 #if KR_X86 == 512
     return (kr_u16v)((even & 0xffff) | odd << 16);

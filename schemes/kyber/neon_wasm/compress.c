@@ -23,14 +23,7 @@ KR_INLINE void compress(uint8_t *out, const int16_t *a, const int16_t *noise, un
 
 void kyber_compress(uint8_t *restrict out, const int16_t *a, const int16_t *noise, unsigned d)
 {
-    if (d == 10)
-        compress(out, a, noise, 10);
-    else if (d == 11)
-        compress(out, a, noise, 11);
-    else if (d == 4)
-        compress(out, a, noise, 4);
-    else
-        compress(out, a, noise, 5);
+    KYBER_CALL_WITH_WIDTH(d, compress, out, a, noise);
 }
 
 struct target {
@@ -52,14 +45,7 @@ KR_INLINE void decompress(int16_t *out, const uint8_t *in, unsigned d)
 
 void kyber_decompress(int16_t *restrict out, const uint8_t *restrict in, unsigned d)
 {
-    if (d == 10)
-        decompress(out, in, 10);
-    else if (d == 11)
-        decompress(out, in, 11);
-    else if (d == 4)
-        decompress(out, in, 4);
-    else
-        decompress(out, in, 5);
+    KYBER_CALL_WITH_WIDTH(d, decompress, out, in);
 }
 
 void kyber_add_message(int16_t *restrict a, const uint8_t *restrict message)

@@ -77,12 +77,5 @@ KR_INLINE void dot(int16_t *restrict out, const int16_t *a, const struct kyber_c
 void kyber_base_dot(int16_t *restrict out, const int16_t *a, const struct kyber_cache *b,
                     unsigned terms)
 {
-    if (terms == 1)
-        dot(out, a, b, 1);
-    else if (terms == 2)
-        dot(out, a, b, 2);
-    else if (terms == 3)
-        dot(out, a, b, 3);
-    else
-        dot(out, a, b, 4);
+    KR_CALL_WITH_CONSTANT(terms, 1, 2, 3, 4, dot, out, a, b);
 }

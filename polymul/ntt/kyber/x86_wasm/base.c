@@ -26,15 +26,6 @@ void kyber_base_cache(struct kyber_cache *restrict cache, const int16_t *restric
     }
 }
 
-KR_INLINE kr_u32v add_products(kr_u32v sum, kr_s16v a, kr_s16v b)
-{
-#if KR_X86 == 512
-    return (kr_u32v)_mm512_dpwssd_epi32((kr_xv)sum, (kr_xv)a, (kr_xv)b);
-#else
-    return sum + kr_multiply_pairs(a, b);
-#endif
-}
-
 /* Interleaves two vectors of sums, divided by 2^16 modulo q.
  * In: at most 8 * 2^12 * 2884 in magnitude. Out: at most 1442 + 1665. */
 KR_INLINE kr_s16v reduce_sums(kr_u32v even, kr_u32v odd)
@@ -60,8 +51,8 @@ KR_INLINE void dot(int16_t *restrict out, const int16_t *a, const struct kyber_c
         for (size_t j = 0; j < terms; j++) {
             const kr_s16v pairs = kr_load_s16(a + j * KR_N + i);
             const int16_t *entry = b[j].values + 2 * i;
-            even = add_products(even, pairs, kr_load_s16(entry));
-            odd = add_products(odd, pairs, kr_load_s16(entry + KR_LANES16));
+            even = kr_add_pairs(even, pairs, kr_load_s16(entry));
+            odd = kr_add_pairs(odd, pairs, kr_load_s16(entry + KR_LANES16));
         }
         kr_store_s16(out + i, reduce_sums(even, odd));
     }
@@ -70,12 +61,5 @@ KR_INLINE void dot(int16_t *restrict out, const int16_t *a, const struct kyber_c
 void kyber_base_dot(int16_t *restrict out, const int16_t *a, const struct kyber_cache *b,
                     unsigned terms)
 {
-    if (terms == 1)
-        dot(out, a, b, 1);
-    else if (terms == 2)
-        dot(out, a, b, 2);
-    else if (terms == 3)
-        dot(out, a, b, 3);
-    else
-        dot(out, a, b, 4);
+    KR_CALL_WITH_CONSTANT(terms, 1, 2, 3, 4, dot, out, a, b);
 }
