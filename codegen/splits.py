@@ -112,7 +112,7 @@ SPLITS = {
         karatsuba(5),  # 15, none
         toom("T3", 3, "2 ±1"),  # 5, one
         toom("T4", 4, "±1 ±2 1/2"),  # 7, three
-        toom("T5", 5, "±1 ±2 ±1/2 3"),  # 9, three
+        toom("T5", 5, "±1 ±2 ±1/2 3"),  # 9, three: points from ePrint 2023/1637
         toom("W4", 4, "±1 2", roots=[1]),  # 8, one
         toom("W5", 5, "±1 2", roots=[1, -1]),  # 11, one
     )

@@ -33,18 +33,18 @@ def measured(kemrank, suite):
 @pytest.mark.long
 def test_adding_a_multiplier(kemrank, native):
     root = kemrank.use_copy(
-        "-Dsets=lightsaber,kyber512 -Dmultipliers=rows,schoolbook -Dbackends=ref --werror"
+        "-Dsets=lightsaber,kyber512 -Dmultipliers=naive,schoolbook -Dbackends=ref --werror"
     )
-    folder = root / "polymul" / "rows"
-    folder.mkdir()
-    (folder / "ref.c").write_text(listing("adding-a-multiplier.md", "c"))
+    folder = root / "polymul" / "naive"
+    (folder / "ref").mkdir(parents=True)
+    (folder / "ref/multiplier.c").write_text(listing("adding-a-multiplier.md", "c"))
     (folder / "meson.build").write_text(listing("adding-a-multiplier.md", "meson"))
-    add_to_list(root / "polymul" / "meson.build", "ntt", "rows")
+    add_to_list(root / "polymul" / "meson.build", "ntt", "naive")
 
-    done = kemrank("check", "--only", "*/*/rows")
+    done = kemrank("check", "--only", "*/*/naive")
     assert done.returncode == 0, done.stdout + done.stderr
-    assert "rows for kyber512: it needs a power-of-two modulus" in kemrank("list").stdout
-    assert "lightsaber/ref/rows" in {row["id"] for row in measured(kemrank, "multipliers")}
+    assert "naive for kyber512: it needs a power-of-two modulus" in kemrank("list").stdout
+    assert "lightsaber/ref/naive" in {row["id"] for row in measured(kemrank, "multipliers")}
 
 
 @pytest.mark.long

@@ -4,6 +4,9 @@
  * pair, large enough to hold the product over the integers. The primes have the form z^4 + 1,
  * which makes the eighth roots of unity small, and are 1 modulo 2^16.
  *
+ * The approach is that of Chung et al. (ePrint 2020/1397) and of Becker et al., "Neon NTT" (ePrint
+ * 2021/986). docs/multipliers.md explains it.
+ *
  * The transform is incomplete: it ends at NTT_BLOCKS factors of degree NTT_BASE. Transformed
  * polynomials have a private order and scale, and are aligned to 16 bytes. Constant time. */
 #ifndef KR_NTT_TRANSFORM_H

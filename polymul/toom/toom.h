@@ -1,4 +1,6 @@
-/* Toom-Cook and Karatsuba multiplication.
+/* Toom-Cook and Karatsuba multiplication, which docs/multipliers.md explains. Chains that end in
+ * transposed batches of 16×16 products are from Nguyen and Gaj, "Optimized Software Implementations
+ * of CRYSTALS-Kyber, NTRU, and Saber Using NEON-Based Special Instructions of ARMv8" (2021).
  *
  * generate/chains.py gives each ring a recipe. At build time the generator turns it into a header
  * for each target, and fails if the chain would lose more top bits than q leaves spare, or if a sum

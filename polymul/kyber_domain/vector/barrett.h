@@ -1,4 +1,5 @@
-/* Lane-wise Barrett arithmetic modulo q, in constant time, for every back end with vectors. */
+/* Lane-wise Barrett arithmetic modulo q, in constant time, for every back end with vectors.
+ * Multiplication by a constant follows Becker et al., "Neon NTT" (ePrint 2021/986). */
 #ifndef KR_KYBER_DOMAIN_VECTOR_BARRETT_H
 #define KR_KYBER_DOMAIN_VECTOR_BARRETT_H
 

@@ -1,4 +1,5 @@
-/* Base multiplication: products of residues modulo x^2 - gamma, in constant time. */
+/* Base multiplication: products of residues modulo x^2 - gamma, in constant time. The cache
+ * is the asymmetric multiplication of Becker et al., "Neon NTT" (ePrint 2021/986). */
 #ifndef KR_NTT_KYBER_BASE_H
 #define KR_NTT_KYBER_BASE_H
 

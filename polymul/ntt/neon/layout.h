@@ -6,7 +6,8 @@
  *
  * If NTT_BASE is even, x^i is in row i / NTT_BASE and column i % NTT_BASE.
  *
- * If it is odd, Good's trick applies: put x = y u, with y^NTT_BLOCKS = wrap and u^NTT_BASE = 1.
+ * If it is odd, Good's trick applies (for NTRU, see Chung et al., ePrint 2020/1397):
+ * put x = y u, with y^NTT_BLOCKS = wrap and u^NTT_BASE = 1.
  * The layers transform y as before, but every block is now a cyclic product in u, which is much
  * cheaper. The permutation moves no single coefficients. Run r of the polynomial belongs to quarter
  * r % 4, with the sign wrap^(r / 4), and becomes run r % NTT_BASE of the lanes. Their vector i is

@@ -1,4 +1,5 @@
-/* Toeplitz matrix-vector products in portable C.
+/* Toeplitz matrix-vector products in portable C. docs/multipliers.md explains them. Chen, Chung,
+ * Hwang and Yang (ePrint 2023/1637) used them for NTRU on NEON.
  *
  * With t[k] = b[k] and t[k - n] = wrap * b[k], the product is c[i] = sum of t[i - j] * a[j]: a
  * Toeplitz matrix times a vector, with no reduction left to do. codegen/splits.py explains how a
