@@ -33,8 +33,8 @@ def replace(file, old, new):
 def test_planted_faults_in_a_multiplier_and_a_scheme(kemrank):
     root = kemrank.use_copy("-Dsets=lightsaber,ntru-hps2048509 -Dbackends=ref -Dmultipliers=toom")
     table = root / "polymul/toom/ref/multiplier.c"
-    (declaration,) = re.findall(r"\.stack_bytes = .*", table.read_text())
-    replace(table, declaration, ".stack_bytes = 0,")
+    # The last step takes more than the multiplier declares, and than the wiper's margin.
+    replace(table, "c[2 * TOOM_LENGTH]", "c[2 * TOOM_LENGTH + 8192]")
     # A secret in the room for public values.
     last = "    const struct kr_hash_job closing[]"
     replace(root / "schemes/saber/kem.c", last, f"    memcpy(open, coins, 32);\n{last}")
