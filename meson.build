@@ -9,11 +9,13 @@ project(
     'c_std=gnu11',
     'cpp_std=c++17',
     'warning_level=2',
+    'default_library=static',
   ],
 )
 
 cc = meson.get_compiler('c')
-python = import('python').find_installation()
+# The generators read TOML, so they need Python 3.11 or later.
+python = import('python').find_installation(modules: ['tomllib'])
 includes = include_directories('.', 'include')
 
 wasm = host_machine.cpu_family() == 'wasm32'
@@ -45,63 +47,46 @@ if cc.get_id() == 'clang' and host_machine.system() == 'linux'
   add_project_arguments('-gdwarf-aranges', language: 'c')
 endif
 
-# Back ends, fastest first. `isa` picks each module's sources.
-backends = {}
-if host_machine.cpu_family() == 'aarch64'
-  # For macOS, Clang assumes an M1 whatever -march says, and would use its instructions anywhere.
-  generic = host_machine.system() == 'darwin' ? cc.get_supported_arguments('-mcpu=generic') : []
-  backends += {
-    'neon-sha3': {
-      'isa': 'neon',
-      'args': ['-march=armv8.2-a+crypto+sha3'],
-      'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM | KR_CPU_SHA3 | KR_CPU_SHA512',
-    },
-    # A Raspberry Pi 5. It has a Keccak of its own, and otherwise runs the code of `neon` wherever a
-    # family has no use for its extensions.
-    'neon-rdm': {
-      'isa': 'neon',
-      'args': generic + ['-march=armv8.2-a+crypto', '-mtune=cortex-a76'],
-      'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM',
-      'borrows': 'neon',
-    },
-    'neon-aes': {
-      'isa': 'neon',
-      'args': generic + ['-march=armv8-a+crypto'],
-      'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_SHA256',
-    },
-    'neon': {
-      'isa': 'neon',
-      'args': generic + ['-march=armv8-a', '-mtune=cortex-a72'],
-      'features': 'KR_CPU_NEON',
-    },
-  }
-elif host_machine.cpu_family() == 'x86_64'
-  avx2_args = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt', '-maes', '-mpclmul']
-  avx512_args = ['-mgfni', '-mvaes', '-mvpclmulqdq']
-  foreach extension : ['f', 'bw', 'dq', 'vl', 'vbmi', 'vbmi2', 'vnni', 'bitalg', 'vpopcntdq']
-    avx512_args += '-mavx512' + extension
-  endforeach
-  simde = get_option('simde')
-  # avx512 has never been timed, so it comes second and is never the default.
-  backends += {
-    'avx2': {'isa': 'x86', 'bits': 256, 'args': avx2_args, 'features': 'KR_CPU_AVX2'},
-    'avx512': {
-      'isa': 'x86',
-      'bits': 512,
-      'args': avx2_args + (simde ? ['-DKR_SIMDE', '-Wno-psabi', '-O1'] : avx512_args),
-      'features': simde ? 'KR_CPU_AVX2' : 'KR_CPU_AVX2 | KR_CPU_AVX512',
-    },
-  }
-elif wasm
-  # An engine without SIMD refuses the whole module, so there is no feature to test at run time.
-  backends += {'wasm-simd': {'isa': 'wasm', 'args': ['-msimd128'], 'features': '0'}}
-endif
-backends += {'ref': {'isa': 'ref', 'args': [], 'features': '0'}}
+subdir('manifest')
 
-# The flags of every back end, and of those that are being built.
+# Each back end's flags, and the bits of common/cpu.h that it needs.
+# For macOS, Clang assumes an M1 whatever -march says, and would use its instructions anywhere.
+apple_silicon = host_machine.system() == 'darwin' and host_machine.cpu_family() == 'aarch64'
+generic = apple_silicon ? cc.get_supported_arguments('-mcpu=generic') : []
+avx2_args = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt', '-maes', '-mpclmul']
+avx512_args = ['-mgfni', '-mvaes', '-mvpclmulqdq']
+foreach extension : ['f', 'bw', 'dq', 'vl', 'vbmi', 'vbmi2', 'vnni', 'bitalg', 'vpopcntdq']
+  avx512_args += '-mavx512' + extension
+endforeach
+simde = get_option('simde')
+compiling = {
+  'neon-sha3': {
+    'args': ['-march=armv8.2-a+crypto+sha3'],
+    'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM | KR_CPU_SHA3 | KR_CPU_SHA512',
+  },
+  'neon-rdm': {
+    'args': generic + ['-march=armv8.2-a+crypto', '-mtune=cortex-a76'],
+    'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_PMULL | KR_CPU_SHA256 | KR_CPU_RDM',
+  },
+  'neon-aes': {'args': generic + ['-march=armv8-a+crypto'], 'features': 'KR_CPU_NEON | KR_CPU_AES | KR_CPU_SHA256'},
+  'neon': {'args': generic + ['-march=armv8-a', '-mtune=cortex-a72'], 'features': 'KR_CPU_NEON'},
+  'avx2': {'bits': 256, 'args': avx2_args, 'features': 'KR_CPU_AVX2'},
+  'avx512': {
+    'bits': 512,
+    'args': avx2_args + (simde ? ['-DKR_SIMDE', '-Wno-psabi', '-O1'] : avx512_args),
+    'features': simde ? 'KR_CPU_AVX2' : 'KR_CPU_AVX2 | KR_CPU_AVX512',
+  },
+  'wasm-simd': {'args': ['-msimd128'], 'features': '0'},
+  'ref': {'args': [], 'features': '0'},
+}
+
+# The back ends of this architecture, the flags of each, and those of the ones that are being built.
+backends = {}
 all_backend_args = {}
 backend_args = {}
-foreach name, backend : backends
+foreach name, described : manifest['backends']
+  backend = described + compiling[name]
+  backends += {name: backend}
   all_backend_args += {
     name: backend['args'] + [
       '-DKR_BACKEND=' + name.underscorify(),
@@ -110,17 +95,21 @@ foreach name, backend : backends
       '-DKR_X86=@0@'.format(backend.get('bits', 0)),
     ],
   }
-  if get_option('backends').length() == 0 or name in get_option('backends')
+  if backend['built'] == 1
     backend_args += {name: all_backend_args[name]}
   endif
 endforeach
 
-# A unit is a list of sources with one set of flags: [name, sources, flags]. The folders below add
-# units to the library, and to the kernel table that only the harness links.
+# A unit is a list of sources with one set of flags: [name, sources, flags], and optionally the name
+# of a unit that it always goes with. The folders below add units to the library, and to the kernel
+# table that only the harness links.
 units = []
 kernel_units = []
-implementation_rows = []
-kernel_rows = []
+# A part is what a command can ask for, such as an id: {part: the units that it needs}.
+parts = {}
+# {part: its line of the table}
+implementation_rows = {}
+kernel_rows = {}
 
 subdir('codegen')
 subdir('common')
@@ -128,33 +117,64 @@ subdir('polymul')
 subdir('schemes')
 
 objects = {}
+libraries_of = {}
 foreach target, members : {'library': units, 'kernels': kernel_units}
   found = []
   foreach unit : members
+    name = unit[0].underscorify()
     found += static_library(
-      unit[0].underscorify(),
+      name,
       unit[1],
       c_args: unit[2],
       include_directories: includes,
       build_by_default: false,
     ).extract_all_objects(recursive: false)
+    leader = unit.get(3, unit[0])
+    libraries_of += {leader: libraries_of.get(leader, []) + [name]}
   endforeach
   objects += {target: found}
 endforeach
 
+# The command builds only the parts that it will run (cli/builds/selection.py). It finds their units
+# in parts.json, names them in selection.h and their objects in selection.rsp, and then builds a
+# program whose name ends in -selected.
+part_libraries = {}
+foreach part, needed : parts
+  names = []
+  foreach unit : needed
+    names += libraries_of[unit]
+  endforeach
+  part_libraries += {part: ' '.join(names)}
+endforeach
+configure_file(output: 'parts.json', output_format: 'json', configuration: part_libraries)
+if_selected = '#if !defined(KR_SELECTED) || defined(KR_HAS_@0@)\n@1@\n#endif'
+
 foreach name, rows : {'implementations.inc': implementation_rows, 'kernels.inc': kernel_rows}
-  configure_file(input: 'schemes/rows.inc.in', output: name, configuration: {'ROWS': '\n'.join(rows)})
+  lines = []
+  foreach part, row : rows
+    lines += if_selected.format(part.underscorify(), row)
+  endforeach
+  configure_file(input: 'schemes/rows.inc.in', output: name, configuration: {'ROWS': '\n'.join(lines)})
 endforeach
 
-libkemrank = static_library(
+whole = {'sources': files('schemes/table.c'), 'objects': objects['library'], 'include_directories': includes}
+exports = meson.current_source_dir() / 'include/kemrank.map'
+public_library = library(
   'kemrank',
-  files('common/cpu.c', 'schemes/api.c', 'schemes/operations.c', 'schemes/random.c', 'schemes/table.c'),
-  objects: objects['library'],
-  include_directories: includes,
+  kwargs: whole,
+  link_args: host_machine.system() == 'darwin' ? ['-Wl,-exported_symbol,_kemrank_*'] : ['-Wl,--version-script=' + exports],
+  link_depends: exports,
+  soversion: 0,
   install: true,
 )
 install_headers('include/kemrank.h')
-import('pkgconfig').generate(libkemrank, description: 'Kyber, ML-KEM, Saber and NTRU')
+import('pkgconfig').generate(public_library, description: 'Kyber, ML-KEM, Saber and NTRU')
+
+# A shared library hides the private symbols, which the harness and the tests need.
+libkemrank = public_library
+if get_option('default_library') != 'static'
+  libkemrank = static_library('kemrank_private', kwargs: whole, build_by_default: false)
+endif
 
 libkernels = static_library(
   'kemrank_kernels',
@@ -166,6 +186,12 @@ libkernels = static_library(
 
 # For programs that use the private headers. Cross-built ones are static, for QEMU and the model.
 kemrank_internal = declare_dependency(link_with: [libkernels, libkemrank], include_directories: includes)
+selected_objects = declare_dependency(
+  compile_args: '-DKR_SELECTED',
+  link_args: '@selection.rsp',
+  include_directories: includes,
+)
+kemrank_selected = declare_dependency(sources: files('schemes/table.c'), dependencies: selected_objects)
 program_link_args = meson.is_cross_build() and host_machine.system() == 'linux' ? ['-static'] : []
 if wasm
   # Meson wraps two or more libraries in --start-group, which wasm-ld refuses.

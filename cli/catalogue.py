@@ -1,8 +1,12 @@
-"""What one built program can run."""
+"""What a platform can run. It comes from the manifest, so it needs no build."""
 
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from kemrank.reports.results import Kind, SetInfo
+from kemrank.ids import Id
+from kemrank.manifest.contents import KECCAK, Contents
+from kemrank.manifest.library import Set
+from kemrank.reports.results import KEM_OPERATIONS, Kind, SetInfo
 
 
 @dataclass(frozen=True)
@@ -10,12 +14,19 @@ class Task:
     """One thing to time: a future row of the results."""
 
     kind: Kind
-    id: str
+    id: Id
     operation: str
+
+    def __init__(self, kind: Kind, id: str, operation: str) -> None:
+        vars(self).update(kind=kind, id=Id(id), operation=operation)
 
     def __str__(self) -> str:
         """The name by which the probe and the harness know it."""
         return f"{self.kind}:{self.id}:{self.operation}"
+
+    @property
+    def is_kernel(self) -> bool:
+        return self.kind in ("kernel", "keccak")
 
 
 @dataclass(frozen=True)
@@ -23,13 +34,12 @@ class Implementation:
     set: str
     backend: str
     multiplier: str
-    method: str
     runnable: bool
     """Whether the CPU has the features that it needs."""
 
     @property
-    def id(self) -> str:
-        return f"{self.set}/{self.backend}/{self.multiplier}"
+    def id(self) -> Id:
+        return Id.of(self.set, self.backend, self.multiplier)
 
 
 @dataclass(frozen=True)
@@ -46,10 +56,64 @@ class Catalogue:
     """Within a set, faster back ends and then faster multipliers come first."""
     absences: list[Absence]
     tasks: list[Task]
-    """Every task of every kind that the CPU can run."""
+    """Every task of every kind that the CPU can run. A back end may lack some of its kernels."""
     peers: list[Task] = field(default_factory=list)
     """Those of --peers, which are not among `tasks`."""
     own: list[Task] = field(default_factory=list)
     """Likewise, those of the suite file's implementations."""
     variants: tuple[str, ...] = ()
     """Back ends that `quick` keeps beside the fastest, since they trade speed for area."""
+
+    def default(self, name: str) -> Implementation:
+        """What `kemrank_find` gives for the set, or else the first of all."""
+        runnable = [entry for entry in self.implementations if entry.runnable]
+        return next((entry for entry in runnable if entry.set == name), runnable[0])
+
+
+def kem_tasks(ids: Iterable[str]) -> list[Task]:
+    return [Task("kem", each, operation) for each in ids for operation in KEM_OPERATIONS]
+
+
+def describe(each: Set) -> SetInfo:
+    return SetInfo(
+        family=each.family.name,
+        level=each.level,
+        pk_bytes=each.bytes.pk,
+        sk_bytes=each.bytes.sk,
+        ct_bytes=each.bytes.ct,
+        keygen_coin_bytes=each.bytes.keygen_coins,
+        encaps_coin_bytes=each.bytes.encaps_coins,
+        submitted_multiplier=each.family.submitted,
+    )
+
+
+def _products(each: Set) -> Iterator[str]:
+    yield "product"
+    if each.ring.needs_full:
+        yield "product-full"
+    if each.rank > 1:
+        yield from ("inner-product", "matrix-vector")
+
+
+def of(contents: Contents, features: Collection[str]) -> Catalogue:
+    """For a CPU with these features. Of the sets with equal products, the first lists them."""
+    able = [each for each in contents.backends if set(contents.needs(each)) <= set(features)]
+    found = Catalogue({}, [], [], [])
+    first_of_shape: dict[tuple[str, int], str] = {}
+    for entry in contents.implementations:
+        each, runnable = entry.set, entry.backend in able
+        found.sets.setdefault(each.name, describe(each))
+        found.implementations.append(
+            Implementation(each.name, entry.backend.name, entry.strategy.name, runnable)
+        )
+        first = first_of_shape.setdefault((each.ring.name, each.rank), each.name)
+        if runnable:
+            found.tasks.extend(kem_tasks([entry.id]))
+        if runnable and first == each.name:
+            found.tasks.extend(Task("multiplier", entry.id, name) for name in _products(each))
+    for kernels in contents.kernel_lists:
+        if kernels.backend in able:
+            kind: Kind = "keccak" if kernels.scope == KECCAK else "kernel"
+            found.tasks.extend(Task(kind, kernels.id, name) for name in kernels.names)
+    found.absences.extend(Absence(s.name, m.name, why) for s, m, why in contents.absences())
+    return found

@@ -1,7 +1,8 @@
 /* The private table through which the harness both tests and times single kernels.
  *
  * A module lists its kernels in a kernels.c, which Meson compiles like the module's other sources
- * but keeps out of libkemrank.a. Back ends give like kernels the same name and the same result. */
+ * but keeps out of libkemrank.a. Back ends give like kernels the same name and the same result.
+ * The module's TOML file names them too, so that a suite can choose among them before any build. */
 #ifndef KR_KERNEL_H
 #define KR_KERNEL_H
 
@@ -30,6 +31,7 @@ struct kr_kernel_list {
     const char *multiplier; /* "" unless the kernels belong to one */
     unsigned cpu_features;
     const struct kr_kernel *kernels;
+    const struct kr_kernel *references; /* the same module's, in `ref` */
 };
 
 /* Every list in this build, ended by one whose `kernels` is NULL. */

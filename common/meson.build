@@ -52,40 +52,28 @@ nineties_sources = {
   'neon-sha3': armv8_nineties + {'512': 'nineties/neon/sha512.c'},
 }
 
-# The 90s sets share their primitives' kernels, so the first of them in this build lists them.
-nineties_scope = ''
-foreach name : ['kyber1024-90s', 'kyber768-90s', 'kyber512-90s']
-  if get_option('sets').length() == 0 or name in get_option('sets')
-    nineties_scope = name
-  endif
-endforeach
-
-# The runners that each back end has, each defined as KR_COMMON_NAME(<runner>). A back end offers
-# only the sets whose runner it has.
+# The runners that each back end has, each defined as KR_COMMON_NAME(<runner>) by the unit
+# <runner>-<back end> and those that go with it.
 hash_runners = {}
 foreach name : backend_args.keys()
-  hash_runners += {name: (name in keccaks ? ['keccak'] : []) + (name in nineties_sources ? ['nineties'] : [])}
+  hash_runners += {name: backends[name]['hashes']}
 endforeach
 
 foreach name, flags : backend_args
   if name not in nineties_sources
     continue
   endif
-  parts = nineties_sources[name]
-  units += [[f'nineties-@name@', files('nineties/runner.c', parts['aes']), flags]]
+  chosen = nineties_sources[name]
+  runner = f'nineties-@name@'
+  units += [[runner, files('nineties/runner.c', chosen['aes']), flags]]
   if name == 'avx2'
-    units += [['vaes-avx2', files(parts['aes']), flags + ['-mvaes', '-DKR_AES_WIDE']]]
+    units += [['vaes-avx2', files(chosen['aes']), flags + ['-mvaes', '-DKR_AES_WIDE'], runner]]
   endif
   foreach bits : ['256', '512']
-    sources = files('nineties/sha2.c', parts[bits]) + [hash_constants]
-    units += [[f'sha@bits@-@name@', sources, flags + [f'-DKR_SHA2_BITS=@bits@']]]
+    sources = files('nineties/sha2.c', chosen[bits]) + [hash_constants]
+    units += [[f'sha@bits@-@name@', sources, flags + [f'-DKR_SHA2_BITS=@bits@'], runner]]
   endforeach
-  features = backends[name]['features']
-  prefix = 'kr_common_' + name.underscorify()
-  if nineties_scope != ''
-    kernel_units += [[f'kernels-nineties-@name@', files('nineties/kernels.c'), flags]]
-    kernel_rows += f'KR_KERNELS("@nineties_scope@", "@name@", "", @features@, @prefix@_nineties_kernels)'
-  endif
+  kernel_units += [[f'kernels-nineties-@name@', files('nineties/kernels.c'), flags]]
 endforeach
 
 foreach name, flags : backend_args
@@ -113,10 +101,8 @@ foreach name, flags : backend_args
     if width == 4  # sum the parities as written in the source
       args += cc.get_supported_arguments('-fno-tree-reassoc')
     endif
-    units += [[f'keccak-x@width@-@name@', files('keccak_x2/x86_wasm/permute.c') + [hash_constants], args]]
+    units += [[f'keccak-x@width@-@name@', files('keccak_x2/x86_wasm/permute.c') + [hash_constants], args, f'keccak-@name@']]
   endforeach
   units += [[f'keccak-@name@', sources['used'], flags + keccak['args']]]
   kernel_units += [[f'kernels-keccak-@name@', sources['timed'], flags + keccak['args']]]
-  features = backends[name]['features']
-  kernel_rows += f'KR_KERNELS("keccak", "@name@", "", @features@, kr_common_@token@_keccak_kernels)'
 endforeach

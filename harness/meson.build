@@ -1,18 +1,15 @@
 # The probe, which checks, and the harness, which checks and then times.
 
-# The rows of workloads/backend.c. A back end without a Keccak runner takes that of the next simpler one.
+# The rows of workloads/backend.c.
 backend_rows = []
-waiting = []
 foreach name, flags : backend_args
-  waiting += name
-  if 'keccak' in hash_runners.get(name, [])
-    foreach backend : waiting
-      backend_rows += 'KR_SHAKE("@0@", kr_common_@1@_keccak)'.format(backend, name.underscorify())
-    endforeach
-    waiting = []
+  shake = backends[name]['shake'].underscorify()
+  if shake != ''
+    backend_rows += if_selected.format(f'keccak_@shake@', f'KR_SHAKE("@name@", kr_common_@shake@_keccak)')
   endif
-  if 'kyber-' + name.underscorify() in ring_units
-    backend_rows += 'KR_ADAPTER("@0@", kr_kyber_@1@_adapter)'.format(name, name.underscorify())
+  lender = backends[name]['lender'].underscorify()
+  if f'kyber-@lender@' in ring_units
+    backend_rows += if_selected.format(f'shared_kyber_@lender@', f'KR_ADAPTER("@name@", kr_kyber_@lender@_adapter)')
   endif
 endforeach
 configure_file(
@@ -20,6 +17,16 @@ configure_file(
   output: 'backends.inc',
   configuration: {'ROWS': '\n'.join(backend_rows)},
 )
+
+# A program comes with the whole library, and under a second name with a selection. Its own copies
+# of the tables then take the place of those in the archives.
+libraries = {
+  '': kemrank_internal,
+  '-selected': declare_dependency(
+    sources: files('../schemes/kernel_table.c', 'workloads/backend.c'),
+    dependencies: kemrank_selected,
+  ),
+}
 
 libprobe = static_library(
   'kemrank_probe',
@@ -40,14 +47,16 @@ libprobe = static_library(
   build_by_default: false,
 )
 
-executable(
-  'kemrank-probe',
-  'probe/main.c',
-  link_with: libprobe,
-  dependencies: kemrank_internal,
-  link_args: program_link_args,
-  build_by_default: false,
-)
+foreach suffix, library : libraries
+  executable(
+    'kemrank-probe' + suffix,
+    'probe/main.c',
+    link_with: libprobe,
+    dependencies: library,
+    link_args: program_link_args,
+    build_by_default: false,
+  )
+endforeach
 
 if get_option('model')
   static_library(
@@ -115,9 +124,12 @@ timing = declare_dependency(
   dependencies: timing_needs,
 )
 
-executable(
-  'kemrank-harness',
-  'timing/main.cpp',
-  dependencies: [timing, kemrank_internal],
-  link_args: harness_link_args,
-)
+foreach suffix, library : libraries
+  executable(
+    'kemrank-harness' + suffix,
+    'timing/main.cpp',
+    dependencies: [timing, library],
+    link_args: harness_link_args,
+    build_by_default: suffix == '',
+  )
+endforeach

@@ -60,20 +60,6 @@ class Trials:
         start, data = address - IMAGE, self.memory.bytes
         return data[start : data.find(b"\0", start)].decode()
 
-    def families(self) -> dict[str, str]:
-        """The family of each id that this core runs."""
-        found = {}
-        for index in count():
-            if not (name := self.plain.call("kr_trials_id", index)):
-                break
-            found[self._string(name)] = self._string(self.plain.call("kr_trials_family", index))
-        return found
-
-    def foreign(self) -> list[str]:
-        """The ids in the library that this core cannot run."""
-        names = (self.plain.call("kr_trials_foreign_id", index) for index in count())
-        return [self._string(name) for name in takewhile(bool, names)]
-
     def _open(self, identifier: str) -> None:
         self.memory.write(HEAP, identifier.encode() + b"\0")
         if not self.plain.call("kr_trials_open", HEAP) & 1:

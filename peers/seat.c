@@ -1,6 +1,7 @@
 /* Tells harness/probe/lone_peer.c which peer it holds, and on which core. In place of the library's
- * table stands one row without code: the peer's set, whose sizes and coins it must take over, in
- * the back end whose SHAKE expands them. */
+ * table stands one row without code: the peer's set, whose sizes and coins it must take over, and
+ * the SHAKE that expands them. */
+#include "harness/workloads/backend.h"
 #include "schemes/kem.h"
 
 const char kr_seat_id[] = KR_ID;
@@ -9,3 +10,17 @@ const unsigned long kr_seat_hwcap = KR_HWCAP;
 static const struct kr_scheme sizes = {KR_SIZES};
 const struct kemrank_kem kr_implementations[] = {{.id = KR_SIBLING, .scheme = &sizes},
                                                  {.id = NULL}};
+
+extern kr_hash_runner KR_SHAKE;
+
+kr_hash_runner *kr_shake_of(const kemrank_kem *kem)
+{
+    (void)kem;
+    return KR_SHAKE;
+}
+
+const struct kr_ntt_domain *kr_ntt_domain_of(const kemrank_kem *kem)
+{
+    (void)kem;
+    return NULL;
+}

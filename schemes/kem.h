@@ -54,10 +54,4 @@ struct kemrank_kem {
  * NULL. Within a set, faster back ends and then faster multipliers come first. */
 extern const struct kemrank_kem kr_implementations[];
 
-/* Pairs of a set and a multiplier that cannot work, ended by one whose set is NULL. */
-struct kr_absence {
-    const char *set, *multiplier, *reason;
-};
-extern const struct kr_absence kr_absences[];
-
 #endif

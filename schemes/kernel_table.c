@@ -2,12 +2,16 @@
 #include "common/cpu.h"
 #include "common/kernel.h"
 
-#define KR_KERNELS(scope, backend, multiplier, features, list) extern const struct kr_kernel list[];
+/* The reference of every list, in a build without `ref`. */
+const struct kr_kernel kr_no_kernels[] = {{.name = NULL}};
+
+#define KR_KERNELS(scope, backend, multiplier, features, list, references)                         \
+    extern const struct kr_kernel list[], references[];
 #include "kernels.inc"
 #undef KR_KERNELS
 
-#define KR_KERNELS(scope, backend, multiplier, features, list)                                     \
-    {scope, backend, multiplier, features, list},
+#define KR_KERNELS(scope, backend, multiplier, features, list, references)                         \
+    {scope, backend, multiplier, features, list, references},
 const struct kr_kernel_list kr_kernel_lists[] = {
 #include "kernels.inc"
     {.kernels = NULL}};

@@ -1,115 +1,125 @@
-# A family's folder sets `family`, a dictionary with these keys:
-#   submitted  the multiplier of the submission's reference code
-#   sources    {ISA: sources}, compiled per set and back end; they define KR_SET_NAME(scheme)
-#   shared     optional, {ISA: sources} or {ring: {ISA: sources}}, compiled per ring and back end
-#   kernels    optional, sources that define KR_SET_NAME(kernels)
-#   extended   optional, true if `sources` or `shared` use extensions that a borrowing back end has
-#   sets       {name: {ring, level, hash, args, fastest}}, where `hash` names a runner and
-#              `fastest` maps a back end or an ISA to its default multiplier. A set may add
-#              `headers`, {ISA: generated headers that its sources include}.
+# A family's folder has a family.toml, and sets `family`, a dictionary with these keys:
+#   sources  {ISA: sources}, compiled per set and back end; they define KR_SET_NAME(scheme)
+#   headers  optional, {set: {ISA: generated headers that those sources include}}
+#   shared   optional, {ISA: sources} or {ring: {ISA: sources}}, compiled per ring and back end
+#   kernels  optional, sources that define KR_SET_NAME(kernels)
+sets = manifest['sets']
 families = {}
-foreach name : ['kyber', 'saber', 'ntru']
-  subdir(name)
-  families += {name: family}
+foreach unused, set : sets
+  family_name = set['family']
+  if family_name not in families
+    subdir(family_name)
+    families += {family_name: family}
+  endif
 endforeach
 
+units += [['api', files('../common/cpu.c', 'api.c', 'operations.c', 'random.c'), []]]
 foreach name, flags : backend_args
   units += [[f'wipe-stack-@name@', files('../common/wipe_stack.c'), flags]]
 endforeach
 
+# Each module of the library, by 'SET BACKEND' for a scheme and by id for a multiplier.
+modules = {}
+declared = {}
 ring_units = []
-listed = []
-compiled = []
-foreach family_name, family : families
-  foreach set_name, set : family['sets']
-    if get_option('sets').length() > 0 and set_name not in get_option('sets')
+foreach id, entry : manifest['implementations']
+  set_name = entry['set']
+  set = sets[set_name]
+  ring = set['ring']
+  family = families[set['family']]
+  backend = backends[entry['backend']]
+  isa = backend['isa']
+  # The back ends whose multipliers and whose scheme this one runs.
+  lender = backend['lender']
+  owner = set['extended'] == 1 ? entry['backend'] : lender
+
+  shared = family.get('shared', {})
+  shared = shared.get(ring, shared).get(isa, []) + (ring == 'kyber' ? kyber_domain_sources[isa] : [])
+  ring_unit = ring + '-' + owner.underscorify()
+  ring_units += ring_unit in ring_units ? [] : [ring_unit]
+  ring_flags = all_backend_args[owner] + ring_args[ring]
+  base = [f'ring-@ring@']
+  if shared.length() > 0
+    base += f'shared-@ring_unit@'
+    declared += {base[-1]: [shared, ring_flags]}
+  endif
+
+  scheme = {
+    'unit': 'scheme-@0@-@1@'.format(set_name, owner.underscorify()),
+    'symbol': 'kr_@0@_@1@'.format(set_name, owner).underscorify(),
+    'flags': ring_flags + set['args'] + ['-DKR_SET=' + set_name.underscorify()],
+    'kernels': family.get('kernels', []),
+    'base': base,
+  }
+  headers = family.get('headers', {}).get(set_name, {}).get(isa, [])
+  declared += {scheme['unit']: [family['sources'][isa] + headers, scheme['flags']]}
+
+  strategy = multipliers[entry['multiplier']]
+  sources = strategy['sources'].get(ring, strategy['sources'].get(set['family'], {}))
+  kernels = strategy.get('kernels', {})
+  multiplier = {
+    'unit': '-'.join([entry['multiplier'], ring, lender.underscorify()]),
+    'symbol': '_'.join(['kr', ring, lender.underscorify(), entry['multiplier']]),
+    'flags': all_backend_args[lender] + ring_args[ring],
+    'kernels': kernels.get(ring, kernels.get(set['family'], [])),
+    'base': base,
+  }
+  declared += {multiplier['unit']: [sources[isa], multiplier['flags']]}
+  modules += {set_name + ' ' + entry['backend']: scheme, id: multiplier}
+
+  common = 'kr_common_' + entry['backend'].underscorify()
+  row = 'KR_IMPLEMENTATION("@0@", "@1@", "@2@", @3@, @4@, @5@_scheme, @6@, @7@_@8@, @7@_wipe_stack)'.format(
+    id,
+    set['family'],
+    set['submitted'],
+    set['level'],
+    backend['features'],
+    scheme['symbol'],
+    multiplier['symbol'],
+    common,
+    set['hash'],
+  )
+  implementation_rows += {id: row}
+  hashes = [set['hash'] + '-' + entry['backend']] + (backend['shake'] == '' ? [] : ['keccak-' + backend['shake']])
+  parts += {id: base + hashes + [scheme['unit'], multiplier['unit'], 'wipe-stack-' + entry['backend']]}
+endforeach
+foreach name, unit : declared
+  units += [[name] + unit]
+endforeach
+
+# A list of kernels comes with the list of `ref`, which it is checked against.
+declared = {}
+foreach unused, list : manifest['kernel_lists']
+  symbols = []
+  needed = []
+  foreach name : [list['backend'], 'ref']
+    if list['owner'] == 'hash' and name in backend_args
+      symbols += 'kr_common_@0@_@1@_kernels'.format(name.underscorify(), list['module'])
+      needed += [list['module'] + '-' + name, 'kernels-@0@-@1@'.format(list['module'], name)]
       continue
     endif
-    ring = set['ring']
-
-    foreach name, strategy : multipliers
-      absent = strategy.get('absent', {})
-      reason = absent.get(ring, absent.get(family_name, ''))
-      if reason != ''
-        implementation_rows += f'KR_ABSENT("@set_name@", "@name@", "@reason@")'
-      endif
-    endforeach
-
-    foreach backend_name, unused : backend_args  # in order of preference; keys() would sort them
-      backend = backends[backend_name]
-      isa = backend['isa']
-      if isa not in family['sources'] or set['hash'] not in hash_runners[backend_name]
-        continue
-      endif
-      features = backend['features']
-      # The back ends whose multipliers and whose scheme this one runs.
-      lender = backend.get('borrows', backend_name)
-      owner = family.get('extended', false) ? backend_name : lender
-      token = owner.underscorify()
-      ring_flags = all_backend_args[owner] + ring_args[ring]
-      set_flags = ring_flags + set['args'] + ['-DKR_SET=' + set_name.underscorify()]
-      set_symbol = 'kr_@0@_@1@'.format(set_name.underscorify(), token)
-
-      # Sets that share a ring share its units, and the first of them lists its kernels.
-      shared = family.get('shared', {})
-      shared = shared.get(ring, shared).get(isa, [])
-      if ring == 'kyber'
-        shared += kyber_domain_sources[isa]
-      endif
-      if f'@ring@-@token@' not in ring_units and shared.length() > 0
-        units += [[f'shared-@ring@-@token@', shared, ring_flags]]
-      endif
-      ring_units += f'@ring@-@token@'
-      first_of_ring = f'@ring@ @backend_name@' not in listed
-      listed += f'@ring@ @backend_name@'
-
-      if set_symbol not in compiled
-        compiled += set_symbol
-        units += [[f'scheme-@set_name@-@token@', family['sources'][isa] + set.get('headers', {}).get(isa, []), set_flags]]
-        if 'kernels' in family
-          kernel_units += [[f'kernels-@set_name@-@token@', family['kernels'], set_flags]]
-        endif
-      endif
-      if 'kernels' in family
-        kernel_rows += f'KR_KERNELS("@set_name@", "@backend_name@", "", @features@, @set_symbol@_kernels)'
-      endif
-
-      fastest = set['fastest'].get(backend_name, set['fastest'][isa])
-      rows = []
-      foreach name, strategy : multipliers
-        sources = strategy['sources'].get(ring, strategy['sources'].get(family_name, {}))
-        if isa not in sources
-          continue
-        endif
-        unit = '-'.join([name, ring, lender.underscorify()])
-        symbol = '_'.join(['kr', ring, lender.underscorify(), name])
-        kernels = strategy.get('kernels', {})
-        kernels = kernels.get(ring, kernels.get(family_name, []))
-        if symbol not in compiled
-          compiled += symbol
-          flags = all_backend_args[lender] + ring_args[ring]
-          units += [[unit, sources[isa], flags]]
-          if kernels.length() > 0
-            kernel_units += [['kernels-' + unit, kernels, flags]]
-          endif
-        endif
-        if first_of_ring and kernels.length() > 0
-          kernel_rows += f'KR_KERNELS("@set_name@", "@backend_name@", "@name@", @features@, @symbol@_kernels)'
-        endif
-        row = 'KR_IMPLEMENTATION("@0@", "@1@", "@2@", @3@, @4@, @5@_scheme, @6@, kr_common_@7@_@8@, kr_common_@7@_wipe_stack)'.format(
-          f'@set_name@/@backend_name@/@name@',
-          family_name,
-          family['submitted'],
-          set['level'],
-          features,
-          set_symbol,
-          symbol,
-          backend_name.underscorify(),
-          set['hash'],
-        )
-        rows = name == fastest ? [row] + rows : rows + [row]
-      endforeach
-      implementation_rows += rows
-    endforeach
+    key = list['owner'] == 'scheme' ? list['scope'] + ' ' + name : '/'.join(list['scope'], name, list['module'])
+    if key not in modules
+      symbols += 'kr_no_kernels'
+      continue
+    endif
+    module = modules[key]
+    symbols += module['symbol'] + '_kernels'
+    declared += {'kernels-' + module['unit']: [module['kernels'], module['flags']]}
+    needed += module['base'] + [module['unit'], 'kernels-' + module['unit']]
   endforeach
+  row = 'KR_KERNELS("@0@", "@1@", "@2@", @3@, @4@, @5@)'.format(
+    list['scope'],
+    list['backend'],
+    list['owner'] == 'multiplier' ? list['module'] : '',
+    backends[list['backend']]['features'],
+    symbols[0],
+    symbols[1],
+  )
+  part = 'kernels/' + list['id']
+  kernel_rows += {part: kernel_rows.get(part, '') + row}
+  parts += {part: parts.get(part, []) + needed}
+endforeach
+foreach name, unit : declared
+  kernel_units += [[name] + unit]
 endforeach

@@ -1,8 +1,6 @@
-/* Turns the rows that Meson writes to implementations.inc into tables. */
+/* Turns the rows that Meson writes to implementations.inc into a table. */
 #include "common/cpu.h"
 #include "schemes/kem.h"
-
-#define KR_ABSENT(set, multiplier, reason)
 
 #define KR_IMPLEMENTATION(id, family, submitted, level, features, scheme, multiplier, hash, wiper) \
     extern const struct kr_scheme scheme;                                                          \
@@ -18,11 +16,3 @@
 const struct kemrank_kem kr_implementations[] = {
 #include "implementations.inc"
     {.id = NULL}};
-#undef KR_IMPLEMENTATION
-#undef KR_ABSENT
-
-#define KR_IMPLEMENTATION(...)
-#define KR_ABSENT(set, multiplier, reason) {set, multiplier, reason},
-const struct kr_absence kr_absences[] = {
-#include "implementations.inc"
-    {.set = NULL}};

@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
 FOLDERS = sorted(

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import pytest
 
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
 ROOT = paths.SOURCES

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from kemrank.cli.builds import revision
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
 SUBSET = "-Dsets=ml-kem-512 -Dmultipliers=ntt -Dbackends=ref,neon,neon-sha3"

@@ -1,18 +1,16 @@
 # The modules of the npm package, and the one that holds kernels and products for the harness.
 
-# Each implementation is in exactly one module, so the module that is timed is the one that ships.
+# Each implementation is in exactly one module, which both ships and is timed.
 # ML-KEM on its own multiplier stands apart, to be a small download. src/index.js follows this.
 groups = ['ml-kem'] + families.keys()
 module_backends = ['wasm-simd', 'ref']
 
 module_rows = []
-foreach row : implementation_rows
-  if row.startswith('KR_IMPLEMENTATION')
-    quoted = row.split('"')
-    parts = quoted[1].split('/')
-    group = parts[0].startswith('ml-kem') and parts[2] == 'ntt' ? 'ml-kem' : quoted[3]
-    module_rows += ['#ifdef KR_MODULE_' + (group + '-' + parts[1]).underscorify(), row, '#endif']
-  endif
+foreach id, row : implementation_rows
+  entry = manifest['implementations'][id]
+  group = id.startswith('ml-kem') and entry['multiplier'] == 'ntt' ? 'ml-kem' : sets[entry['set']]['family']
+  module = (group + '-' + entry['backend']).underscorify()
+  module_rows += [f'#if defined(KR_MODULE_@module@) || defined(KR_EVERY_MODULE)', if_selected.format(id.underscorify(), row), '#endif']
 endforeach
 # For this folder's targets, it hides the library's whole list.
 configure_file(
@@ -40,29 +38,28 @@ foreach name : [
   module_args += '-Wl,--export=kemrank_' + name
 endforeach
 
-modules = []
+wasm_modules = []
 foreach group : groups
   foreach backend : module_backends
-    modules += executable(
+    wasm_modules += executable(
       f'@group@.@backend@',
-      '../schemes/table.c',
       name_suffix: 'wasm',
       c_args: '-DKR_MODULE_' + f'@group@-@backend@'.underscorify(),
-      include_directories: includes,
-      link_with: libkemrank,
+      dependencies: kemrank_selected,
       link_args: module_args,
       build_by_default: false,
     )
   endforeach
 endforeach
-alias_target('wasm-modules', modules)
+alias_target('wasm-modules', wasm_modules)
 
 executable(
   'workloads',
   'harness/workloads.c',
   name_suffix: 'wasm',
+  c_args: '-DKR_EVERY_MODULE',
   link_with: libprobe,
-  dependencies: kemrank_internal,
+  dependencies: libraries['-selected'],
   link_args: program_link_args + ['-mexec-model=reactor', '-Wl,--strip-debug'],
   build_by_default: false,
 )

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from typing import Any
 
 from kemrank.cli.builds import toolchain
 from kemrank.cli.builds.builder import HARNESS, Builder
@@ -10,11 +11,11 @@ from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
 
 
-def _build(request: dict[str, str]) -> dict[str, object]:
+def _build(request: dict[str, Any]) -> dict[str, object]:
     os.environ["KEMRANK_MESON_OPTIONS"] = request["meson"]
     packages.ensure(packages.HARNESS)
     builder = Builder(toolchain.native(request["cc"], request["cflags"]))
-    harness = builder.program(HARNESS)
+    harness = builder.program(HARNESS, request["parts"])
     return {"harness": str(harness), "build": builder.record(harness).model_dump()}
 
 

@@ -4,7 +4,14 @@ import os
 import sys
 from pathlib import Path
 
-REQUIREMENTS = ["filelock>=3.13", "meson>=1.3", "ninja>=1.11", "pydantic>=2.7", "rich>=13.7"]
+REQUIREMENTS = [
+    "filelock>=3.13",
+    "meson>=1.3",
+    "ninja>=1.11",
+    "psutil>=5.9",
+    "pydantic>=2.7",
+    "rich>=13.7",
+]
 """Those of pyproject.toml's dependencies that a build uses."""
 
 if __name__ == "__main__":

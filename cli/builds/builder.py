@@ -1,39 +1,43 @@
 """Builds the C sources with Meson and Ninja, in a cache folder per compiler and flags."""
 
+import argparse
 import fcntl
 import hashlib
 import os
 import re
 import shlex
 import shutil
-import subprocess
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from kemrank.cli import ui
+from kemrank.cli.builds import selection, shelf
 from kemrank.cli.builds.ledger import Ledger
 from kemrank.cli.builds.toolchain import TRIPLET, Toolchain, split
+from kemrank.cli.builds.tools import failure, job_count, running
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports import files
 from kemrank.reports.results import Build
 
-# Meson would add these to the build without the results recording them.
-HIDDEN_FLAGS = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 HARNESS = "harness/kemrank-harness"
 OPTIMISATION = "-O3"  # Meson's release build
-_KEPT = 8
-_NO_ROOM = re.compile("No space left on device|quota exceeded")
+VARIABLE = "KEMRANK_MESON_OPTIONS"
 
 
-def tool_environment() -> dict[str, str]:
-    """Meson and Ninja are installed beside this Python."""
-    variables = {name: value for name, value in os.environ.items() if name not in HIDDEN_FLAGS}
-    path = os.pathsep.join([str(Path(sys.executable).parent), variables.get("PATH", os.defpath)])
-    return {**variables, "PATH": path, "NINJA_STATUS": "[%f/%t] "}
+def _users_options() -> tuple[str, ...]:
+    return split(VARIABLE, os.environ.get(VARIABLE, ""))
+
+
+def project_options() -> dict[str, str]:
+    """Those of the user's options for Meson that are written -DNAME=VALUE."""
+    parser = argparse.ArgumentParser(add_help=False)
+    parser.add_argument("-D", action="append", nargs="?", const="", default=[])
+    settings = parser.parse_known_args(_users_options())[0].D
+    return dict(setting.partition("=")[::2] for setting in settings)
 
 
 def _array(words: Sequence[str]) -> str:
@@ -43,117 +47,84 @@ def _array(words: Sequence[str]) -> str:
     return "[" + ", ".join(f"'''{word}'''" for word in words) + "]"
 
 
-def _machine_file(toolchain: Toolchain) -> str:
-    lines = ["[binaries]", f"c = {_array(toolchain.cc)}"]
-    if toolchain.cross and not shutil.which(f"{TRIPLET}-ar"):
-        lines += ["ar = 'ar'", "strip = 'strip'"]
-    if toolchain.cross and not shutil.which("qemu-aarch64"):  # --constant-time does without it
-        lines += ["[properties]", "skip_sanity_check = true"]
-    flags = _array(toolchain.cflags)
-    return "\n".join([*lines, "[built-in options]", f"c_args = {flags}", f"c_link_args = {flags}"])
-
-
-def failure(step: str, output: str, log: Path) -> UsageError:
-    try:
-        log.write_text(output, errors="replace")
-    except OSError as error:
-        return UsageError(f"{step} failed, and so did writing {log}: {error.strerror}")
-    lines = output.splitlines()
-    telling = re.compile(r"(?<!-W)error\b|undefined reference|multiple definition", re.IGNORECASE)
-    causes = [line for line in lines if _NO_ROOM.search(line)] or list(
-        filter(telling.search, lines)
-    )
-    cause = causes[0].strip() if causes else "no message"
-    return UsageError(f"{step} failed: {cause} (all of the output is in {log})")
-
-
-def run_step(
-    step: str, command: Sequence[str], folder: Path, log: Path, env: Mapping[str, str] | None = None
-) -> None:
-    """Runs a tool in the folder, and raises its `failure` if it fails."""
-    done = subprocess.run(
-        command,
-        cwd=folder,
-        env=env,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-    )
-    if done.returncode:
-        raise failure(step, done.stdout, log)
-
-
-@contextmanager
-def _tool(command: Sequence[str], lock: int) -> Iterator[subprocess.Popen[str]]:
-    """A build tool, which has ended on leaving the context. Ninja deletes what it had begun."""
-    with subprocess.Popen(
-        command,
-        env=tool_environment(),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        text=True,
-        errors="replace",
-        pass_fds=[lock],
-    ) as tool:
-        try:
-            yield tool
-        except BaseException:
-            tool.terminate()
-            tool.communicate()
-            raise
-
-
-def _keep(program: Path, shelf: Path) -> Path:
-    """A copy in a folder that is named after its contents. Those longest unused make room."""
-    data = program.read_bytes()
-    copy = shelf / hashlib.sha256(data).hexdigest()[:16] / program.name
-    if not copy.is_file() or copy.read_bytes() != data:
-        files.write(copy, data)
-    copy.chmod(program.stat().st_mode)
-    os.utime(copy.parent)
-    for old in sorted(shelf.iterdir(), key=lambda each: each.stat().st_mtime_ns)[:-_KEPT]:
-        shutil.rmtree(old, ignore_errors=True)
-    return copy
-
-
 class Builder:
     def __init__(self, toolchain: Toolchain, benchmark_source: Path | None = None) -> None:
         """A cross build has the model, or with Google Benchmark's source a static harness."""
-        self.toolchain = toolchain
-        self.options = ["-Dharness=enabled"]
+        self.toolchain, self.extra = toolchain, _users_options()
+        self.binaries = {"c": list(toolchain.cc)}
+        self.has_emulator = True
+        """Whether Meson can run what it builds."""
         identity = [repr(toolchain), str(paths.SOURCES), sys.executable]
         if toolchain.cross:
-            cross_file = paths.SOURCES / "cross" / f"{TRIPLET}.ini"
+            self.title, self.cross = "Building for AArch64", TRIPLET
+            self.options = ["-Dharness=disabled", "-Dmodel=true"]
             if benchmark_source:
-                self.options += ["-Dpapi=disabled", f"-Dbenchmark_source={benchmark_source}"]
-            else:
-                self.options = ["-Dharness=disabled", "-Dmodel=true"]
-            self.options.append(f"--cross-file={cross_file}")
+                self.options = ["-Dharness=enabled", "-Dpapi=disabled"]
+                self.options.append(f"-Dbenchmark_source={benchmark_source}")
+            if not shutil.which(f"{TRIPLET}-ar"):
+                self.binaries |= {"ar": ["ar"], "strip": ["strip"]}
+            # --constant-time does without it.
+            self.has_emulator = bool(shutil.which("qemu-aarch64"))
         else:  # Meson looks for PAPI only once, so another PAPI needs another folder.
+            self.title, self.cross, self.options = "Building", "", ["-Dharness=enabled"]
             found = Host().output("pkg-config", "--modversion", "--variable=libdir", "papi")
             identity += [os.environ.get("PKG_CONFIG_PATH", ""), found or ""]
-        self.extra = split("KEMRANK_MESON_OPTIONS", os.environ.get("KEMRANK_MESON_OPTIONS", ""))
-        self.options += self.extra
-        digest = hashlib.sha256("\n".join(identity + self.options).encode()).hexdigest()[:12]
-        kind = "aarch64" if toolchain.cross else "native"
-        self.folder = paths.cache() / "build" / f"{kind}-{digest}"
+        identity += [*self.options, *self.extra]
+        self._digest = hashlib.sha256("\n".join(identity).encode()).hexdigest()[:12]
+        self._top = paths.cache() / "build"
+        self._machine_file()  # It refuses some flags.
+
+    @property
+    def folder(self) -> Path:
+        return self._top / f"{self.cross.partition('-')[0] or 'native'}-{self._digest}"
 
     def build(self, *targets: str) -> None:
         """Brings the targets up to date. Another process that is building here goes first."""
-        with self._locked() as lock:
-            self._update(targets, lock)
+        with self.holding(None, *targets):
+            pass
 
-    def program(self, target: str) -> Path:
-        """Builds the target, and gives a copy of it that no later build changes.
+    def program(self, target: str, parts: Collection[str] | None = None) -> Path:
+        """Builds the target, and gives a copy of it that no later build changes. With `parts`, it
+        holds only those of the library.
 
         A run starts its program many times, and must time the very bytes that it checked.
         """
+        made = target if parts is None else selection.target_of(target)
+        with self.holding(parts, made):
+            kept = self.folder.with_suffix(".kept")
+            return shelf.keep(self.folder / made, Path(target).name, kept)
+
+    @contextmanager
+    def holding(self, parts: Collection[str] | None, *targets: str) -> Iterator[list[Path]]:
+        """Builds the parts and then the targets, and lets no other build change them for now.
+
+        It gives the parts' objects."""
         with self._locked() as lock:
-            self._update([target], lock)
-            return _keep(self.folder / target, self.folder.with_suffix(".kept"))
+            ledger = Ledger(self.folder)
+            if not ledger.mend():
+                if self.folder.exists():
+                    ui.note("The last build did not finish, or is damaged; starting again ...")
+                ledger.open()
+                ledger.forget()
+                self._configure(lock)
+                ledger.close(changed=True)
+            ledger.open()
+            before = self._stamps()
+            try:
+                objects = [] if parts is None else self._select(parts, lock)
+                if targets:
+                    title = self.title if parts is None else "Linking"
+                    self._compile(title, targets, lock)
+            finally:
+                ledger.close(changed=self._stamps() != before)
+            yield [self.folder / name for name in objects]
+
+    def _select(self, parts: Collection[str], lock: int) -> list[str]:
+        self._compile(self.title, ["build.ninja"], lock)  # which may change what a part needs
+        chosen = selection.Selection(self.folder, parts)
+        self._compile(self.title, chosen.objects, lock)
+        chosen.write()
+        return chosen.objects
 
     @contextmanager
     def _locked(self) -> Iterator[int]:
@@ -170,45 +141,41 @@ class Builder:
             finally:
                 fcntl.flock(lock, fcntl.LOCK_UN)
 
-    def _update(self, targets: Sequence[str], lock: int) -> None:
-        ledger = Ledger(self.folder)
-        if not ledger.mend():
-            if self.folder.exists():
-                ui.note("The last build did not finish, or is damaged; starting again ...")
-            ledger.open()
-            ledger.forget()
-            self._configure(lock)
-            ledger.close(changed=True)
-        ledger.open()
-        before = self._stamps()
-        try:
-            self._compile(targets, lock)
-        finally:
-            ledger.close(changed=self._stamps() != before)
-
     def _stamps(self) -> list[int | None]:
         watched = (self.folder / name for name in ("build.ninja", ".ninja_log"))
         return [path.stat().st_mtime_ns if path.exists() else None for path in watched]
 
+    def _machine_file(self) -> str:
+        flags = _array(self.toolchain.cflags)
+        lines = [
+            "[binaries]",
+            *(f"{key} = {_array(words)}" for key, words in self.binaries.items()),
+        ]
+        lines += [] if self.has_emulator else ["[properties]", "skip_sanity_check = true"]
+        lines += ["[built-in options]", f"c_args = {flags}", f"c_link_args = {flags}"]
+        return "\n".join(lines)
+
     def _configure(self, lock: int) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
-        machine_file = self.folder.with_suffix(".ini")
-        files.write(machine_file, _machine_file(self.toolchain))
-        kind = "cross" if self.toolchain.cross else "native"
-        command = ["meson", "setup", *self.options, f"--{kind}-file={machine_file}"]
+        ours = self.folder.with_suffix(".ini")
+        files.write(ours, self._machine_file())
+        machine = [f"--native-file={ours}"]
+        if self.cross:  # The later file overrides the earlier.
+            usual = paths.SOURCES / "cross" / f"{self.cross}.ini"
+            machine = [f"--cross-file={usual}", f"--cross-file={ours}"]
+        command = ["meson", "setup", *self.options, *machine, *self.extra]
         with (
             ui.progress(f"Configuring for {self.toolchain.name}", 1),
-            _tool([*command, str(self.folder), str(paths.SOURCES)], lock) as meson,
+            running([*command, str(self.folder), str(paths.SOURCES)], lock) as meson,
         ):
             output = "".join(meson.stdout or ())
         if meson.returncode:
             raise failure("meson setup", output, self.folder.with_suffix(".log"))
 
-    def _compile(self, targets: Sequence[str], lock: int) -> None:
-        title = "Building for AArch64" if self.toolchain.cross else "Building"
+    def _compile(self, title: str, targets: Sequence[str], lock: int) -> None:
         output = []
         with (
-            _tool(["ninja", "-C", str(self.folder), *targets], lock) as ninja,
+            running(["ninja", "-C", str(self.folder), f"-j{job_count()}", *targets], lock) as ninja,
             ui.late_progress(title) as update,
         ):
             for line in ninja.stdout or ():
@@ -219,13 +186,19 @@ class Builder:
         if ninja.returncode:
             raise failure("the build", "".join(output), self.folder.with_suffix(".log"))
 
-    def record(self, binary: Path) -> Build:
+    @property
+    def flags(self) -> str:
         flags = shlex.join([OPTIMISATION, *self.toolchain.cflags])
-        if self.extra:
-            flags += f" (meson {shlex.join(self.extra)})"
+        return f"{flags} (meson {shlex.join(self.extra)})" if self.extra else flags
+
+    @property
+    def name(self) -> str:
+        return f"{self.toolchain.name} {self.flags}"
+
+    def record(self, binary: Path) -> Build:
         return Build(
-            name=f"{self.toolchain.name} {flags}",
+            name=self.name,
             compiler=self.toolchain.banner,
-            flags=flags,
+            flags=self.flags,
             binary_sha256=hashlib.sha256(binary.read_bytes()).hexdigest(),
         )

@@ -12,8 +12,8 @@ from pathlib import Path
 from kemrank.errors import UsageError
 from kemrank.reports import files
 
-# Ninja mends its own records, and no build reads Meson's logs.
-_IGNORED = (".ninja_", "meson-logs/")
+# Ninja mends its own records, no build reads Meson's logs, and each build checks its selection.
+_IGNORED = (".ninja_", "meson-logs/", "selection.")
 _PLAN = "build.ninja"
 
 

@@ -5,11 +5,20 @@ import shlex
 import shutil
 import subprocess
 from dataclasses import dataclass
+from typing import Literal
 
 from kemrank.cli.setup import packages
 from kemrank.errors import UnavailableError, UsageError
 
 TRIPLET = "aarch64-linux-gnu"
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    cc: str | None = None
+    cflags: str = ""
+    ssh_build: Literal["auto", "board", "here"] = "auto"
+    """Where a remote board's harness is built."""
 
 
 @dataclass(frozen=True)

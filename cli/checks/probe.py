@@ -1,30 +1,28 @@
 """Lists and checks what a built program can run: kemrank-probe, or kemrank-harness."""
 
-import re
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from contextlib import closing
 from dataclasses import dataclass, field
 from enum import Enum
 from pathlib import Path
 from threading import Event
 
-from kemrank.cli.catalogue import Absence, Catalogue, Implementation, Task
+from kemrank.cli.catalogue import Catalogue, Implementation, Task
 from kemrank.cli.checks import acvp as acvp_files
 from kemrank.cli.checks import vectors
 from kemrank.cli.hosts.child import ChildError, Reply, replies
 from kemrank.cli.hosts.host import Host
+from kemrank.cli.hosts.parallel import core_count, in_parallel
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
+from kemrank.ids import Id
 from kemrank.reports.results import Check, SetInfo
 
 PATIENCE = 120.0
 """Seconds that one call may take, under an emulator on a busy machine too."""
 
 _MAX_FAILURES = 5
-_MAX_JOBS = 8
-"""Below the ten sessions that an SSH server allows by default."""
 
 
 class Depth(Enum):
@@ -53,14 +51,18 @@ class Probe:
         argv = self.host.command([*self.command, *arguments])
         return closing(replies(argv, lines, patience or PATIENCE, cancel))
 
-    def catalogue(self) -> Catalogue:
-        found = Catalogue({}, [], [], [])
+    def listing(self) -> list[Reply]:
         try:
             with self.ask(["list"]) as entries:
-                for entry in entries:
-                    _enter(found, entry)
+                return list(entries)
         except ChildError as error:
             raise UsageError(f"{self.command[-1]} list: {error}") from None
+
+    def catalogue(self) -> Catalogue:
+        """What the program holds."""
+        found = Catalogue({}, [], [], [])
+        for entry in self.listing():
+            _enter(found, entry)
         return found
 
     def check(
@@ -72,28 +74,23 @@ class Probe:
     ) -> dict[Task, Check]:
         """Checks every task. Each id has a process of its own, so a crash fails no other."""
         nist = acvp_files.load(acvp) if acvp is not None else {}
-        groups: dict[tuple[str, str], list[Task]] = defaultdict(list)
+        groups: dict[tuple[str, Id], list[Task]] = defaultdict(list)
         for task in tasks:
             groups[task.kind, task.id].append(task)
 
-        checks: dict[Task, Check] = {}
-        jobs: dict[Future[list[Check]], list[Task]] = {}
         cancel = Event()
-        pool = ThreadPoolExecutor(job_count(self.host))
-        try:
-            for (kind, identifier), group in groups.items():
-                if kind == "kem":
-                    batches = _batches(identifier, depth, nist)
-                    jobs[pool.submit(self._check_kem, group, batches, cancel)] = group
-                else:
-                    jobs[pool.submit(self._compare, group, depth, cancel)] = group
-            for job in as_completed(jobs):
-                for task, check in zip(jobs[job], job.result(), strict=True):
-                    checks[task] = check
-                    advance(1)
-        finally:
-            cancel.set()
-            pool.shutdown(cancel_futures=True)
+
+        def check(key: tuple[str, Id]) -> list[Check]:
+            kind, identifier = key
+            if kind == "kem":
+                return self._check_kem(groups[key], _batches(identifier, depth, nist), cancel)
+            return self._compare(groups[key], depth, cancel)
+
+        checks: dict[Task, Check] = {}
+        with closing(in_parallel(check, groups, cancel, core_count(self.host))) as finished:
+            for key, outcomes in finished:
+                checks.update(zip(groups[key], outcomes, strict=True))
+                advance(len(outcomes))
         return {task: checks[task] for task in tasks}
 
     def _check_kem(
@@ -152,22 +149,17 @@ def _enter(catalogue: Catalogue, entry: Reply) -> None:
     match entry:
         case {"set": name, **fields}:
             catalogue.sets[name] = SetInfo.model_validate(fields)
-        case {"implementation": identifier, "method": method, "runnable": runnable}:
-            name, backend, multiplier = identifier.split("/")
-            catalogue.implementations.append(
-                Implementation(name, backend, multiplier, method, runnable)
-            )
-        case {"absent": pair, "reason": reason}:
-            name, multiplier = pair.split("/")
-            catalogue.absences.append(Absence(name, multiplier, reason))
+        case {"implementation": identifier, "runnable": runnable}:
+            name, backend, multiplier = Id(identifier).parts
+            catalogue.implementations.append(Implementation(name, backend, multiplier, runnable))
         case {"task": name}:
             catalogue.tasks.append(Task(*name.split(":", 2)))
         case _:
-            raise ChildError(f"printed an unknown entry: {entry}")
+            raise UsageError(f"the program listed an unknown entry: {entry}")
 
 
-def _batches(identifier: str, depth: Depth, nist: dict[str, vectors.Batch]) -> list[vectors.Batch]:
-    name = identifier.partition("/")[0]
+def _batches(identifier: Id, depth: Depth, nist: dict[str, vectors.Batch]) -> list[vectors.Batch]:
+    name = identifier.set
     batches = [vectors.known_answers(name, _KNOWN_ANSWERS[depth]), vectors.corner_cases(name)]
     return [*batches, nist[name]] if name in nist else batches
 
@@ -175,7 +167,7 @@ def _batches(identifier: str, depth: Depth, nist: dict[str, vectors.Batch]) -> l
 def _comparison(task: Task) -> str:
     if task.kind == "multiplier":
         return "random inputs against schoolbook"
-    if task.id.split("/")[1:2] == ["ref"]:
+    if task.id.backend == "ref":
         return "repeatable within its buffers; ref is the reference"
     return "random inputs against ref"
 
@@ -185,8 +177,3 @@ def verdict(method: str, cases: int, failures: list[str]) -> Check:
     if len(failures) > len(shown):
         shown.append(f"and {len(failures) - len(shown)} more")
     return Check(passed=not failures, method=method, cases=cases, failures=shown)
-
-
-def job_count(host: Host) -> int:
-    cores = host.output("nproc") or host.output("getconf", "_NPROCESSORS_ONLN") or ""
-    return min(int(cores), _MAX_JOBS) if re.fullmatch("[1-9][0-9]{0,5}", cores) else 1

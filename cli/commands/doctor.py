@@ -23,6 +23,7 @@ def execute(args: argparse.Namespace) -> int:
         raise unknown("machine", args.platform, ["native", "ssh:HOST"])
     (model,) = registry.create(registry.MODEL_NAMES[:1], options.build_options(args))
     registry.prepare([native])
+    native.select([])
     host = native.probe.host
     counter, unit, codes = try_counters(native.probe, Sampling(sudo=args.sudo))
     state, warnings = machine.machine_state(host)
@@ -34,7 +35,7 @@ def execute(args: argparse.Namespace) -> int:
     }
     facts = {
         **state,
-        "compiler": native.record().compiler,
+        "compiler": native.built.compiler,
         "back ends": ", ".join(backends),
         **(tools if args.platform == "native" else {}),
         "counter": f"{counter.name}, in {unit}",

@@ -12,17 +12,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.platforms import registry
 
-    (platform,) = registry.prepare(registry.create([args.platform], options.build_options(args)))
-    catalogue = platform.catalogue
+    (platform,) = registry.create([args.platform], options.build_options(args))
+    catalogue, methods = platform.catalogue, platform.methods()
     runnable = [entry for entry in catalogue.implementations if entry.runnable]
     defaults = {(entry.set, entry.backend): entry for entry in reversed(runnable)}
-    width = max(len(entry.id) for entry in runnable)
+    width = max((len(entry.id) for entry in runnable), default=0)
     print(f"{'id':{width}}  default  {'pk':>5} {'sk':>5} {'ct':>5}  method")
     for entry in runnable:
         info = catalogue.sets[entry.set]
         default = "yes" if defaults[entry.set, entry.backend] is entry else ""
         sizes = f"{info.pk_bytes:5} {info.sk_bytes:5} {info.ct_bytes:5}"
-        print(f"{entry.id:{width}}  {default:7}  {sizes}  {entry.method}")
+        print(f"{entry.id:{width}}  {default:7}  {sizes}  {methods[entry.id]}")
 
     lacking = dict.fromkeys(e.backend for e in catalogue.implementations if not e.runnable)
     absent: dict[tuple[str, str], list[str]] = {}

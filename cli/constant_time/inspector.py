@@ -1,16 +1,13 @@
 """What each way of looking for leaks offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from threading import Event
-from typing import TypeVar
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import Path
 
-from kemrank.cli.checks.probe import PATIENCE, job_count, verdict
+from kemrank.cli.checks.probe import PATIENCE, verdict
 from kemrank.cli.constant_time import divisions
 from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.hosts.child import ChildError, replies
-from kemrank.cli.hosts.host import Host
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu
 from kemrank.cli.setup.packages import Need
@@ -21,24 +18,6 @@ from kemrank.reports.results import Check
 TRIALS_PROGRAM = "harness/secrets/kemrank-trials"
 WHOLE_LIBRARY = "harness/secrets/whole.so"
 WIPED = "no secret left on the stack"
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
-
-def in_parallel(
-    work: Callable[[Item], Result], items: Sequence[Item], cancel: Event | None = None
-) -> Iterator[tuple[Item, Result]]:
-    """Each item with its result, as they finish. `cancel` is set on leaving."""
-    pool = ThreadPoolExecutor(job_count(Host()))
-    try:
-        jobs = {pool.submit(work, item): item for item in items}
-        for job in as_completed(jobs):
-            yield jobs[job], job.result()
-    finally:
-        if cancel:
-            cancel.set()
-        pool.shutdown(cancel_futures=True)
 
 
 def _describe(residue: Residue) -> str:
@@ -72,17 +51,14 @@ def wiping_by(command: Sequence[str], identifier: str) -> Check:
 class Inspector(ABC):
     def __init__(self, platform: Native | Qemu, binutils: Binutils) -> None:
         self.platform, self.binutils = platform, binutils
+        self.held: Collection[str] = ()
+        """The ids that its programs hold. Set this before any check."""
+
+    def program(self, target: str) -> Path:
+        return self.platform.builder.program(target, self.held)
 
     @abstractmethod
     def needs(self) -> list[Need]: ...
-
-    @abstractmethod
-    def families(self) -> dict[str, str]:
-        """Builds, and gives the family of each id that the platform runs."""
-
-    @abstractmethod
-    def foreign(self) -> list[str]:
-        """The ids in the library that the platform cannot run."""
 
     @abstractmethod
     def leaks(self, ids: Sequence[str], advance: Advance) -> dict[str, Check]:
@@ -96,4 +72,4 @@ class Inspector(ABC):
         return []
 
     def divisions(self) -> Check:
-        return divisions.check(self.binutils, self.platform.builder.program(WHOLE_LIBRARY))
+        return divisions.check(self.binutils, self.program(WHOLE_LIBRARY))

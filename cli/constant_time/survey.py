@@ -5,12 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from kemrank.cli import ui
-from kemrank.cli.constant_time.inspector import Inspector, in_parallel
+from kemrank.cli.constant_time.inspector import Inspector
 from kemrank.cli.constant_time.taint import Taint
 from kemrank.cli.constant_time.traces import Traces
+from kemrank.cli.hosts.parallel import in_parallel
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu
+from kemrank.cli.selection.suites import families_of
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
 from kemrank.reports import patterns
@@ -45,22 +47,29 @@ def _inspector_of(platform: Platform) -> Inspector:
 def survey(platforms: Sequence[Platform], only: Sequence[str]) -> Iterator[Findings]:
     inspectors = [_inspector_of(platform) for platform in platforms]
     packages.ensure([need for inspector in inspectors for need in inspector.needs()])
-    offered = [inspector.families() for inspector in inspectors]
-    families = {name: family for each in offered for name, family in each.items()}
-    by_set = {name.partition("/")[0]: family for name, family in families.items()}
-    kept = set(patterns.select(only, families, by_set))
+    catalogues = [platform.catalogue for platform in platforms]
+    entries = [entry for each in catalogues for entry in each.implementations]
+    families = families_of(catalogues)
+    patterns.select(only, (entry.id for entry in entries if entry.runnable), families)
+    kept = set(patterns.select(only, (entry.id for entry in entries), families))
+    for each in platforms:
+        each.build_name()
 
-    for inspector, names in zip(inspectors, offered, strict=True):
+    for inspector, catalogue in zip(inspectors, catalogues, strict=True):
         platform = inspector.platform.name
-        if not (ids := [name for name in names if name in kept]):
+        # The search for divisions also reads the code that this CPU cannot run.
+        held = [entry for entry in catalogue.implementations if entry.id in kept]
+        inspector.held = [entry.id for entry in held]
+        ids: list[str] = [entry.id for entry in held if entry.runnable]
+        if not ids:
             ui.note(f"Nothing selected runs on {platform}.")
             continue
+        divisions = inspector.divisions()
         with ui.progress(f"Looking for leaks on {platform}", len(ids)) as advance:
             leaks = inspector.leaks(ids, advance)
             wiped = dict(in_parallel(inspector.wiping, ids))
-            divisions = inspector.divisions()
         gaps = inspector.gaps(ids, [name for name in ids if name not in leaks])
-        if foreign := dict.fromkeys(name.split("/")[1] for name in inspector.foreign()):
+        if foreign := dict.fromkeys(entry.backend for entry in held if not entry.runnable):
             gaps.append(f"{', '.join(foreign)}, which the library holds and this CPU cannot run")
         yield Findings(
             platform,

@@ -12,12 +12,14 @@ from xml.etree import ElementTree
 
 from kemrank.cli.checks.probe import PATIENCE, verdict
 from kemrank.cli.constant_time.binutils import Binutils, Place
-from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, Inspector, in_parallel, wiping_by
+from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, Inspector, wiping_by
 from kemrank.cli.hosts.child import ChildError, Reply, replies
+from kemrank.cli.hosts.parallel import in_parallel
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.setup import packages
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
+from kemrank.ids import Id
 from kemrank.reports.results import Check
 
 METHOD = "no branch or address depends on a secret, under Valgrind"
@@ -63,24 +65,11 @@ class Taint(Inspector):
 
     @cached_property
     def _trials(self) -> Path:
-        return self.platform.builder.program(TRIALS_PROGRAM)
+        return self.program(TRIALS_PROGRAM)
 
     @cached_property
     def _program(self) -> Path:
-        return self.platform.builder.program(PROGRAM)
-
-    @cached_property
-    def _listing(self) -> list[Reply]:
-        try:
-            return list(replies([str(self._trials)], (), PATIENCE))
-        except ChildError as error:
-            raise UsageError(f"{self._trials} {error}") from None
-
-    def families(self) -> dict[str, str]:
-        return {each["id"]: each["family"] for each in self._listing if "id" in each}
-
-    def foreign(self) -> list[str]:
-        return [each["foreign"] for each in self._listing if "foreign" in each]
+        return self.program(PROGRAM)
 
     def wiping(self, identifier: str) -> Check:
         return wiping_by([str(self._trials)], identifier)
@@ -152,9 +141,9 @@ class Taint(Inspector):
 
     def gaps(self, ids: Sequence[str], unchecked: Sequence[str]) -> list[str]:
         found = []
-        if backends := ", ".join(dict.fromkeys(name.split("/")[1] for name in unchecked)):
+        if backends := ", ".join(dict.fromkeys(Id(name).backend for name in unchecked)):
             found.append(f"{len(unchecked)} implementations, as Valgrind cannot run {backends}")
-        if any("/avx512/" in name and name not in unchecked for name in ids):
+        if any(Id(name).backend == "avx512" and name not in unchecked for name in ids):
             found.append("AVX-512 machine code; Valgrind ran its source on SIMDe")
         if any("-90s/avx2/" in name for name in ids):
             found.append("the VAES and SHA-NI paths of the 90s sets, which Valgrind cannot run")

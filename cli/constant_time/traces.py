@@ -5,17 +5,15 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
-from kemrank import cores
 from kemrank.cli.checks.probe import verdict
 from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.constant_time.inspector import (
     TRIALS_PROGRAM,
     WIPED,
     Inspector,
-    in_parallel,
     wiping_verdict,
 )
-from kemrank.cli.platforms.model import Modelled
+from kemrank.cli.hosts.parallel import in_parallel
 from kemrank.cli.platforms.qemu import Qemu
 from kemrank.cli.setup import packages
 from kemrank.cli.ui import Advance
@@ -31,7 +29,7 @@ TRACER = "model/tracer.so"
 class Traces(Inspector):
     def __init__(self, platform: Qemu) -> None:
         super().__init__(platform, Binutils.for_aarch64())
-        self.hwcap = (platform.model if isinstance(platform, Modelled) else cores.load("m1")).hwcap
+        self.hwcap = platform.model.hwcap
         self._threads = threading.local()
 
     def needs(self) -> list[packages.Need]:
@@ -39,8 +37,7 @@ class Traces(Inspector):
 
     @cached_property
     def _built(self) -> tuple[Image, Path]:
-        builder = self.platform.builder
-        return Image(builder.program(TRIALS_PROGRAM)), builder.program(TRACER)
+        return Image(self.program(TRIALS_PROGRAM)), self.platform.builder.program(TRACER)
 
     def _trials(self) -> Trials:
         if not hasattr(self._threads, "trials"):
@@ -48,15 +45,6 @@ class Traces(Inspector):
             self._threads.trials = Trials(image, self.hwcap, tracer)
         trials: Trials = self._threads.trials
         return trials
-
-    def families(self) -> dict[str, str]:
-        try:
-            return self._trials().families()
-        except ModelError as error:
-            raise UsageError(f"{self.platform.name} cannot run this build: {error}") from None
-
-    def foreign(self) -> list[str]:
-        return self._trials().foreign()
 
     def _describe(self, leak: Leak) -> str:
         (place,) = self.binutils.places(self._built[0].path, [leak.where.pc])
@@ -74,6 +62,10 @@ class Traces(Inspector):
         return verdict(METHOD, sum(map(len, TRIALS.values())), failures)
 
     def leaks(self, ids: Sequence[str], advance: Advance) -> dict[str, Check]:
+        try:
+            self._trials()
+        except ModelError as error:
+            raise UsageError(f"{self.platform.name} cannot run this build: {error}") from None
         checks = {}
         for identifier, check in in_parallel(self._check, ids):
             checks[identifier] = check

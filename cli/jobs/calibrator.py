@@ -6,7 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kemrank.cli import ui
-from kemrank.cli.builds.builder import run_step
+from kemrank.cli.builds.tools import run_step
+from kemrank.cli.catalogue import kem_tasks
 from kemrank.cli.platforms.model import Modelled
 from kemrank.cli.setup import paths
 from kemrank.cores import Core
@@ -39,12 +40,14 @@ def time_loops(platform: Modelled, core: Core) -> list[loops.Result]:
 
 
 def default_shares(platform: Modelled, sets: Container[str]) -> dict[Form, Share]:
-    entries = reversed(platform.catalogue.implementations)
-    defaults = {entry.set: entry.id for entry in entries if entry.runnable and entry.set in sets}
+    defaults = [
+        platform.catalogue.default(name).id for name in platform.catalogue.sets if name in sets
+    ]
+    platform.select(kem_tasks(defaults))
     bench = platform.bench()
 
     def traces(advance: ui.Advance) -> Iterator[tuple[str, Trace]]:
-        for identifier in defaults.values():
+        for identifier in defaults:
             for operation in KEM_OPERATIONS:
                 bench.open(f"kem:{identifier}:{operation}", pool=1)
                 yield f"{identifier} {operation}", bench.round()

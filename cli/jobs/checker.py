@@ -7,6 +7,7 @@ from xml.etree import ElementTree
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
+from kemrank.cli.checks import acvp
 from kemrank.cli.checks.probe import Depth
 from kemrank.cli.constant_time import survey
 from kemrank.cli.jobs import options
@@ -71,6 +72,8 @@ def _write_junit(path: Path, platforms: Mapping[str, Outcomes], gaps: Gaps) -> N
 
 
 def _check_answers(wanted: Sequence[Platform], args: argparse.Namespace) -> dict[str, Outcomes]:
+    if args.acvp:
+        acvp.load(args.acvp)  # It refuses bad files.
     platforms = registry.prepare(wanted)
     catalogues = [platform.catalogue for platform in platforms]
     selections = suites.only(args.only, [each.tasks for each in catalogues], catalogues)
@@ -80,7 +83,10 @@ def _check_answers(wanted: Sequence[Platform], args: argparse.Namespace) -> dict
         if not tasks:
             ui.note(f"Nothing selected runs on {platform.name}.")
             continue
-        checks = platform.check(tasks, Depth.FULL, args.acvp)
+        ready, missing = platform.prepare(tasks)
+        for reason in dict.fromkeys(missing.values()):
+            ui.warn(f"leaving some out on {platform.name}: {reason}")
+        checks = platform.check(ready, Depth.FULL, args.acvp)
         _print(platform.name, checks)
         outcomes[platform.name] = {_title(task): outcome for task, outcome in checks.items()}
     return outcomes
@@ -121,5 +127,7 @@ def check(args: argparse.Namespace) -> int:
     if args.junit:
         _write_junit(args.junit, outcomes, gaps)
     verdicts = [outcome.passed for each in outcomes.values() for outcome in each.values()]
+    if not verdicts:
+        raise UsageError("nothing that is selected can run here")
     print(f"{verdicts.count(True)} passed, {verdicts.count(False)} failed")
     return int(not all(verdicts))

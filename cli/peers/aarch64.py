@@ -14,8 +14,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from kemrank.cli.builds.builder import OPTIMISATION, failure, run_step, tool_environment
+from kemrank.cli.builds.builder import OPTIMISATION
 from kemrank.cli.builds.toolchain import Toolchain
+from kemrank.cli.builds.tools import failure, run_step, tool_environment
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.peers import crates
 from kemrank.cli.peers.crates import Offer

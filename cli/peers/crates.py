@@ -10,17 +10,18 @@ import shutil
 import subprocess
 import sys
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from kemrank.cli import ui
-from kemrank.cli.builds.builder import OPTIMISATION, failure, tool_environment
+from kemrank.cli.builds.builder import OPTIMISATION
 from kemrank.cli.builds.toolchain import Toolchain
+from kemrank.cli.builds.tools import failure, job_count, tool_environment
 from kemrank.cli.hosts.host import Host
-from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, link
+from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, link, peer_id
 from kemrank.cli.setup import paths
 from kemrank.errors import UnavailableError
 from kemrank.reports.results import SetInfo
@@ -199,9 +200,12 @@ def guest(
     return Guest(name, offer.name, file, version, flags, True, notes=offer.notes)
 
 
-def build(toolchain: Toolchain, sets: Mapping[str, SetInfo], out: Path) -> list[Guest]:
-    """Every peer of the sets, for this machine."""
+def build(
+    toolchain: Toolchain, sets: Mapping[str, SetInfo], ids: Container[str], out: Path
+) -> list[Guest]:
+    """The peers with these ids, for this machine."""
     flags, vectors, macros = _tuning(toolchain)
+    chosen = [pair for pair in offers(sets, vectors) if peer_id(pair[0], pair[1].name) in ids]
     built = _build(toolchain, flags, macros)
     trim = "-Wl,-dead_strip" if sys.platform == "darwin" else "-Wl,--gc-sections"
 
@@ -214,5 +218,5 @@ def build(toolchain: Toolchain, sets: Mapping[str, SetInfo], out: Path) -> list[
         used = [OPTIMISATION, *flags] if headers else [*RUST_PROFILE, _RUST_FLAGS]
         return guest(toolchain, offer, name, sets[name], out, arguments, shlex.join(used), SHARED)
 
-    with ui.progress("Linking the peers", 1), ThreadPoolExecutor(os.cpu_count()) as pool:
-        return list(pool.map(lambda pair: one(*pair), offers(sets, vectors)))
+    with ui.progress("Linking the peers", 1), ThreadPoolExecutor(job_count()) as pool:
+        return list(pool.map(lambda pair: one(*pair), chosen))

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemrank.cli.builds.builder import OPTIMISATION, run_step, tool_environment
+from kemrank.cli.builds.builder import OPTIMISATION
 from kemrank.cli.builds.toolchain import Toolchain
+from kemrank.cli.builds.tools import run_step, tool_environment
 from kemrank.cli.setup import paths
 from kemrank.reports.results import PEER_PREFIX, Peer
 

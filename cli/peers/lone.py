@@ -1,45 +1,58 @@
 """The peers of a modelled run. The model loads no shared objects, so each is a static program."""
 
-import os
 import shlex
+import shutil
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import replace
 
 from kemrank.cli import ui
-from kemrank.cli.builds.builder import OPTIMISATION, Builder, run_step, tool_environment
+from kemrank.cli.builds.builder import OPTIMISATION, Builder
+from kemrank.cli.builds.toolchain import TRIPLET
+from kemrank.cli.builds.tools import job_count, run_step, tool_environment
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.checks.probe import Probe
+from kemrank.cli.hosts.parallel import in_parallel
 from kemrank.cli.peers import aarch64, crates, own
-from kemrank.cli.peers.linking import GLUE, Form, Guest, peer_id
+from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, peer_id
 from kemrank.cli.peers.party import SIZES, Guests
 from kemrank.cli.setup import packages, paths
 from kemrank.cores import Core
 from kemrank.errors import UsageError
+from kemrank.ids import Id
+from kemrank.manifest.contents import Contents
 
-_ARCHIVES = ("harness/libkemrank_lone_peer.a", "harness/libkemrank_probe.a", "libkemrank.a")
+_ARCHIVES = ("harness/libkemrank_lone_peer.a", "harness/libkemrank_probe.a")
 
 
 class LonePeers(Guests):
-    """The pinned peers are listed at once, and built only when they have been selected."""
-
     def __init__(
         self,
         builder: Builder,
         core: Core,
         emulator: Sequence[str],
+        contents: Contents,
         catalogue: Catalogue,
         pinned: bool,
         owns: Sequence[own.Own],
     ) -> None:
-        super().__init__(catalogue, owns)
-        self.builder, self.core, self.emulator = builder, core, emulator
-        builder.build(*_ARCHIVES)
-        flags = (*aarch64.core_flags(core), *builder.toolchain.cflags)
-        self._build_own(replace(builder.toolchain, cflags=flags), owns)
+        if pinned:
+            crates.fetch(["cargo"])
         offered = crates.offers(catalogue.sets, "NEON") if pinned else []
         self.offers = {peer_id(name, offer.name): (name, offer) for name, offer in offered}
-        self._list(list(self.offers), owns)
+        super().__init__(catalogue, self.offers, owns)
+        self.builder, self.core, self.emulator, self.contents = builder, core, emulator, contents
+        flags = (*aarch64.core_flags(core), *builder.toolchain.cflags)
+        self._for_this_core = replace(builder.toolchain, cflags=flags)
+        self._library = self.folder / "ours.a"
+
+    def rehearse(self, each: own.Own) -> str | None:
+        """Why the code does not compile, if it does not. This needs none of the library."""
+        try:
+            own.build(self._for_this_core, each, self.folder, SHARED)
+        except UsageError as error:
+            return str(error)
+        return None
 
     def probe_of(self, guest: Guest) -> Probe:
         return Probe((*self.emulator, str(guest.file)))
@@ -47,20 +60,31 @@ class LonePeers(Guests):
     def is_portable(self, identifier: str) -> bool:
         return identifier in self.offers and self.offers[identifier][1].code == crates.PORTABLE
 
-    def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
-        wanted = list(dict.fromkeys(task.id for task in tasks if task.id in self.offers))
-        if any(self.offers[each][1].name == "liboqs" for each in wanted):
+    def build(self, tasks: Sequence[Task]) -> None:
+        """Builds the peers among the tasks."""
+        ids = dict.fromkeys(task.id for task in tasks)
+        owns = [each for each in self.owns if each.id in ids]
+        public = [each for each in ids if each in self.offers]
+        siblings = {
+            self.catalogue.default(Id(each).set).id for each in (*public, *(o.id for o in owns))
+        }
+        with self.builder.holding(siblings, *_ARCHIVES) as objects:
+            archiver = shutil.which(f"{TRIPLET}-ar") or "ar"
+            command = [archiver, "rcsD", str(self._library), *map(str, objects)]
+            run_step("gathering the library", command, self.folder, paths.cache() / "seat.log")
+        self._build_own(self._for_this_core, owns)
+        self._size_new_sets()
+        if any(self.offers[each][1].name == "liboqs" for each in public):
             packages.offer([aarch64.CMAKE])
-        if wanted:
-            pool = ThreadPoolExecutor(os.cpu_count())
-            try:
-                title = f"Building the peers for the {self.core.title}"
-                with ui.progress(title, len(wanted)) as advance:
-                    for _ in pool.map(self._build_pinned, wanted):
-                        advance(1)
-            finally:
-                pool.shutdown(cancel_futures=True)
-        return super().missing(tasks)
+        if public:
+            with (
+                ui.progress(
+                    f"Building the peers for the {self.core.title}", len(public)
+                ) as advance,
+                closing(in_parallel(self._build_pinned, public, jobs=job_count())) as finished,
+            ):
+                for _ in finished:
+                    advance(1)
 
     def _build_pinned(self, identifier: str) -> None:
         name, offer = self.offers[identifier]
@@ -82,8 +106,10 @@ class LonePeers(Guests):
 
     def _form(self, name: str, peer: str) -> Form:
         """Compiles peers/seat.c for the peer, apart from the flags and headers of its code."""
-        runnable = [entry for entry in self.catalogue.implementations if entry.runnable]
-        sibling = next((entry for entry in runnable if entry.set == name), runnable[0])
+        sibling = self.catalogue.default(name)
+        shake = self.contents.shake_of(self.contents.library.backends[sibling.backend])
+        if not shake:
+            raise UsageError("this build has no Keccak to expand a peer's coins")
         info = self.catalogue.sets[sibling.set]
         sizes = {size: getattr(info, size) for size in SIZES}
         sizes["rank"] = 1 if info.family == "ntru" else 2  # only whether it has a matrix matters
@@ -91,6 +117,7 @@ class LonePeers(Guests):
             "ID": f'"{peer_id(name, peer)}"',
             "HWCAP": self.core.hwcap,
             "SIBLING": f'"{sibling.id}"',
+            "SHAKE": f"kr_common_{shake.name.replace('-', '_')}_keccak",
             "SIZES": ",".join(f".{field}={value}" for field, value in sizes.items()),
         }
         seat = self.folder / f"seat-{peer}.{name}.o"
@@ -101,4 +128,6 @@ class LonePeers(Guests):
         log = paths.cache() / "seat.log"
         run_step("building seat.c", command, paths.SOURCES, log, tool_environment())
         archives = (str(self.builder.folder / each) for each in _ARCHIVES)
-        return Form(".elf", ("-static", "-Wl,--wrap=getauxval", str(seat), *archives))
+        return Form(
+            ".elf", ("-static", "-Wl,--wrap=getauxval", str(seat), *archives, str(self._library))
+        )

@@ -1,8 +1,8 @@
 """The peers of one run: built, offered to the harness, listed and checked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,29 +10,40 @@ from threading import Event
 
 from kemrank.cli import ui
 from kemrank.cli.builds.toolchain import Toolchain
-from kemrank.cli.catalogue import Catalogue, Task
-from kemrank.cli.checks.probe import Probe, job_count, verdict
-from kemrank.cli.hosts.host import Host
+from kemrank.cli.catalogue import Catalogue, Task, kem_tasks
+from kemrank.cli.checks.probe import Probe, verdict
+from kemrank.cli.hosts.parallel import in_parallel
 from kemrank.cli.peers import checks, crates, own
-from kemrank.cli.peers.linking import SHARED, Form, Guest
+from kemrank.cli.peers.linking import SHARED, Form, Guest, peer_id
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
-from kemrank.reports.results import KEM_OPERATIONS, OTHER_FAMILY, Check, Row, SetInfo
+from kemrank.reports.results import OTHER_FAMILY, Check, Row, SetInfo
 
 SIZES = ("pk_bytes", "sk_bytes", "ct_bytes", "keygen_coin_bytes", "encaps_coin_bytes")
 
 
 class Guests(ABC):
-    """What the platforms that run C peers share. `catalogue` is theirs, with the peers added."""
+    """What the platforms that run C peers share. `catalogue` is theirs, with the peers added.
 
-    def __init__(self, catalogue: Catalogue, owns: Sequence[own.Own]) -> None:
+    Peers are listed at once, and built only when they have been selected."""
+
+    def __init__(
+        self, catalogue: Catalogue, pinned: Iterable[str], owns: Sequence[own.Own]
+    ) -> None:
         for each in owns:
             if (each.level is None) != (each.set in catalogue.sets):
                 state = "lacks" if each.level is None else "already has"
                 raise UsageError(f"{each.name}: this build {state} the set {each.set}")
         self._scratch = TemporaryDirectory(prefix="peers-", dir=paths.cache())
         self.folder = Path(self._scratch.name)
-        self.catalogue = catalogue
+        self.owns = owns
+        new = {each.set: _new_set(each.level, {}) for each in owns if each.level is not None}
+        self.catalogue = replace(
+            catalogue,
+            sets=catalogue.sets | new,
+            peers=kem_tasks(pinned),
+            own=kem_tasks(each.id for each in owns),
+        )
         self.guests: dict[str, Guest] = {}
         self.unbuilt: dict[str, str] = {}
         """Why a peer is not among the guests, by its id."""
@@ -59,30 +70,20 @@ class Guests(ABC):
             except UsageError as error:
                 self.unbuilt[each.id] = str(error)
 
-    def _list(self, pinned: Sequence[str], owns: Sequence[own.Own]) -> None:
-        self.catalogue = replace(
-            self.catalogue,
-            sets=self.catalogue.sets | self._new_sets(),
-            peers=_tasks(pinned),
-            own=_tasks([each.id for each in owns]),
-        )
-
-    def _new_sets(self) -> dict[str, SetInfo]:
+    def _size_new_sets(self) -> None:
         """As their first implementation describes them. One that cannot say has no sizes."""
         sets: dict[str, SetInfo] = {}
-        unknown: dict[str, SetInfo] = {}
         for guest in self.guests.values():
             if guest.level is None:
                 continue
             replies, ending = self.probe_of(guest).collect(["describe", guest.id], [""], Event())
-            sizes = dict.fromkeys(SIZES, 0) if ending else replies[0]
-            info = SetInfo(family=OTHER_FAMILY, level=guest.level, submitted_multiplier="", **sizes)
             if ending:
                 self._unfit[guest.id] = f"first exchange: {ending}"
-                unknown[guest.set] = info
-            elif sets.setdefault(guest.set, info) != info:
+                continue
+            info = _new_set(guest.level, replies[0])
+            if sets.setdefault(guest.set, info) != info:
                 self._unfit[guest.id] = f"its sizes or coins differ from the first {guest.set}'s"
-        return unknown | sets
+        self.catalogue = replace(self.catalogue, sets=self.catalogue.sets | sets)
 
     def rows(self, tasks: Sequence[Task]) -> list[Row]:
         """Checks each peer in a process of its own."""
@@ -98,15 +99,13 @@ class Guests(ABC):
             return checks.check(self.probe_of(guest), guest, self.catalogue.sets[guest.set], cancel)
 
         found = {}
-        pool = ThreadPoolExecutor(job_count(Host()))
-        try:
-            with ui.progress("Checking the peers", len(ids)) as advance:
-                for name, (outcome, notes) in zip(ids, pool.map(check, ids), strict=True):
-                    found[name] = outcome, self.guests[name].record(notes)
-                    advance(1)
-        finally:
-            cancel.set()
-            pool.shutdown(cancel_futures=True)
+        with (
+            ui.progress("Checking the peers", len(ids)) as advance,
+            closing(in_parallel(check, ids, cancel)) as finished,
+        ):
+            for name, (outcome, notes) in finished:
+                found[name] = outcome, self.guests[name].record(notes)
+                advance(1)
         return [
             Row(
                 kind="kem",
@@ -120,23 +119,31 @@ class Guests(ABC):
 
 
 class Party(Guests):
-    """Shared objects, all offered to one harness. `probe` is the platform's, with them added."""
+    """Shared objects, all offered to one harness."""
+
+    probe: Probe
 
     def __init__(
-        self,
-        toolchain: Toolchain,
-        probe: Probe,
-        catalogue: Catalogue,
-        pinned: bool,
-        owns: Sequence[own.Own],
+        self, toolchain: Toolchain, catalogue: Catalogue, pinned: bool, owns: Sequence[own.Own]
     ) -> None:
-        super().__init__(catalogue, owns)
+        if pinned:
+            crates.fetch()
+        offered = crates.offers(catalogue.sets, crates.PORTABLE) if pinned else []
+        super().__init__(catalogue, [peer_id(name, offer.name) for name, offer in offered], owns)
+        self.toolchain = toolchain
         self._build_own(toolchain, owns)
-        public = crates.build(toolchain, catalogue.sets, self.folder) if pinned else []
-        self.guests |= {guest.id: guest for guest in public}
+
+    def join(self, harness: Probe, tasks: Sequence[Task]) -> Probe:
+        """Builds the peers among the tasks, and gives the harness with them added."""
+        ids = {task.id for task in tasks}
+        if public := ids & {task.id for task in self.catalogue.peers}:
+            built = crates.build(self.toolchain, self.catalogue.sets, public, self.folder)
+            self.guests |= {guest.id: guest for guest in built}
+        self.guests = {name: guest for name, guest in self.guests.items() if name in ids}
         options = [("--peer", guest.id, str(guest.file)) for guest in self.guests.values()]
-        self.probe = replace(probe, command=sum(options, probe.command))
-        self._list([guest.id for guest in public], owns)
+        self.probe = replace(harness, command=sum(options, harness.command))
+        self._size_new_sets()
+        return self.probe
 
     def probe_of(self, guest: Guest) -> Probe:
         return self.probe
@@ -145,5 +152,6 @@ class Party(Guests):
         return SHARED
 
 
-def _tasks(ids: Sequence[str]) -> list[Task]:
-    return [Task("kem", each, operation) for each in ids for operation in KEM_OPERATIONS]
+def _new_set(level: int, sizes: Mapping[str, int]) -> SetInfo:
+    known = dict.fromkeys(SIZES, 0) | dict(sizes)
+    return SetInfo(family=OTHER_FAMILY, level=level, submitted_multiplier="", **known)

@@ -1,51 +1,134 @@
-"""The interface of a platform: build, check, measure."""
+"""The interface of a platform: list, build, check, measure."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
 
-from kemrank.cli import ui
+from kemrank.cli import catalogue, ui
+from kemrank.cli.builds.builder import project_options
+from kemrank.cli.builds.selection import parts_of
+from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.peers.own import Own
 from kemrank.cli.setup.packages import Need
 from kemrank.errors import UsageError
+from kemrank.ids import Id
+from kemrank.manifest.contents import Contents
 from kemrank.reports.results import Check, Run
 
-
-@dataclass(frozen=True)
-class BuildOptions:
-    cc: str | None = None
-    cflags: str = ""
-    ssh_build: Literal["auto", "board", "here"] = "auto"
-    """Where a remote board's harness is built."""
+__all__ = ["BuildOptions", "Platform"]
 
 
 class Platform(ABC):
     measures = True
     """False if it can only check."""
+    has_counters = True
+    """Whether --counter can mean anything here."""
+    runs_public_peers = False
+    """Those of --peers."""
+    runs_own_code = False
+    """A suite file's implementations."""
 
     def __init__(self, name: str, options: BuildOptions) -> None:
         self.name, self.options = name, options
+        self._selected: Sequence[Task] | None = None
+
+    # These build nothing, or next to nothing, so that mistakes are refused at once.
 
     @abstractmethod
     def needs(self) -> list[Need]:
         """The system packages that `build` and the rest rely on."""
 
     @abstractmethod
+    def cpu(self) -> tuple[str, Collection[str]]:
+        """Its architecture and its features, as the manifest names them."""
+
+    @abstractmethod
+    def build_name(self) -> str:
+        """The compiler and flags. It fails if they cannot work."""
+
+    @cached_property
+    def contents(self) -> Contents:
+        return Contents(self.cpu()[0], project_options())
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return catalogue.of(self.contents, self.cpu()[1])
+
+    def methods(self) -> dict[str, str]:
+        """How each implementation multiplies."""
+        return {
+            entry.id: entry.strategy.method(entry.set.ring, entry.backend, self.contents.options)
+            for entry in self.contents.implementations
+        }
+
+    def verify(self, sampling: Sampling) -> None:
+        """Fails if it cannot measure in this way."""
+        return
+
+    def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
+        """Adds to the catalogue the peers that it can run."""
+        raise UsageError(f"{self.name} runs no peers")
+
+    def refusal(self, own: Own) -> str | None:
+        """Why invited code does not compile for this platform, if it does not."""
+        return f"{self.name} cannot run a suite's own implementations"
+
+    def too_slow(self, task: Task) -> str | None:
+        """Why the `quick` suite leaves the task out here, if it does."""
+        return None
+
+    # The rest is long work.
+
+    @abstractmethod
     def build(self) -> Probe:
-        """Builds the program that both checks and is measured."""
+        """Builds the program that both checks and is measured, with `parts` in it."""
+
+    @property
+    def parts(self) -> set[str]:
+        """Those of the selected tasks, or before a selection of all."""
+        tasks = self.catalogue.tasks if self._selected is None else self._selected
+        guests = {*self.catalogue.peers, *self.catalogue.own}
+        siblings = {self.sibling(task.id.set) for task in tasks if task in guests}
+        return parts_of(task for task in tasks if task not in guests) | siblings
+
+    def sibling(self, name: str) -> Id:
+        """The implementation from which a peer of the named set takes its sizes."""
+        return self.catalogue.default(name).id
 
     @cached_property
     def probe(self) -> Probe:
         return self.build()
 
-    @cached_property
-    def catalogue(self) -> Catalogue:
-        return self.probe.catalogue()
+    def select(self, tasks: Sequence[Task]) -> None:
+        """Limits what is built from now on."""
+        if tasks != self._selected:
+            self._selected = tasks
+            vars(self).pop("probe", None)
+
+    def prepare(self, tasks: Sequence[Task]) -> tuple[list[Task], dict[Task, str]]:
+        """Builds what the tasks need. It gives those that can run, and why others cannot. A kernel
+        that a back end does not have is in neither."""
+        self.select(tasks)
+        built = self.probe.catalogue()
+        for name, info in built.sets.items():
+            if info != self.catalogue.sets[name]:
+                raise UsageError(f"{name} is built as {info}, which is not what family.toml says")
+        offered = {*built.tasks, *self.catalogue.peers, *self.catalogue.own}
+        backends = {task.id.backend for task in built.tasks}
+        missing = self.missing(tasks) | {
+            task: f"the program finds that this CPU cannot run {task.id.backend}"
+            for task in tasks
+            if task not in offered and not (task.is_kernel and task.id.backend in backends)
+        }
+        return [task for task in tasks if task in offered and task not in missing], missing
+
+    def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
+        """Builds the peers among the tasks, and says why any cannot be had."""
+        return {}
 
     def check(
         self, tasks: Sequence[Task], depth: Depth, acvp: Path | None = None
@@ -53,14 +136,6 @@ class Platform(ABC):
         probe = self.probe
         with ui.progress(f"Checking on {self.name}", len(tasks)) as advance:
             return probe.check(tasks, depth, acvp, advance)
-
-    def too_slow(self, task: Task) -> str | None:
-        """Why the `quick` suite leaves the task out here, if it does."""
-        return None
-
-    def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
-        """Builds what the selected tasks still need, and says why any cannot be had."""
-        return {}
 
     def start(self, sampling: Sampling) -> Run:
         """A run without rows. It fails here, before any timing, if it cannot be made."""

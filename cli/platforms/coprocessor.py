@@ -1,15 +1,15 @@
 """Joins hardware/ to the command: the packages that it needs, its cache, and a probe's face."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from pathlib import Path
 from threading import Event
 
 from kemrank.cli import ui
-from kemrank.cli.builds.builder import run_step
-from kemrank.cli.catalogue import Catalogue, Implementation, Task
+from kemrank.cli.builds.tools import run_step
+from kemrank.cli.catalogue import Catalogue, Implementation, describe, kem_tasks
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.child import Reply
 from kemrank.cli.hosts.host import Host
@@ -17,11 +17,10 @@ from kemrank.cli.setup import paths
 from kemrank.cli.setup.packages import Need
 from kemrank.hardware import driver, simulator
 from kemrank.hardware.images import Images
-from kemrank.hardware.interface import SEED_BYTES, SETS
+from kemrank.hardware.interface import SETS
 from kemrank.hardware.tools import Workshop
 from kemrank.ids import Id
-from kemrank.reports.results import KEM_OPERATIONS, SetInfo
-from kemrank.reports.sets import KNOWN
+from kemrank.manifest import library
 
 MULTIPLIER = "ntt"
 
@@ -38,6 +37,13 @@ def workshop() -> Workshop:
     cache = paths.cache() / "rtl"
     cache.mkdir(exist_ok=True)
     return Workshop(cache, Host().output, run_step, lambda work: ui.progress(work, 1))
+
+
+def catalogue_of(backends: Collection[str]) -> Catalogue:
+    sets = {name: describe(library.load().sets[name]) for name in SETS}
+    entries = [Implementation(name, each, MULTIPLIER, True) for name in sets for each in backends]
+    tasks = kem_tasks(entry.id for entry in entries)
+    return Catalogue(sets, entries, [], tasks, variants=tuple(backends))
 
 
 @dataclass(frozen=True)
@@ -58,26 +64,7 @@ class CircuitProbe(Probe):
     """By back end."""
 
     def catalogue(self) -> Catalogue:
-        sets = {
-            name: SetInfo(
-                family=KNOWN[name].family,
-                level=KNOWN[name].level,
-                pk_bytes=sizes.pk_bytes,
-                sk_bytes=sizes.sk_bytes,
-                ct_bytes=sizes.ct_bytes,
-                keygen_coin_bytes=2 * SEED_BYTES,
-                encaps_coin_bytes=SEED_BYTES,
-                submitted_multiplier=MULTIPLIER,
-            )
-            for name, sizes in SETS.items()
-        }
-        implementations = [
-            Implementation(name, backend, MULTIPLIER, f"{each.butterflies} butterflies", True)
-            for name in sets
-            for backend, each in self.circuits.items()
-        ]
-        tasks = [Task("kem", each.id, op) for each in implementations for op in KEM_OPERATIONS]
-        return Catalogue(sets, implementations, [], tasks, variants=tuple(self.circuits))
+        return catalogue_of(self.circuits)
 
     def collect(
         self, arguments: list[str], lines: list[str], cancel: Event

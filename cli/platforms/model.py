@@ -1,7 +1,5 @@
 """The cycle model of one core. QEMU checks the very binary that the model then runs."""
 
-import dataclasses
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -12,8 +10,9 @@ from typing import cast
 
 from kemrank import cores
 from kemrank.cli import ui
-from kemrank.cli.catalogue import Catalogue, Task
-from kemrank.cli.checks.probe import Depth, Probe
+from kemrank.cli.builds.tools import job_count
+from kemrank.cli.catalogue import Task
+from kemrank.cli.checks.probe import Depth
 from kemrank.cli.measure.row_cache import RowCache
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.peers.linking import Guest
@@ -29,61 +28,51 @@ from kemrank.reports.results import Counter, Row, Run, Shares, Skipped
 
 PIPELINE = "model/pipeline.so"
 MOST_THREADS = 8  # each holds two emulators
+_image = cache(Image)
 
 
 class Modelled(Qemu):
-    measures = True
+    measures = runs_public_peers = runs_own_code = True
+    has_counters = False
     party: LonePeers | None = None
 
     @property
     def model(self) -> cores.Core:
         return cores.load(self.name.removeprefix("model:"))
 
-    def build(self) -> Probe:
-        probe = super().build()
-        _ = self.pipeline
-        return probe
-
     @cached_property
     def pipeline(self) -> Path:
         return self.builder.program(PIPELINE)
 
-    @cached_property
+    @property
     def image(self) -> Image:
-        return Image(Path(self.probe.command[-1]))
+        return _image(self.binary)
 
     def bench(self) -> Bench:
         return Bench(self.image, self.model, self.pipeline)
 
-    @cached_property
-    def catalogue(self) -> Catalogue:
-        """QEMU has every extension, so the library is asked again with this core's features."""
-        whole, bench = self.probe.catalogue(), self.bench()
-        examples = {task.id.split("/")[1]: task for task in whole.tasks}
-        backends = {name for name, task in examples.items() if bench.can_run(str(task))}
-        return dataclasses.replace(
-            whole,
-            implementations=[
-                dataclasses.replace(entry, runnable=entry.backend in backends)
-                for entry in whole.implementations
-            ],
-            tasks=[task for task in whole.tasks if task.id.split("/")[1] in backends],
-        )
-
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
         """Adds peers, built for this core."""
-        self.party = LonePeers(self.builder, self.model, EMULATOR, self.catalogue, pinned, owns)
+        self.party = LonePeers(
+            self.builder, self.model, EMULATOR, self.contents, self.catalogue, pinned, owns
+        )
         self.catalogue = self.party.catalogue
 
+    def refusal(self, own: Own) -> str | None:
+        return self.party.rehearse(own) if self.party else None
+
     def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
-        return self.party.missing(tasks) if self.party else {}
+        if not self.party:
+            return {}
+        self.party.build(tasks)
+        self.catalogue = self.party.catalogue
+        return self.party.missing(tasks)
 
     def too_slow(self, task: Task) -> str | None:
-        scheme, backend = task.id.split("/")[:2]
         if self.party and self.party.is_portable(task.id):
             return "has no NEON code; the suite `schemes` has it"
-        if task.kind == "kem" and backend == "ref" and task.operation == "keygen":
-            ntru = self.catalogue.sets[scheme].family == "ntru"
+        if task.kind == "kem" and task.id.backend == "ref" and task.operation == "keygen":
+            ntru = self.catalogue.sets[task.id.set].family == "ntru"
             return "slow to model; the suite `schemes` has it" if ntru else None
         return None
 
@@ -91,7 +80,7 @@ class Modelled(Qemu):
         return Run(
             platform=self.name,
             machine=f"{self.model.title} (model)",
-            build=self.builder.record(self.image.path),
+            build=self.builder.record(self.binary),
             unit="modelled-cycles",
             origin="modelled",
             counter=Counter(name="model"),
@@ -123,11 +112,11 @@ class Modelled(Qemu):
         ours = self._cache(sampling, None)
         caches = {name: self._cache(sampling, guest) for name, guest in guests.items()}
         rows = {task: row for task in tasks if (row := caches.get(task.id, ours).get(task))}
-        threads, image_of = threading.local(), cache(Image)
+        threads = threading.local()
 
         def bench_for(task: Task) -> Bench:
             if task.id in guests:
-                return PeerBench(image_of(guests[task.id].file), self.model, self.pipeline)
+                return PeerBench(_image(guests[task.id].file), self.model, self.pipeline)
             if not hasattr(threads, "bench"):
                 threads.bench = self.bench()
             return cast(Bench, threads.bench)
@@ -138,9 +127,10 @@ class Modelled(Qemu):
                 caches.get(task.id, ours).put(task, row)
             return row
 
-        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_THREADS))
+        pool = ThreadPoolExecutor(min(job_count(), MOST_THREADS))
         try:
             if checked := self._checked([task for task in tasks if task not in rows]):
+                _ = self.image  # once, before the threads ask
                 futures = {pool.submit(model_row, task, row): task for task, row in checked.items()}
                 with ui.progress(f"Modelling the {self.model.title}", len(futures)) as advance:
                     for future in as_completed(futures):

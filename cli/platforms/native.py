@@ -1,6 +1,6 @@
 """This machine, timed by the harness."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -8,7 +8,8 @@ from kemrank.cli.builds import toolchain
 from kemrank.cli.builds.builder import HARNESS, Builder
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Depth, Probe
-from kemrank.cli.hosts import machine
+from kemrank.cli.hosts import cpu, machine
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.measure.sampling import Sampling, choose_counter, sample
 from kemrank.cli.peers.own import Own
 from kemrank.cli.peers.party import Party
@@ -18,39 +19,62 @@ from kemrank.reports.results import Build, Row, Run
 
 
 class Native(Platform):
+    runs_public_peers = runs_own_code = True
     party: Party | None = None
+    built: Build
+
+    @property
+    def host(self) -> Host:
+        return Host()
 
     def needs(self) -> list[packages.Need]:
         return packages.HARNESS
+
+    def cpu(self) -> tuple[str, Collection[str]]:
+        return cpu.architecture(self.host), cpu.features(self.host)
 
     @cached_property
     def builder(self) -> Builder:
         return Builder(toolchain.native(self.options.cc, self.options.cflags))
 
-    @cached_property
-    def binary(self) -> Path:
-        return self.builder.program(HARNESS)
+    def build_name(self) -> str:
+        return self.builder.name
 
-    def build(self) -> Probe:
-        return Probe((str(self.binary),))
+    def verify(self, sampling: Sampling) -> None:
+        """Only the harness can try a counter or sudo, and it needs none of the library for that."""
+        if sampling.counter or sampling.sudo:
+            self.select([])
+            choose_counter(self.probe, sampling)
 
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
-        """Adds peers to what the harness can run."""
-        self.party = Party(self.builder.toolchain, self.probe, self.catalogue, pinned, owns)
-        self.probe, self.catalogue = self.party.probe, self.party.catalogue
+        self.party = Party(self.builder.toolchain, self.catalogue, pinned, owns)
+        self.catalogue = self.party.catalogue
+
+    def refusal(self, own: Own) -> str | None:
+        return self.party.unbuilt.get(own.id) if self.party else None
+
+    def build(self) -> Probe:
+        binary = self.builder.program(HARNESS, self.parts)
+        self.built = self.builder.record(binary)
+        return Probe((str(binary),))
+
+    @property
+    def binary(self) -> Path:
+        return Path(self.probe.command[0])
 
     def missing(self, tasks: Sequence[Task]) -> dict[Task, str]:
-        return self.party.missing(tasks) if self.party else {}
-
-    def record(self) -> Build:
-        return self.builder.record(self.binary)
+        if not self.party:
+            return {}
+        self.probe = self.party.join(self.probe, tasks)
+        self.catalogue = self.party.catalogue
+        return self.party.missing(tasks)
 
     def start(self, sampling: Sampling) -> Run:
         counter, unit = choose_counter(self.probe, sampling)
         return Run(
             platform=self.name,
             machine=machine.cpu_name(self.probe.host),
-            build=self.record(),
+            build=self.built,
             unit=unit,
             origin="measured",
             counter=counter,

@@ -1,8 +1,10 @@
 """AArch64 under QEMU. It tests bytes, and says nothing about time."""
 
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import Path
 
+from kemrank import cores
 from kemrank.cli.builds import toolchain
 from kemrank.cli.builds.builder import Builder
 from kemrank.cli.checks.probe import Probe
@@ -16,16 +18,27 @@ EMULATOR = ("qemu-aarch64", "-cpu", "max")
 class Qemu(Platform):
     measures = False
 
+    @property
+    def model(self) -> cores.Core:
+        """The core whose features it has. The M1 has all that any back end needs."""
+        return cores.load("m1")
+
     def needs(self) -> list[packages.Need]:
         return [packages.COMPILERS, packages.aarch64_compiler(), packages.QEMU]
+
+    def cpu(self) -> tuple[str, Collection[str]]:
+        return "aarch64", self.model.features
 
     @cached_property
     def builder(self) -> Builder:
         return Builder(toolchain.aarch64(self.options.cc, self.options.cflags))
 
-    @cached_property
-    def binary(self) -> Path:
-        return self.builder.program(PROBE)
+    def build_name(self) -> str:
+        return self.builder.name
 
     def build(self) -> Probe:
-        return Probe((*EMULATOR, str(self.binary)))
+        return Probe((*EMULATOR, str(self.builder.program(PROBE, self.parts))))
+
+    @property
+    def binary(self) -> Path:
+        return Path(self.probe.command[-1])

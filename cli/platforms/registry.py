@@ -38,18 +38,20 @@ def create(names: Sequence[str], *builds: BuildOptions) -> list[Platform]:
 
 
 def prepare(wanted: Sequence[Platform], extras: Sequence[Platform] = ()) -> list[Platform]:
-    """Sets up and builds each platform. An extra that this machine cannot offer is left out."""
+    """Installs what each platform needs, and tries its compiler.
+
+    An extra that this machine cannot offer is left out."""
     ready = list(wanted)
     # One install for everything spares the user a second prompt.
     possible = [extra for extra in extras if all(map(packages.obtainable, extra.needs()))]
     packages.offer(need for platform in [*wanted, *possible] for need in platform.needs())
     packages.require(need for platform in wanted for need in platform.needs())
     for platform in wanted:
-        _ = platform.catalogue
+        platform.build_name()
     for extra in extras:
         try:
             packages.require(extra.needs())
-            _ = extra.catalogue
+            extra.build_name()
         except UnavailableError as error:
             ui.warn(f"leaving out {extra.name}: {error}")
         else:

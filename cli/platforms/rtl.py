@@ -1,16 +1,22 @@
 """The coprocessor of hardware/, simulated by Verilator and driven over its bus."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from statistics import median_low
 
 from kemrank.cli import ui
-from kemrank.cli.catalogue import Task
+from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.checks.probe import Depth, Probe, verdict
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.platforms.coprocessor import VERILATOR, Circuit, CircuitProbe, workshop
+from kemrank.cli.platforms.coprocessor import (
+    VERILATOR,
+    Circuit,
+    CircuitProbe,
+    catalogue_of,
+    workshop,
+)
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
 from kemrank.hardware import driver, images, simulator, synthesis
@@ -21,6 +27,7 @@ from kemrank.ids import Id
 from kemrank.reports.results import Activity, Build, Counter, Row, Run
 from kemrank.reports.series import group
 
+BACKENDS = {backend(count): count for count in BUTTERFLIES}
 KEYS = 9
 """The cycles depend on the public key's rejection sampling, so a row is the median of several."""
 
@@ -29,24 +36,43 @@ class Rtl(Platform):
     def needs(self) -> list[packages.Need]:
         return [packages.COMPILERS, VERILATOR]
 
+    def cpu(self) -> tuple[str, Collection[str]]:
+        return "coprocessor", ()
+
+    def build_name(self) -> str:
+        return f"Verilator {self.options.cc or ''} {self.options.cflags}".strip()
+
     @cached_property
-    def circuits(self) -> dict[str, Circuit]:
-        rom = images.link(images.assemble_all())
-        return {
-            backend(n): Circuit(n, simulator.build(workshop(), n), images.images(n, rom))
-            for n in BUTTERFLIES
-        }
+    def catalogue(self) -> Catalogue:
+        return catalogue_of(BACKENDS)
+
+    def methods(self) -> dict[str, str]:
+        entries = self.catalogue.implementations
+        return {each.id: f"{BACKENDS[each.backend]} butterflies" for each in entries}
+
+    @property
+    def circuits(self) -> Mapping[str, Circuit]:
+        assert isinstance(self.probe, CircuitProbe)
+        return self.probe.circuits
 
     def build(self) -> Probe:
         if self.options.cc or self.options.cflags:
             ui.warn(f"a compiler and its flags change nothing on {self.name}")
-        return CircuitProbe((self.name,), circuits=self.circuits)
+        rom, wanted = images.link(images.assemble_all()), {Id(part).backend for part in self.parts}
+        circuits = {
+            name: Circuit(n, simulator.build(workshop(), n), images.images(n, rom))
+            for name, n in BACKENDS.items()
+            if name in wanted
+        }
+        return CircuitProbe((self.name,), circuits=circuits)
 
-    def start(self, sampling: Sampling) -> Run:
+    def verify(self, sampling: Sampling) -> None:
         if sampling.counter is not None:
             raise UsageError(f"{self.name} counts the circuit's own cycles, so leave out --counter")
         if sampling.coins != "free":
             raise UsageError(f"{self.name} takes its coins from the host, so has no --coins shake")
+
+    def start(self, sampling: Sampling) -> Run:
         version = workshop().answer("verilator", "--version")
         digest = hashlib.sha256()
         for circuit in self.circuits.values():
@@ -79,7 +105,7 @@ class Rtl(Platform):
         checks = self.check(tasks, Depth.QUICK)
         with ui.progress("Simulating the coprocessor", len(tasks)) as advance:
             for identifier, own in group(tasks, lambda task: task.id).items():
-                name, circuit = Id(identifier).set, self.circuits[Id(identifier).backend]
+                name, circuit = identifier.set, self.circuits[identifier.backend]
                 check, outcomes = checks[own[0]], {}
                 try:
                     outcomes = exchanges(circuit, name) if check.passed else {}

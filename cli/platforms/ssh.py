@@ -6,7 +6,8 @@ import json
 import os
 import subprocess
 import tarfile
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 from kemrank.cli import ui
@@ -37,7 +38,7 @@ echo "$top/$1"
 
 
 class Ssh(Native):
-    built: Build
+    runs_public_peers = runs_own_code = False
 
     def __init__(self, name: str, options: BuildOptions) -> None:
         super().__init__(name, options)
@@ -51,13 +52,24 @@ class Ssh(Native):
     def needs(self) -> list[packages.Need]:
         return [packages.SSH]
 
+    def build_name(self) -> str:
+        """The board's compiler shows only once it has built."""
+        if self.options.ssh_build == "here" and not self._fits:
+            raise UsageError(f"--ssh-build here: {self.destination} does not run AArch64 Linux")
+        return f"{self.options.cc or 'cc'} {self.options.cflags}".strip()
+
+    @cached_property
+    def _fits(self) -> bool:
+        return self.host.script("run uname", "uname -sm") == "Linux aarch64"
+
+    def cpu(self) -> tuple[str, Collection[str]]:
+        _ = self._fits  # A board that is out of reach must not pass for a plain CPU.
+        return super().cpu()
+
     def build(self) -> Probe:
         place = self.options.ssh_build
-        fits = self.host.script("run uname", "uname -sm") == "Linux aarch64"
-        if place == "here" and not fits:
-            raise UsageError(f"--ssh-build here: {self.destination} does not run AArch64 Linux")
         has_cross = not packages.is_arm_board() and packages.aarch64_compiler().present()
-        if place == "here" or (place == "auto" and fits and has_cross):
+        if place == "here" or (place == "auto" and self._fits and has_cross):
             try:
                 return Probe((self._build_here(),), self.host)
             except UnavailableError as error:
@@ -72,7 +84,7 @@ class Ssh(Native):
         packages.ensure([packages.aarch64_compiler(), packages.CROSS_CXX])
         compiler = toolchain.aarch64(self.options.cc, self.options.cflags)
         builder = Builder(compiler, benchmark_source.fetch())
-        binary = builder.program(HARNESS)
+        binary = builder.program(HARNESS, self.parts)
         self.built = builder.record(binary)
         return f"{self._send({binary.name: binary})}/{binary.name}"
 
@@ -85,6 +97,7 @@ class Ssh(Native):
             "cc": self.options.cc,
             "cflags": self.options.cflags,
             "meson": os.environ.get("KEMRANK_MESON_OPTIONS", ""),
+            "parts": sorted(self.parts),
         }
         argv = ["python3", f"{folder}/kemrank/cli/builds/board_start.py", json.dumps(request)]
         done = subprocess.run(
@@ -107,10 +120,6 @@ class Ssh(Native):
             for name, path in files.items():
                 tar.add(path, f"{folder}/{name}", filter=_anonymous)
         return self.host.script("unpack the files", _UNPACK, folder, data=archive.getvalue())
-
-    def record(self) -> Build:
-        _ = self.probe
-        return self.built
 
     def measure(
         self, run: Run, tasks: Sequence[Task], sampling: Sampling, save: Callable[[], None]

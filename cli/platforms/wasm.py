@@ -1,13 +1,13 @@
 """The WebAssembly build in Node or a headless browser. KEMs run through the npm package."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from kemrank.cli.catalogue import Catalogue, Task
+from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.hosts import machine
 from kemrank.cli.hosts.child import ChildError, Reply
@@ -18,8 +18,9 @@ from kemrank.cli.setup import paths
 from kemrank.cli.setup.packages import Need
 from kemrank.cli.wasm import peers, tools
 from kemrank.cli.wasm.browser import BrowserProbe, Browsers
-from kemrank.cli.wasm.build import WasmBuilder
+from kemrank.cli.wasm.build import ARCHITECTURE, WasmBuilder
 from kemrank.errors import UnavailableError, UsageError
+from kemrank.ids import Id
 from kemrank.reports.results import Check, Counter, Row, Run
 
 ENGINES = {"wasm:node": tools.NODE, "wasm:chromium": tools.CHROMIUM, "wasm:firefox": tools.FIREFOX}
@@ -27,6 +28,7 @@ COUNTER = "clock"
 
 
 class Wasm(Platform):
+    runs_public_peers = True
     party: peers.NpmPeers | None = None
 
     @property
@@ -40,17 +42,33 @@ class Wasm(Platform):
     def builder(self) -> WasmBuilder:
         return WasmBuilder(self.options.cc, self.options.cflags)
 
+    def cpu(self) -> tuple[str, Collection[str]]:
+        return ARCHITECTURE, ()
+
+    def build_name(self) -> str:
+        return self.builder.name
+
+    def sibling(self, name: str) -> Id:
+        """As harness/commands.js chooses it."""
+        entries = self.catalogue.implementations
+        return next(each.id for each in entries if (each.set, each.backend) == (name, "ref"))
+
     @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        return TemporaryDirectory(prefix="wasm-", dir=paths.cache())
+
+    @property
     def folder(self) -> Path:
         """A private copy of all that the engine loads, which a later build cannot change."""
-        self._scratch = TemporaryDirectory(prefix="wasm-", dir=paths.cache())
-        self.builder.stage(Path(self._scratch.name))
+        _ = self.probe
         return Path(self._scratch.name)
 
     def build(self) -> Probe:
+        folder = Path(self._scratch.name)
+        self.builder.stage(folder, self.parts)
         if self.program is tools.NODE:
-            return Probe((self.program.path, str(self.folder / "harness" / "node.js")))
-        return BrowserProbe((self.name,), browsers=Browsers(self.program, self.folder))
+            return Probe((self.program.path, str(folder / "harness" / "node.js")))
+        return BrowserProbe((self.name,), browsers=Browsers(self.program, folder))
 
     def _one_engine(self) -> AbstractContextManager[None]:
         """Spares a series of commands the start of a browser each."""
@@ -68,16 +86,17 @@ class Wasm(Platform):
             raise UnavailableError(f"{self.name}: {self.program.path} did not run the harness")
         return found
 
-    @cached_property
-    def catalogue(self) -> Catalogue:
+    def prepare(self, tasks: Sequence[Task]) -> tuple[list[Task], dict[Task, str]]:
+        self.select(tasks)
         with self._one_engine():
             if not self.engine["simd"]:
                 raise UnavailableError(f"{self.program.version()} has no WebAssembly SIMD here")
-            return self.probe.catalogue()
+            return super().prepare(tasks)
 
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
         """Adds the npm peers. A suite's own implementations are C, and do not run here."""
         if pinned:
+            self.select([])  # The harness lists the peers, and needs none of ours for that.
             peers.stage(self.folder, bundle=self.program is not tools.NODE)
             self.party = peers.NpmPeers(self.probe, self.folder, self.catalogue.sets)
             self.catalogue = replace(self.catalogue, peers=self.party.tasks)
@@ -88,11 +107,13 @@ class Wasm(Platform):
         with self._one_engine():
             return super().check(tasks, depth, acvp)
 
-    def start(self, sampling: Sampling) -> Run:
+    def verify(self, sampling: Sampling) -> None:
         if sampling.counter not in (None, COUNTER):
             raise UsageError(f"{self.name} has only the counter {COUNTER}, not {sampling.counter}")
         if sampling.coins != "free":
             raise UsageError(f"{self.name} times the npm package, which has no --coins shake")
+
+    def start(self, sampling: Sampling) -> Run:
         version, build = self.program.version(), self.builder.record_staged(self.folder)
         build.name += f" in {version}"  # The engine is the second compiler.
         return Run(
@@ -124,5 +145,5 @@ class Wasm(Platform):
                 Row(kind=t.kind, id=t.id, operation=t.operation, check=checks[t]) for t in checks
             ]
             if self.party:
-                rows += self.party.rows([task for task in tasks if task.id in guests])
+                rows += self.party.rows(self.probe, [task for task in tasks if task.id in guests])
         return rows

@@ -10,19 +10,19 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from kemrank.cli.builds.toolchain import split
+from kemrank.cli.builds.toolchain import BuildOptions, split
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.peers.crates import PINNED_NAMES
 from kemrank.cli.peers.own import Own, find_sources
-from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.selection.suites import SUITES, Suite, families_of
 from kemrank.errors import UsageError
+from kemrank.manifest import library
 from kemrank.reports import sets
 from kemrank.reports.patterns import FAMILY
 
 FORMAT = 1
 MOST_BYTES = 1 << 20
-BACKENDS = ("ref", "neon", "neon-aes", "neon-rdm", "neon-sha3", "avx2", "avx512", "wasm-simd")
+BACKENDS = tuple(library.load().backends)
 """Of every architecture, since one file may serve several machines."""
 
 
@@ -198,13 +198,13 @@ class _Selection:
         families = families_of([catalogue])
 
         def keep(task: Task) -> bool:
-            scheme, backend, *multiplier = task.id.split("/")
+            scheme, backend, multiplier = task.id.set, task.id.backend, task.id.multiplier
             family = families.get(scheme, "")
             return (
                 _matches(self.file.sets, scheme, FAMILY + family)
                 and _matches(self.file.backends, backend)
                 and _matches(self.file.operations, task.operation)
-                and (not multiplier or _matches(self._multipliers_of(scheme, family), *multiplier))
+                and (not multiplier or _matches(self._multipliers_of(scheme, family), multiplier))
             )
 
         return list(filter(keep, self._candidates(catalogue)))
@@ -218,7 +218,7 @@ class _Selection:
     def _verify(self, catalogues: Sequence[Catalogue]) -> None:
         families = families_of(catalogues)
         tasks = [task for each in catalogues for task in self._candidates(each)]
-        scopes = [task.id.split("/")[0] for task in tasks]
+        scopes = [task.id.set for task in tasks]
         _expect("sets", self.file.sets, scopes + [FAMILY + name for name in families.values()])
         _expect("operations", self.file.operations, [task.operation for task in tasks])
         for key, names in self.multipliers.items():
@@ -235,7 +235,7 @@ class _Selection:
         if self.file.implementations and all(task.kind != "kem" for task in tasks):
             raise UsageError("implementations need `measure` to include schemes or quick")
         if not any(map(self.tasks, catalogues)):
-            runnable = dict.fromkeys(task.id.split("/")[1] for task in tasks)
+            runnable = dict.fromkeys(task.id.backend for task in tasks)
             raise UsageError(f"it selects nothing; the back ends here are {', '.join(runnable)}")
 
 

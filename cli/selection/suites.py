@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.peers.own import Own
-from kemrank.cli.platforms.base import BuildOptions
 from kemrank.errors import UsageError, unknown
 from kemrank.reports import patterns
 from kemrank.reports.results import Kind
@@ -93,26 +93,26 @@ def with_multipliers(suite: Suite, catalogue: Catalogue, chosen: Mapping[str, st
     its submitted multiplier, since that is the baseline, unless `ref` is all there is."""
     tasks = suite.tasks(catalogue)
     members = set(tasks)
-    tuned = {task.id.split("/")[0] for task in tasks if task.id.split("/")[1] != BASELINE}
-    groups = {(task.kind, task.operation, *task.id.split("/")[:2]) for task in tasks}
+    tuned = {task.id.set for task in tasks if task.id.backend != BASELINE}
+    groups = {(task.kind, task.operation, task.id.set, task.id.backend) for task in tasks}
 
     def keep(task: Task) -> bool:
-        scheme, backend, *multiplier = task.id.split("/")
+        scheme, backend, multiplier = task.id.set, task.id.backend, task.id.multiplier
         name = chosen.get(catalogue.sets[scheme].family) if scheme in catalogue.sets else None
         if not name or not multiplier or (backend == BASELINE and scheme in tuned):
             return task in members
-        return multiplier == [name] and (task.kind, task.operation, scheme, backend) in groups
+        return multiplier == name and (task.kind, task.operation, scheme, backend) in groups
 
     return list(filter(keep, catalogue.tasks))
 
 
 def with_peers(tasks: list[Task], catalogue: Catalogue) -> list[Task]:
     """Pinned peers join each set and operation that is there, the user's own each operation."""
-    raced = {(task.id.split("/")[0], task.operation) for task in tasks if task.kind == "kem"}
+    raced = {(task.id.set, task.operation) for task in tasks if task.kind == "kem"}
     operations = {operation for _, operation in raced}
     return [
         *tasks,
-        *(task for task in catalogue.peers if (task.id.split("/")[0], task.operation) in raced),
+        *(task for task in catalogue.peers if (task.id.set, task.operation) in raced),
         *(task for task in catalogue.own if task.operation in operations),
     ]
 

@@ -13,6 +13,7 @@ PACKAGE = SOURCES / "python" / "kemrank" if IS_CLONE else SOURCES
 _FOLDERS = (
     "cli",
     "cores",
+    "manifest",
     "codegen",
     "model",
     "reports",

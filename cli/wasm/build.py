@@ -3,17 +3,19 @@
 import hashlib
 import shlex
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 from kemrank.cli.builds import toolchain
-from kemrank.cli.builds.builder import Builder, _array
+from kemrank.cli.builds.builder import Builder, project_options
 from kemrank.cli.setup import paths
 from kemrank.cli.wasm import tools
+from kemrank.manifest.contents import Contents
 from kemrank.reports import files
 from kemrank.reports.results import Build
 
 SOURCES = paths.SOURCES / "wasm"
+ARCHITECTURE = "wasm32"
 WORKLOADS = "workloads.wasm"
 
 
@@ -26,34 +28,26 @@ class WasmBuilder(Builder):
     def __init__(self, cc: str | None, cflags: str) -> None:
         self.clang = tools.clang(cc)
         super().__init__(toolchain.native(shlex.join(self.clang.command), cflags))
-        self.folder = self.folder.with_name(self.folder.name.replace("native", "wasm"))
-        # Later files override earlier ones. The last is Builder's, with the compiler and flags.
-        self._tools_file = self.folder.with_suffix(".tools.ini")
-        usual = paths.SOURCES / "cross" / "wasm32-wasi.ini"
-        cross_files = (usual, self._tools_file, self.folder.with_suffix(".ini"))
-        self.options = ["-Dharness=disabled", *(f"--cross-file={file}" for file in cross_files)]
-        self.options += self.extra
+        self.cross, self.options = "wasm32-wasi", ["-Dharness=disabled"]
+        self.binaries["ar"], self.has_emulator = [self.clang.archiver], False
 
-    def _configure(self, lock: int) -> None:
-        archiver = f"[binaries]\nar = {_array([self.clang.archiver])}\n"
-        without_node = "[properties]\nskip_sanity_check = true\n"
-        files.write(self._tools_file, archiver + without_node)
-        super()._configure(lock)
-
-    def copy_modules(self, folder: Path, workloads: bool = False) -> None:
-        """Builds the npm package's modules, and puts them in the folder's `modules`."""
-        with self._locked() as lock:
-            self._update(["wasm-modules", *([f"wasm/{WORKLOADS}"] if workloads else [])], lock)
+    def copy_modules(self, folder: Path, parts: Collection[str] | None = None) -> None:
+        """Builds the npm package's modules, and puts them in the folder's `modules`. With `parts`,
+        they hold only those, and the harness's module comes too."""
+        workloads = parts is not None
+        every = [entry.id for entry in Contents(ARCHITECTURE, project_options()).implementations]
+        targets = ["wasm-modules", *([f"wasm/{WORKLOADS}"] if workloads else [])]
+        with self.holding(every if parts is None else parts, *targets):
             for module in self.folder.glob("wasm/*.wasm"):
                 if workloads or module.name != WORKLOADS:
                     files.write(folder / "modules" / module.name, module.read_bytes())
 
-    def stage(self, folder: Path) -> None:
+    def stage(self, folder: Path, parts: Collection[str]) -> None:
         """Fills the folder with the package and the harness, ready to run or to serve."""
-        self.copy_modules(folder, workloads=True)
+        self.copy_modules(folder, parts)
         leave_out = shutil.ignore_patterns("*.ts", "*.c")
         for part in ("src", "harness"):
-            shutil.copytree(SOURCES / part, folder / part, ignore=leave_out)
+            shutil.copytree(SOURCES / part, folder / part, ignore=leave_out, dirs_exist_ok=True)
         shutil.copyfile(SOURCES / "package.json", folder / "package.json")
 
     def record_staged(self, folder: Path) -> Build:

@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from kemrank.cli import ui
-from kemrank.cli.builds.builder import run_step
+from kemrank.cli.builds.tools import run_step
 from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import digest

@@ -7,7 +7,7 @@ from pathlib import Path
 from threading import Event
 
 from kemrank.cli import ui
-from kemrank.cli.catalogue import Task
+from kemrank.cli.catalogue import Task, kem_tasks
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.child import ChildError
 from kemrank.cli.peers import checks
@@ -15,7 +15,7 @@ from kemrank.cli.peers.linking import Guest
 from kemrank.cli.wasm import npm, tools
 from kemrank.cli.wasm.build import SOURCES, digest
 from kemrank.errors import UsageError
-from kemrank.reports.results import KEM_OPERATIONS, Peer, Row, SetInfo
+from kemrank.reports.results import Peer, Row, SetInfo
 
 _BUNDLE = """
 // liboqs-js finds its modules relative to its own files, so it stays out of the bundle.
@@ -51,7 +51,7 @@ def _revision(name: str) -> str:
 
 class NpmPeers:
     def __init__(self, probe: Probe, folder: Path, sets: Mapping[str, SetInfo]) -> None:
-        self.probe, self.sets = probe, sets
+        self.sets = sets
         self.guests: dict[str, Guest] = {}
         self.notes: dict[str, list[str]] = {}
         try:
@@ -70,9 +70,9 @@ class NpmPeers:
 
     @property
     def tasks(self) -> list[Task]:
-        return [Task("kem", id, operation) for id in self.guests for operation in KEM_OPERATIONS]
+        return kem_tasks(self.guests)
 
-    def rows(self, tasks: Sequence[Task]) -> list[Row]:
+    def rows(self, probe: Probe, tasks: Sequence[Task]) -> list[Row]:
         """Checks each peer in a process or worker of its own."""
         guests = [self.guests[id] for id in dict.fromkeys(task.id for task in tasks)]
         homes = {guest.file for guest in guests}
@@ -80,7 +80,7 @@ class NpmPeers:
         rows = []
         with ui.progress("Checking the peers", len(guests)) as advance:
             for guest in guests:
-                check, found = checks.check(self.probe, guest, self.sets[guest.set], Event())
+                check, found = checks.check(probe, guest, self.sets[guest.set], Event())
                 revision = [_revision(guest.set)] if check.passed else []
                 peer = Peer(
                     version=guest.version,

@@ -37,11 +37,6 @@ int kr_probe_list(void)
         kr_print_string(kem->multiplier->method);
         puts("}");
     }
-    for (const struct kr_absence *absence = kr_absences; absence->set; absence++) {
-        printf("{\"absent\":\"%s/%s\",\"reason\":", absence->set, absence->multiplier);
-        kr_print_string(absence->reason);
-        puts("}");
-    }
     kr_task_list(print_task);
     return 0;
 }

@@ -16,7 +16,6 @@ extern const struct kr_peer kr_peer;
 extern const char kr_seat_id[];
 extern const unsigned long kr_seat_hwcap;
 
-const struct kr_absence kr_absences[] = {{.set = NULL}};
 const struct kr_kernel_list kr_kernel_lists[] = {{.kernels = NULL}};
 
 /* The linker sends getauxval here, so that the peer finds the modelled core's features under QEMU

@@ -23,25 +23,6 @@ void kr_make_public(uint8_t *memory, size_t bytes)
     kr_fill(memory, bytes, 0xffff);
 }
 
-const char *kr_trials_id(size_t index)
-{
-    const kemrank_kem *found = kemrank_at(index);
-    return found ? kemrank_id(found) : NULL;
-}
-
-const char *kr_trials_family(size_t index)
-{
-    return kemrank_family(kemrank_at(index));
-}
-
-const char *kr_trials_foreign_id(size_t index)
-{
-    for (const kemrank_kem *each = kr_implementations; each->id; each++)
-        if (kemrank_find(each->id) != each && index-- == 0)
-            return each->id;
-    return NULL;
-}
-
 bool kr_trials_open(const char *id)
 {
     kem = kr_subject_open(id);
@@ -220,14 +201,6 @@ size_t kr_trials_needed(enum kr_operation next)
     return needed;
 }
 
-static void list(void)
-{
-    for (size_t i = 0; kr_trials_id(i); i++)
-        printf("{\"id\":\"%s\",\"family\":\"%s\"}\n", kr_trials_id(i), kr_trials_family(i));
-    for (size_t i = 0; kr_trials_foreign_id(i); i++)
-        printf("{\"foreign\":\"%s\"}\n", kr_trials_foreign_id(i));
-}
-
 static void report(enum kr_operation next, bool measure)
 {
     static const char *const names[] = {"keygen", "encaps", "decaps"};
@@ -245,12 +218,9 @@ int main(int argc, char **argv)
     /* Only the emulator calls these on their own, and -flto must keep them whole. */
     __asm__ volatile(""
                      :
-                     : "r"(kr_trials_id), "r"(kr_trials_family), "r"(kr_trials_open),
-                       "r"(kr_trials_load), "r"(kr_trials_run), "r"(kr_trials_finish),
-                       "r"(kr_trials_residue), "r"(kr_trials_foreign_id), "r"(kr_trials_declared),
+                     : "r"(kr_trials_open), "r"(kr_trials_load), "r"(kr_trials_run),
+                       "r"(kr_trials_finish), "r"(kr_trials_residue), "r"(kr_trials_declared),
                        "r"(kr_trials_needed));
-    if (argc == 1)
-        list();
     const bool measure = argc > 1 && strcmp(argv[1], "--needed") == 0;
     for (int i = 1 + measure; i < argc; i++) {
         if (!kr_trials_open(argv[i])) {

@@ -8,13 +8,6 @@
 
 enum kr_operation { KR_KEYGEN, KR_ENCAPS, KR_DECAPS };
 
-/* The implementations that this CPU runs. The id after the last is NULL. */
-const char *kr_trials_id(size_t index);
-const char *kr_trials_family(size_t index);
-
-/* Those that the library holds and this CPU cannot run, likewise. */
-const char *kr_trials_foreign_id(size_t index);
-
 /* Whether this CPU runs the implementation. */
 bool kr_trials_open(const char *id);
 

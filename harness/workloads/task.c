@@ -117,91 +117,27 @@ bool kr_task_find(struct kr_task *task, const char *name)
     return name && (find_peer_task(task, name) || search(task, is_named, name));
 }
 
-static const struct kr_kernel *kernel_named(const struct kr_kernel_list *list, const char *name)
-{
-    for (const struct kr_kernel *kernel = list->kernels; kernel->name; kernel++)
-        if (same(kernel->name, name))
-            return kernel;
-    return NULL;
-}
-
-/* An implementation of the list's set and back end. NULL if its scope is no set. */
-static const kemrank_kem *owner(const struct kr_kernel_list *list)
-{
-    for (const kemrank_kem *kem = kr_implementations; kem->id; kem++)
-        if (kr_same_part(kem->id, list->scope) &&
-            kr_same_part(kem->id + kr_part_length(kem->id) + 1, list->backend))
-            return kem;
-    return NULL;
-}
-
-static bool same_shape(const kemrank_kem *a, const kemrank_kem *b)
-{
-    return a->multiplier->ring == b->multiplier->ring && a->scheme->rank == b->scheme->rank;
-}
-
-/* Whether an earlier set has this kernel with the same parameters, as Kyber has for ML-KEM. */
-static bool repeats_kernel(const struct kr_task *task)
-{
-    const kemrank_kem *own = owner(task->list);
-    for (const struct kr_kernel_list *list = kr_kernel_lists; own && list != task->list; list++) {
-        if (!same(list->backend, task->list->backend) ||
-            !same(list->multiplier, task->list->multiplier) ||
-            !kernel_named(list, task->kernel->name))
-            continue;
-        const kemrank_kem *other = owner(list);
-        if (other && same_shape(own, other) && own->hash == other->hash &&
-            own->scheme->ct_bytes == other->scheme->ct_bytes)
-            return true;
-    }
-    return false;
-}
-
-static bool repeats_product(const struct kr_task *task)
-{
-    const kemrank_kem *first = kr_implementations;
-    while (!same_shape(first, task->kem))
-        first++;
-    return !kr_same_part(first->id, task->kem->id);
-}
-
 struct visitor {
     void (*visit)(const struct kr_task *task);
 };
 
-static bool visit_unless_repeated(const struct kr_task *task, const void *visitor)
+static bool visit_and_go_on(const struct kr_task *task, const void *visitor)
 {
-    const bool repeated = task->kem ? task->kind == KR_TASK_MULTIPLIER && repeats_product(task)
-                                    : repeats_kernel(task);
-    if (!repeated)
-        ((const struct visitor *)visitor)->visit(task);
+    ((const struct visitor *)visitor)->visit(task);
     return false;
 }
 
 void kr_task_list(void (*visit)(const struct kr_task *task))
 {
     struct kr_task task;
-    search(&task, visit_unless_repeated, &(struct visitor){visit});
-}
-
-/* A multiplier's kernels are listed under one set of their ring, which may differ by back end. */
-static bool same_scope(const struct kr_kernel_list *a, const struct kr_kernel_list *b)
-{
-    if (!same(a->multiplier, b->multiplier))
-        return false;
-    if (same(a->scope, b->scope))
-        return true;
-    const kemrank_kem *first = owner(a), *second = owner(b);
-    return *a->multiplier && first && second && first->multiplier->ring == second->multiplier->ring;
+    search(&task, visit_and_go_on, &(struct visitor){visit});
 }
 
 const struct kr_kernel *kr_task_reference(const struct kr_task *task)
 {
     const char *name = task->kernel->reference ? task->kernel->reference : task->kernel->name;
-    for (const struct kr_kernel_list *list = kr_kernel_lists; list->kernels; list++) {
-        const struct kr_kernel *found = kernel_named(list, name);
-        if (found && same(list->backend, "ref") && same_scope(list, task->list))
-            return found;
-    }
+    for (const struct kr_kernel *kernel = task->list->references; kernel->name; kernel++)
+        if (same(kernel->name, name))
+            return kernel;
     return NULL;
 }

@@ -55,7 +55,7 @@ struct kr_task_name kr_task_name(const struct kr_task *task);
 /* False if there is no such task, or this CPU cannot run it. */
 bool kr_task_find(struct kr_task *task, const char *name);
 
-/* Visits the tasks that this CPU can run, leaving out those that repeat another set's. */
+/* Visits the tasks that this CPU can run. */
 void kr_task_list(void (*visit)(const struct kr_task *task));
 
 /* The `ref` kernel that must give the same results as the task's. NULL if the build has none. */

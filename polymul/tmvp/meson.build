@@ -19,5 +19,4 @@ tmvp_leaves = custom_target(output: 'saber-leaves.h', kwargs: toeplitz['saber'])
 strategy = {
   'sources': tmvp_sources,
   'kernels': {'saber': [files('kernels.c'), tmvp_leaves]},
-  'absent': {'kyber': 'its splits wrap modulo 2^16, so q must be a power of two'},
 }

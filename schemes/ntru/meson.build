@@ -1,37 +1,26 @@
 subdir('generate')
 
 ntru_sets = {}
-foreach row : [
-  ['hps2048509', 509, 1],
-  ['hps2048677', 677, 3],
-  ['hps4096821', 821, 5],
-  ['hps40961229', 1229, 5],
-  ['hrss701', 701, 3],
-  ['hrss1373', 1373, 5],
-]
+ntru_headers = {}
+foreach name, set : sets
+  if set['family'] != 'ntru'
+    continue
+  endif
+  ntru_sets += {name: set}
+  n = rings[set['ring']]['n'].to_string()
   headers = {}
   foreach kind : ['conjugates', 'phi', 'divsteps', 'sort']
     headers += {
       kind: custom_target(
-        output: 'ntru@0@-@1@.h'.format(row[1], kind),
-        command: ntru_generator + [row[1].to_string()],
+        output: f'ntru@n@-@kind@.h',
+        command: ntru_generator + [n],
         kwargs: ntru_generator_needs,
       ),
     }
   endforeach
   tables = [headers['conjugates'], headers['phi']]
-  kernels = [headers['divsteps']] + (row[0].startswith('hps') ? [headers['sort']] : [])
-  ntru_sets += {
-    'ntru-' + row[0]: {
-      'ring': 'ntru@0@'.format(row[1]),
-      'level': row[2],
-      'hash': 'keccak',
-      'headers': {'neon': tables + kernels, 'x86': tables, 'wasm': tables},
-      'args': ['-DNTRU_HRSS=@0@'.format(row[0].startswith('hrss').to_int())],
-      # In both Arm cycle models, tmvp has the least total of the three operations for every set.
-      'fastest': {'ref': 'tmvp', 'neon': 'tmvp', 'x86': 'tmvp', 'wasm': 'tmvp'},
-    },
-  }
+  kernels = [headers['divsteps']] + (name.contains('hps') ? [headers['sort']] : [])
+  ntru_headers += {name: {'neon': tables + kernels, 'x86': tables, 'wasm': tables}}
 endforeach
 
 subdir('bytes')
@@ -51,9 +40,7 @@ vector_sources = files(
 v128_sources = files('v128/divsteps.c', 'v128/fixed_type.c')
 
 family = {
-  'submitted': 'schoolbook',
-  'extended': true,  # by carry-less products
-  'sets': ntru_sets,
+  'headers': ntru_headers,
   'shared': ntru_byte_sources,
   'sources': {
     'ref': files(

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 from synthetic import activity, area, results, row, run
 
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.checks.probe import Depth
 from kemrank.cli.platforms.coprocessor import YOSYS, workshop
 from kemrank.cli.setup import packages

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.host import Host

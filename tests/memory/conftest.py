@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 from kemrank.cli.builds import toolchain
-from kemrank.cli.builds.builder import Builder, tool_environment
+from kemrank.cli.builds.builder import Builder
+from kemrank.cli.builds.tools import tool_environment
 
 
 @dataclass

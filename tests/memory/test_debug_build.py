@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import packages, paths
 
 HERE = paths.SOURCES / "tests/memory"

@@ -23,7 +23,7 @@ if 'saber-ref' in ring_units
   c_tests += [['saber-malformed-key', files('malformed_key_test.c'), backend_args['ref']]]
 endif
 
-foreach set_name : saber_sets.keys()
+foreach set_name : ['lightsaber', 'saber', 'firesaber']
   foreach name, flags : saber_test_args
     foreach unit : units
       if unit[0] == f'scheme-@set_name@-@name@'

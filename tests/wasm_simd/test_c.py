@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
 # With the sources whose paths name wasm, these reach every header that is only for Wasm.

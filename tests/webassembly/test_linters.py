@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from kemrank.cli.builds.builder import tool_environment
+from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 from kemrank.cli.wasm import npm, tools
 from kemrank.cli.wasm.build import SOURCES

@@ -177,8 +177,8 @@ static const struct kr_kernel tuned[] = {
     {.name = NULL},
 };
 const struct kr_kernel_list kr_kernel_lists[] = {
-    {"mock", "ref", "", 0, reference},
-    {"mock", "tuned", "", 0, tuned},
+    {"mock", "ref", "", 0, reference, reference},
+    {"mock", "tuned", "", 0, tuned, reference},
     {.kernels = NULL},
 };
 

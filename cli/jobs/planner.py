@@ -1,0 +1,133 @@
+"""Decides what `run` measures on each platform. It refuses mistakes before any long build."""
+
+import argparse
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kemrank.cli import ui
+from kemrank.cli.builds.toolchain import BuildOptions
+from kemrank.cli.catalogue import Task
+from kemrank.cli.jobs import options
+from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.platforms import registry
+from kemrank.cli.platforms.base import Platform
+from kemrank.cli.selection import suite_file, suites
+from kemrank.cli.selection.suites import Suite
+from kemrank.cli.setup import packages
+from kemrank.errors import UsageError, unknown
+
+
+@dataclass(frozen=True)
+class Plan:
+    platform: Platform
+    tasks: list[Task]
+    too_slow: dict[Task, str]
+    """Selected tasks that the suite leaves out here, with the reasons."""
+    warnings: list[str]
+
+
+def find_suite(name: str) -> Suite:
+    if name in suites.SUITES:
+        return suites.SUITES[name]
+    if name.lower().endswith(".toml") or Path(name).is_file():
+        return suite_file.load(Path(name))
+    raise unknown("suite", name, [*suites.SUITES, "or a TOML file"])
+
+
+def _builds(args: argparse.Namespace, suite: Suite) -> list[BuildOptions]:
+    given = options.build_options(args)
+    if suite.builds and (args.cc or args.cflags):
+        raise UsageError(f"{args.suite} names its own builds, so leave out --cc and --cflags")
+    return [replace(build, ssh_build=given.ssh_build) for build in suite.builds] or [given]
+
+
+def _takes_guests(platform: Platform, args: argparse.Namespace, suite: Suite) -> bool:
+    own = bool(suite.implementations) and platform.runs_own_code
+    return own or (args.peers and platform.runs_public_peers)
+
+
+def _expect_peers(args: argparse.Namespace, suite: Suite, wanted: list[Platform]) -> None:
+    """Says which platforms will run no peers."""
+    if not args.peers and not suite.implementations:
+        return
+    hosts = [each for each in wanted if _takes_guests(each, args, suite)]
+    if suite.implementations and not all(each.runs_own_code for each in hosts):
+        ui.warn("only the platforms native and model:* can run a suite's own implementations")
+    if others := ", ".join(dict.fromkeys(each.name for each in wanted if each not in hosts)):
+        what = "--peers" if args.peers else "a suite's own implementations"
+        able = "model:*, native and wasm:*" if args.peers else "model:* and native"
+        limit = f"only the platforms {able} can run {what}, not {others}"
+        if not hosts:
+            raise UsageError(f"{limit}; for a board, run kemrank on the board itself")
+        ui.warn(limit)
+
+
+def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -> None:
+    """The user's code may be for one architecture alone, but must build for some platform."""
+    for platform in platforms:
+        if _takes_guests(platform, args, suite):
+            platform.invite(args.peers, suite.implementations)
+    hosts = [each for each in platforms if each.runs_own_code]
+    for own in suite.implementations:
+        if hosts and all(host.refusal(own) for host in hosts):
+            raise UsageError(hosts[0].refusal(own))
+
+
+def _platforms(args: argparse.Namespace, suite: Suite) -> list[Platform]:
+    builds = _builds(args, suite)
+    wanted = registry.create(args.platform or ["native"], *builds)
+    for platform in wanted:
+        if not platform.measures:
+            choices = ", ".join(name for name, kind in registry.PLATFORMS.items() if kind.measures)
+            raise UsageError(f"{platform.name} is for `check` only; choose from {choices}")
+    if args.counter and not any(platform.has_counters for platform in wanted):
+        raise UsageError("--counter has no effect on a model; add --platform native")
+    _expect_peers(args, suite, wanted)
+    with_models = not args.platform and not packages.is_arm_board()
+    ready = registry.prepare(
+        wanted, registry.create(registry.MODEL_NAMES, *builds) if with_models else ()
+    )
+    named = [(platform.name, platform.build_name()) for platform in ready]
+    if twice := [build for name, build in named if named.count((name, build)) > 1]:
+        raise UsageError(f"{args.suite}: two of its builds are both {twice[0]}")
+    _invite(args, suite, ready)
+    return ready
+
+
+def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
+    if not suite.hurried:
+        return Plan(platform, tasks, {}, [])
+    slow = {task: why for task in tasks if (why := platform.too_slow(task))}
+    offered, chosen = ({t.id.backend for t in each} for each in (platform.catalogue.tasks, tasks))
+    warnings = []
+    if "avx2" in chosen and "avx512" in offered - chosen:  # It may be the faster here.
+        warnings.append("this CPU also runs avx512; the suite `schemes` times it")
+    return Plan(platform, [task for task in tasks if task not in slow], slow, warnings)
+
+
+def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Plan]:
+    platforms = _platforms(args, suite)
+    catalogues = [platform.catalogue for platform in platforms]
+    chosen = suites.parse_multipliers(args.multiplier, catalogues)
+    selections = suites.narrow(suite, catalogues, chosen, args.only)
+    peers = {task for each in catalogues for task in each.peers}
+    if args.peers and not any(peers.intersection(tasks) for tasks in selections):
+        raise UsageError(
+            "--peers: no peer is selected; peers have only keygen, encaps and decaps, "
+            "and --only must match them too, as 'SET/peer-*' does"
+        )
+    if not any(selections):
+        names = ", ".join(dict.fromkeys(platform.name for platform in platforms))
+        raise UsageError(f"nothing in the suite {args.suite} runs on {names}; try `schemes`")
+    plans = []
+    for platform, tasks in zip(platforms, selections, strict=True):
+        if tasks:
+            plans.append(_plan_for(platform, tasks, suite))
+        else:
+            ui.note(f"Nothing selected runs on {platform.name}.")
+    if not any(each.tasks for each in plans):
+        reason = next(iter(plans[0].too_slow.values()))
+        raise UsageError(f"all that is selected was skipped: {reason}")
+    for each in plans:
+        each.platform.verify(sampling)
+    return plans

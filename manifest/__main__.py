@@ -1,0 +1,79 @@
+"""Prints a build's contents for meson.build: python -m manifest ARCHITECTURE OPTION=VALUE...
+
+Meson reads no TOML or JSON, so each line is a record with tabs between its parts: the table, the
+record's name, and then for each field its key, its type and its value.
+"""
+
+import sys
+from dataclasses import asdict
+
+from .contents import Contents
+
+Field = str | int | list[str]
+
+
+def record(table: str, name: object, **fields: Field) -> None:
+    parts = [table, str(name)]
+    for key, value in fields.items():
+        if isinstance(value, list):
+            parts += [key, "list", " ".join(value)]
+        else:
+            parts += [key, "str", value] if isinstance(value, str) else [key, "int", f"{value:d}"]
+    print(*parts, sep="\t")
+
+
+def main(architecture: str, *options: str) -> None:
+    contents = Contents(architecture, dict(option.split("=", 1) for option in options))
+    library = contents.library
+    for file in library.files:
+        record("files", file)
+    for backend in library.backends.values():
+        if backend.architecture in (architecture, None):
+            shake = contents.shake_of(backend) if backend in contents.backends else None
+            record(
+                "backends",
+                backend.name,
+                isa=backend.isa,
+                hashes=list(backend.hashes),
+                lender=backend.borrows or backend.name,
+                built=backend in contents.backends,
+                shake=shake.name if shake else "",
+            )
+    for ring in library.rings.values():
+        fields = {key: value for key, value in asdict(ring).items() if key != "name"}
+        record("rings", ring.name, **fields, log_q=ring.log_q)
+    for strategy in contents.strategies:
+        record("strategies", strategy.name)
+    for each in library.sets.values():
+        record(
+            "sets",
+            each.name,
+            family=each.family.name,
+            submitted=each.family.submitted,
+            extended=each.family.extended,
+            ring=each.ring.name,
+            level=each.level,
+            hash=each.hash,
+            args=[f"-D{macro}={value}" for macro, value in each.macros.items()],
+        )
+    for entry in contents.implementations:
+        record(
+            "implementations",
+            entry.id,
+            set=entry.set.name,
+            backend=entry.backend.name,
+            multiplier=entry.strategy.name,
+        )
+    for index, kernels in enumerate(contents.kernel_lists):
+        record(
+            "kernel_lists",
+            index,
+            id=kernels.id,
+            scope=kernels.scope,
+            backend=kernels.backend.name,
+            owner=kernels.owner,
+            module=kernels.module,
+        )
+
+
+main(*sys.argv[1:])

@@ -1,0 +1,118 @@
+"""What the whole library holds on one architecture, under Meson's options."""
+
+import ast
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from .library import Backend, Set, Strategy, load
+
+KECCAK = "keccak"
+
+
+@dataclass(frozen=True)
+class Implementation:
+    set: Set
+    backend: Backend
+    strategy: Strategy
+
+    @property
+    def id(self) -> str:
+        return f"{self.set.name}/{self.backend.name}/{self.strategy.name}"
+
+
+@dataclass(frozen=True)
+class KernelList:
+    """One module's kernels in one back end."""
+
+    scope: str
+    """The set that lists them, or "keccak"."""
+    backend: Backend
+    owner: str
+    """The kind of module: "hash", "scheme" or "multiplier"."""
+    module: str
+    """The name of that hash, set or strategy."""
+    names: Sequence[str]
+
+    @property
+    def id(self) -> str:
+        multiplier = f"/{self.module}" if self.owner == "multiplier" else ""
+        return f"{self.scope}/{self.backend.name}{multiplier}"
+
+
+class Contents:
+    def __init__(self, architecture: str, options: Mapping[str, str]) -> None:
+        """`options` are Meson's, as they are written after -D."""
+        self.library, self.options = load(), options
+        self.backends = [
+            each
+            for each in self.library.backends.values()
+            if each.architecture in (architecture, None) and self._wanted("backends", each.name)
+        ]
+        self.sets = [s for s in self.library.sets.values() if self._wanted("sets", s.name)]
+        self.strategies = [
+            s for s in self.library.strategies.values() if self._wanted("multipliers", s.name)
+        ]
+
+    def _wanted(self, option: str, name: str) -> bool:
+        text = self.options.get(option, "").strip()
+        listed = ast.literal_eval(text) if text.startswith("[") else text.split(",")
+        names = {each.strip() for each in listed} - {""}
+        return not names or name in names
+
+    def needs(self, backend: Backend) -> Sequence[str]:
+        on_simde = backend.name == "avx512" and self.options.get("simde", "").lower() == "true"
+        return (self.library.backends["avx2"] if on_simde else backend).needs
+
+    def shake_of(self, backend: Backend) -> Backend | None:
+        """Whose Keccak expands a back end's coins: its own, or that of the next simpler one."""
+        simpler = self.backends[self.backends.index(backend) :]
+        return next((each for each in simpler if KECCAK in each.hashes), None)
+
+    def _pairs(self) -> Iterator[tuple[Set, Backend]]:
+        for each in self.sets:
+            for backend in self.backends:
+                if backend.isa in each.family.isas and each.hash in backend.hashes:
+                    yield each, backend
+
+    @cached_property
+    def implementations(self) -> list[Implementation]:
+        """Within a set, faster back ends come first, and in each the default multiplier."""
+        found = []
+        for each, backend in self._pairs():
+            default = each.fastest_on.get(backend.name, each.fastest)
+            serving = [s for s in self.strategies if s.serves(each.ring, backend)]
+            ordered = sorted(serving, key=lambda strategy: strategy.name != default)
+            found += [Implementation(each, backend, strategy) for strategy in ordered]
+        return found
+
+    @cached_property
+    def kernel_lists(self) -> list[KernelList]:
+        """Where sets share kernels, as ML-KEM does Kyber's, only the first of them lists those."""
+        found: dict[object, KernelList] = {}
+        hashes = self.library.hash_kernels
+        for backend in self.backends:
+            if KECCAK in backend.hashes:
+                found[backend.name] = KernelList(KECCAK, backend, "hash", KECCAK, hashes[KECCAK])
+        for each, backend in self._pairs():
+            shape = (each.family.name, each.ring.name, each.rank, each.hash, each.bytes.ct)
+            modules: list[tuple[object, str, str, Sequence[str] | None]] = [
+                (each.hash, "hash", each.hash, None if each.hash == KECCAK else hashes[each.hash]),
+                (shape, "scheme", each.name, each.family.kernels),
+                *(
+                    ((each.ring.name, s.name), "multiplier", s.name, each.ring.pick(s.kernels))
+                    for s in self.strategies
+                    if s.serves(each.ring, backend)
+                ),
+            ]
+            for shared, owner, module, names in modules:
+                if names:
+                    listed = KernelList(each.name, backend, owner, module, names)
+                    found.setdefault((backend.name, shared), listed)
+        return list(found.values())
+
+    def absences(self) -> Iterator[tuple[Set, Strategy, str]]:
+        for each in self.sets:
+            for strategy in self.strategies:
+                if reason := each.ring.pick(strategy.absent):
+                    yield each, strategy, reason
