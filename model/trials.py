@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from itertools import count, takewhile
 from pathlib import Path
 
-from kemrank.model.emulator import HEAP, IMAGE, Cpu, Memory
+from kemrank.model.emulator import HEAP, Cpu, Memory
 from kemrank.model.image import Image, ModelError
 from kemrank.model.tracer import Divergence, TracedCpu
 
@@ -55,10 +54,6 @@ class Trials:
         self.plain = Cpu(self.memory)
         self.plain.link()
         self.traced = TracedCpu(self.memory, tracer)
-
-    def _string(self, address: int) -> str:
-        start, data = address - IMAGE, self.memory.bytes
-        return data[start : data.find(b"\0", start)].decode()
 
     def _open(self, identifier: str) -> None:
         self.memory.write(HEAP, identifier.encode() + b"\0")

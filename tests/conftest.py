@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -41,11 +42,25 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("long")]
 
 
+def build_whole(platform):
+    """Builds all that the platform runs, and leaves in its catalogue only kernels that exist."""
+    registry.prepare([platform])
+    tasks, missing = platform.prepare(platform.catalogue.tasks)
+    assert not missing
+    platform.catalogue = replace(platform.catalogue, tasks=tasks)
+    return platform
+
+
+@pytest.fixture(scope="session", name="build_whole")
+def build_whole_fixture():
+    return build_whole
+
+
 def ready(name):
     (platform,) = registry.create([name], BuildOptions())
     if not all(need.optional or packages.obtainable(need) for need in platform.needs()):
         pytest.skip(f"this system cannot offer the platform {name}")
-    return registry.prepare([platform])[0]
+    return build_whole(platform)
 
 
 def pytest_sessionstart(session):

@@ -1,6 +1,5 @@
 """The linters and the type checker. The builds of the other tests treat warnings as errors."""
 
-import json
 import re
 import shlex
 import subprocess
@@ -10,12 +9,13 @@ from typing import NamedTuple
 
 import pytest
 
+from kemrank.cli.builds import selection
 from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
 ROOT = paths.SOURCES
 SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers", "benchmarks/model-accuracy"]
-PACKAGE_FOLDERS = ("cli", "cores", "hardware", "model", "reports", "python")
+PACKAGE_FOLDERS = ("cli", "cores", "manifest", "hardware", "model", "reports", "python")
 TIDY_SHARDS = 8
 BACK_END_CONDITION = re.compile(
     r"^#\s*(el)?if.*(X86|NEON|V128|VECTOR|KECCAK|AES|RESIDUES|TOOM_BASE|__ARM|__aarch64|__x86)",
@@ -70,14 +70,14 @@ class Compilation(NamedTuple):
 def compilations(platform):
     """One compiler command per source and back end."""
     folder, found = platform.builder.folder, {}
-    for entry in json.loads((folder / "compile_commands.json").read_text()):
-        source = Path(entry["directory"], entry["file"]).resolve()
+    for entry in selection.compilations(folder):
+        source = entry.source.resolve()
         if not source.is_relative_to(folder.resolve()) and source.suffix in (".c", ".cc", ".cpp"):
-            backend = (match := re.search(r"-DKR_BACKEND=(\w+)", entry["command"])) and match[1]
-            words = shlex.split(entry["command"])
+            backend = (match := re.search(r"-DKR_BACKEND=(\w+)", entry.command)) and match[1]
+            words = shlex.split(entry.command)
             flags = [word for word in words if re.match(r"-(I|D|U|isystem|std=|m)", word)]
             target = ["--target=aarch64-linux-gnu"] if "aarch64" in words[0] else []
-            job = Compilation(source, backend, [*target, *flags], entry["output"])
+            job = Compilation(source, backend, [*target, *flags], entry.output)
             found.setdefault((source, backend), job)
     return list(found.values())
 

@@ -47,7 +47,7 @@ def _takes_guests(platform: Platform, args: argparse.Namespace, suite: Suite) ->
 
 
 def _expect_peers(args: argparse.Namespace, suite: Suite, wanted: list[Platform]) -> None:
-    """Says which platforms will run no peers."""
+    """Says which platforms will run no peers, and fetches those of the others."""
     if not args.peers and not suite.implementations:
         return
     hosts = [each for each in wanted if _takes_guests(each, args, suite)]
@@ -60,6 +60,8 @@ def _expect_peers(args: argparse.Namespace, suite: Suite, wanted: list[Platform]
         if not hosts:
             raise UsageError(f"{limit}; for a board, run kemrank on the board itself")
         ui.warn(limit)
+    for host in hosts if args.peers else ():
+        host.fetch_peers()
 
 
 def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -> None:

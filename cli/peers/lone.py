@@ -36,8 +36,6 @@ class LonePeers(Guests):
         pinned: bool,
         owns: Sequence[own.Own],
     ) -> None:
-        if pinned:
-            crates.fetch(["cargo"])
         offered = crates.offers(catalogue.sets, "NEON") if pinned else []
         self.offers = {peer_id(name, offer.name): (name, offer) for name, offer in offered}
         super().__init__(catalogue, self.offers, owns)

@@ -126,8 +126,6 @@ class Party(Guests):
     def __init__(
         self, toolchain: Toolchain, catalogue: Catalogue, pinned: bool, owns: Sequence[own.Own]
     ) -> None:
-        if pinned:
-            crates.fetch()
         offered = crates.offers(catalogue.sets, crates.PORTABLE) if pinned else []
         super().__init__(catalogue, [peer_id(name, offer.name) for name, offer in offered], owns)
         self.toolchain = toolchain

@@ -69,6 +69,10 @@ class Platform(ABC):
         """Fails if it cannot measure in this way."""
         return
 
+    def fetch_peers(self) -> None:
+        """Fails if the tools or the sources of --peers cannot be had."""
+        return
+
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
         """Adds to the catalogue the peers that it can run."""
         raise UsageError(f"{self.name} runs no peers")

@@ -15,6 +15,7 @@ from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Depth
 from kemrank.cli.measure.row_cache import RowCache
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.peers import crates
 from kemrank.cli.peers.linking import Guest
 from kemrank.cli.peers.lone import LonePeers
 from kemrank.cli.peers.own import Own
@@ -50,6 +51,9 @@ class Modelled(Qemu):
 
     def bench(self) -> Bench:
         return Bench(self.image, self.model, self.pipeline)
+
+    def fetch_peers(self) -> None:
+        crates.fetch(["cargo"])
 
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
         """Adds peers, built for this core."""

@@ -11,6 +11,7 @@ from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.hosts import cpu, machine
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.measure.sampling import Sampling, choose_counter, sample
+from kemrank.cli.peers import crates
 from kemrank.cli.peers.own import Own
 from kemrank.cli.peers.party import Party
 from kemrank.cli.platforms.base import Platform
@@ -45,6 +46,9 @@ class Native(Platform):
         if sampling.counter or sampling.sudo:
             self.select([])
             choose_counter(self.probe, sampling)
+
+    def fetch_peers(self) -> None:
+        crates.fetch()
 
     def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
         self.party = Party(self.builder.toolchain, self.catalogue, pinned, owns)

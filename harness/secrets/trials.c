@@ -1,5 +1,5 @@
-/* kemrank-trials [--needed] [ID...]: lists the implementations, or prints what these leave on the
- * stack. With --needed it also finds the stack that each should declare, even if that suffices. */
+/* kemrank-trials [--needed] ID...: prints what these implementations leave on the stack. With
+ * --needed it also finds the stack that each should declare, even if that suffices. */
 #include "harness/secrets/trials.h"
 
 #include <stdio.h>

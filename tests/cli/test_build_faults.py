@@ -10,8 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from kemrank.cli.builds import builder as build
-from kemrank.cli.builds import toolchain
+from kemrank.cli.builds import shelf, toolchain, tools
 from kemrank.cli.builds.builder import Builder
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
@@ -160,10 +159,12 @@ def test_another_build_leaves_a_runs_program_as_it_was(project):
     assert project.builder.record(checked) == record
 
 
-def test_old_copies_of_programs_make_room(project, monkeypatch):
-    monkeypatch.setattr(build, "_KEPT", 1)
+def test_old_copies_of_programs_make_room_unless_a_run_uses_them(project, monkeypatch):
+    monkeypatch.setattr(shelf, "KEPT", 1)
     old = project.builder.program("program")
     (project.sources / "part.c").write_text("int c = 4;")
+    assert (project.result(), old.exists()) == (RIGHT + 1, True)
+    os.close(shelf._held.pop(old.parent))
     assert (project.result(), old.exists()) == (RIGHT + 1, False)
 
 
@@ -218,9 +219,9 @@ def test_what_a_dead_build_made_is_not_trusted(project):
 
 def test_a_full_disk_is_named_before_any_other_error(tmp_path):
     output = "a.c:1: error: follows\nld: final link failed: No space left on device\n"
-    assert "No space left" in str(build.failure("the build", output, tmp_path / "log"))
+    assert "No space left" in str(tools.failure("the build", output, tmp_path / "log"))
 
 
 def test_a_failure_names_the_diagnostic_and_not_the_command(tmp_path):
     output = "cc -Werror -c a.c\na.c:1:5: error: unused variable [-Werror=unused-variable]"
-    assert "a.c:1:5: error: unused" in str(build.failure("the build", output, tmp_path / "log"))
+    assert "a.c:1:5: error: unused" in str(tools.failure("the build", output, tmp_path / "log"))

@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from kemrank.cli.checks.probe import Depth
+from kemrank.cli.main import main
 from kemrank.cli.measure.outdir import FILES
 from kemrank.cli.setup import packages
 
@@ -30,6 +31,8 @@ def rows_of(folder):
         (["run", "--platform", "native", "--multiplier", "saber=fft"], ["fft", "ntt", "toom"]),
         (["run", "--platform", "native", "--multiplier", "sabre=toom"], ["sabre", "saber"]),
         (["run", "--platform", "native", "--multiplier", "toom"], ["FAMILY=NAME"]),
+        (["run", "--only", "saber/neon-sha4"], ["neon-sha4", "neon-sha3"]),
+        (["run", "--platform=native", "--platform=rtl", "--coins=shake"], ["rtl", "--coins"]),
         (["run", "--cc", "no-such-compiler"], ["no-such-compiler"]),
         (["run", "--cflags", "-no-such-flag"], ["-no-such-flag"]),
         (["run", "--cflags", "-DA=1\N{NO-BREAK SPACE}-O2"], ["invisible", "U+00A0"]),
@@ -40,13 +43,17 @@ def rows_of(folder):
         (["rank"], ["rank", "run"]),
     ],
 )
-def test_bad_input_gets_one_line_and_status_2(kemrank, native, arguments, expected):
-    done = kemrank(*arguments)
-    assert (done.returncode, done.stdout) == (2, "")
-    # Another worker may hold the build's lock, which is noted as progress.
-    (line,) = [line for line in done.stderr.splitlines() if not line.endswith(" ...")]
+def test_bad_input_gets_one_line_and_status_2_before_any_build(
+    tmp_path, tmp_path_factory, monkeypatch, capsys, arguments, expected
+):
+    cache = tmp_path_factory.mktemp("cache")
+    monkeypatch.setenv("KEMRANK_CACHE", str(cache))
+    monkeypatch.chdir(tmp_path)
+    status, said = main(arguments), capsys.readouterr()
+    assert (status, said.out) == (2, "")
+    (line,) = said.err.splitlines()
     assert all(word in line for word in expected), line
-    assert not list(kemrank.folder.iterdir())
+    assert not [*tmp_path.iterdir(), *cache.iterdir()]
 
 
 def test_run_writes_reports_and_never_overwrites_them(kemrank, native):
@@ -163,8 +170,10 @@ def test_avx512_passes_on_simde(simde, kemrank, native, subset, verdict):
     assert verdict in done.stdout
 
 
-def test_list_names_every_id_and_each_absence(kemrank, a72):
+def test_list_names_every_id_and_each_absence_without_a_compiler(kemrank, a72):
+    kemrank.env |= {"PATH": "", "KEMRANK_CACHE": str(kemrank.folder)}
     out = kemrank("list", "--platform", "model:a72").stdout
+    assert not list(kemrank.folder.iterdir())
     listed = {line.split()[0] for line in out.splitlines() if "/" in line.partition(" ")[0]}
     assert listed == {task.id for task in a72.catalogue.tasks if task.kind == "kem"}
     assert "neon-sha3: this CPU lacks" in out

@@ -201,7 +201,7 @@ def test_reports_that_do_not_fit_on_a_real_disk_leave_the_results(kemrank, nativ
 def test_a_build_that_fills_a_real_disk_says_so_and_recovers(kemrank, native, kibibytes):
     kemrank.use_subset(TINY)
     kemrank.env["KEMRANK_CACHE"] = "disk"
-    script = "kemrank list 2>full; echo $? >>full; mount -o remount,size=64m none disk"
+    script = "kemrank check 2>full; echo $? >>full; mount -o remount,size=64m none disk"
     done = on_a_small_disk(kemrank, kibibytes, f"{script}; kemrank check")
     *_, message, status = (kemrank.folder / "full").read_text().splitlines()
     assert (status, "No space left on device" in message) == ("2", True), message

@@ -122,7 +122,7 @@ def test_the_board_builds_and_no_flag_reaches_a_shell(kemrank, board):
     run = run_briefly(kemrank, "--platform", "ssh:board", "--ssh-build", "board", "--cflags", flags)
     assert run["platform"] == "ssh:board"
     assert flags in run["build"]["flags"]
-    assert list(board.cache.glob("kemrank/build/*/harness/kemrank-harness"))
+    assert list(board.cache.glob("kemrank/build/*/harness/kemrank-harness-selected"))
     assert not marker.exists()
 
 

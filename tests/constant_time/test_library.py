@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import sys
 from xml.etree import ElementTree
 
@@ -11,10 +10,6 @@ import pytest
 from kemrank.cli.setup import packages
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")
-
-CLANG = packages.Need(
-    "Clang 19", lambda: shutil.which("clang-19") is not None, {"apt-get": ["clang-19"]}
-)
 
 # Each family, with both kinds of Kyber's hashes and of NTRU.
 SAMPLE = "-Dsets=ml-kem-512,kyber1024-90s,saber,ntru-hps2048509,ntru-hrss701"
@@ -46,11 +41,11 @@ def test_a_selection_in_the_emulator(kemrank):
 
 
 def test_back_ends_that_the_cpu_lacks_are_named(kemrank):
-    arguments = ["--platform=model:a72", "--junit=out.xml", *only("ml-kem-512/neon/ntt")]
+    arguments = ["--platform=model:a72", "--junit=out.xml", *only("ml-kem-512/neon*/ntt")]
     done = kemrank("check", "--constant-time", *arguments)
     assert done.returncode == 0, done.stdout + done.stderr
     (gap,) = re.findall("NOT CHECKED.*", done.stdout)
-    assert set(re.findall(r"neon[-\w]*", gap)) == {"neon-aes", "neon-rdm", "neon-sha3"}
+    assert set(re.findall(r"neon[-\w]*", gap)) == {"neon-rdm", "neon-sha3"}
     (skipped,) = ElementTree.parse(kemrank.folder / "out.xml").iterfind(".//testcase[skipped]")
     assert gap.endswith(skipped.get("name"))
 
@@ -81,12 +76,12 @@ def test_every_implementation(kemrank, platform):
 @pytest.mark.parametrize(
     ("cc", "flags"),
     [
-        *((cc, level) for cc in ("gcc", "clang-19") for level in LEVELS),
-        ("clang-19", "-O2 -fno-vectorize"),
+        *((cc, level) for cc in ("gcc", "clang") for level in LEVELS),
+        ("clang", "-O2 -fno-vectorize"),
     ],
 )
-def test_each_compiler_and_level(kemrank, platform, cc, flags):
-    packages.ensure([CLANG])
+def test_each_compiler_and_level(kemrank, clang, platform, cc, flags):
+    cc = clang if cc == "clang" else cc
     kemrank.use_subset(SAMPLE)
     assert passing(kemrank, "--platform", platform, "--cc", cc, "--cflags", flags) > 30
 

@@ -5,19 +5,17 @@ import sys
 
 import pytest
 
-from kemrank.cli.checks.probe import PATIENCE
 from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, wiping_by
-from kemrank.cli.hosts.child import replies
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")
 
 
 @pytest.mark.parametrize("name", ["native", "qemu"])
 def test_every_implementation(request, pytestconfig, name):
-    builder = request.getfixturevalue(name).builder
-    emulator = ["qemu-aarch64", "-cpu", "max"] if builder.toolchain.cross else []
-    command = [*emulator, str(builder.program(TRIALS_PROGRAM))]
-    ids = [each["id"] for each in replies(command, (), PATIENCE) if "id" in each]
+    platform = request.getfixturevalue(name)
+    emulator = ["qemu-aarch64", "-cpu", "max"] if platform.builder.toolchain.cross else []
+    ids = [entry.id for entry in platform.catalogue.implementations if entry.runnable]
+    command = [*emulator, str(platform.builder.program(TRIALS_PROGRAM, ids))]
     if emulator and not pytestconfig.getoption("--long"):
         ids = [each for each in ids if not re.match("ntru.*/(ref/|schoolbook)", each)]
     assert len(ids) > 50

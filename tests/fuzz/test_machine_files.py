@@ -5,8 +5,7 @@ import math
 import pytest
 from hypothesis import strategies as st
 
-from kemrank.cli.checks import probe
-from kemrank.cli.hosts import doctor, machine
+from kemrank.cli.hosts import doctor, machine, parallel
 from kemrank.cli.hosts.host import Host
 
 CPU = "/sys/devices/system/cpu/cpu0/cpufreq"
@@ -56,9 +55,9 @@ def test_damaged_machine_state(fuzz, system):
         assert all(isinstance(text, str) for text in [*state.values(), *warnings, *advice])
         found = machine.inspect(host)
         assert math.isfinite((found.load or 0) + (found.celsius or 0))
-        assert probe.job_count(host) >= 1
+        assert parallel.core_count(host) >= 1
 
 
 @pytest.mark.parametrize("said", ["0", "9" * 5000], ids=["none", "too many"])
 def test_an_absurd_count_of_cores_gives_one_job(said):
-    assert probe.job_count(Told({"nproc": said})) == 1
+    assert parallel.core_count(Told({"nproc": said})) == 1

@@ -93,7 +93,7 @@ def test_a_run_stores_the_area_or_says_how_to_get_it(rtl, monkeypatch):
 @pytest.mark.parametrize("sampling", [Sampling(counter="clock"), Sampling(coins="shake")])
 def test_options_that_cannot_apply_are_refused(rtl, sampling):
     with pytest.raises(UsageError, match=r"--counter|--coins"):
-        rtl.start(sampling)
+        rtl.verify(sampling)
 
 
 def test_a_simulator_that_stops_gives_its_reason(circuit):

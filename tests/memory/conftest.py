@@ -1,6 +1,5 @@
 """What the memory tests share: extra builds, and ways into any build."""
 
-import json
 import shlex
 import shutil
 import subprocess
@@ -11,6 +10,7 @@ import pytest
 
 from kemrank.cli.builds import toolchain
 from kemrank.cli.builds.builder import Builder
+from kemrank.cli.builds.selection import compilations
 from kemrank.cli.builds.tools import tool_environment
 
 
@@ -38,11 +38,11 @@ def library_units(builder):
     )
     members = set(inputs.splitlines())
     found = []
-    for entry in json.loads((builder.folder / "compile_commands.json").read_text()):
-        if entry["output"] in members:
-            words = shlex.split(entry["command"])
-            source, output = (builder.folder / entry[key] for key in ("file", "output"))
-            found.append(Unit(source.resolve(), output, words[: words.index("-MD")]))
+    for entry in compilations(builder.folder):
+        if entry.output in members:
+            words = shlex.split(entry.command)
+            output = builder.folder / entry.output
+            found.append(Unit(entry.source.resolve(), output, words[: words.index("-MD")]))
     assert found
     return found
 

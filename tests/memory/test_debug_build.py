@@ -129,4 +129,5 @@ def test_the_assertions_pass_clang_tidy(extra_build, units):
 @pytest.mark.parametrize("name", ["native", "qemu"])
 def test_a_release_build_asserts_nothing(request, name):
     builder = request.getfixturevalue(name).builder
+    builder.build("libkemrank.a")
     assert not re.search(rb"__assert_(fail|rtn)", (builder.folder / "libkemrank.a").read_bytes())

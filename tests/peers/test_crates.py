@@ -70,7 +70,7 @@ def test_without_a_network(cargo, capsys):
 def test_without_libclang(native, cargo, tmp_path):
     cargo("echo 'Unable to find libclang: no such file'; exit 101")
     with pytest.raises(UsageError, match="needs libclang"):
-        crates.build(native.builder.toolchain, {}, tmp_path)
+        crates.build(native.builder.toolchain, {}, (), tmp_path)
 
 
 def test_other_platforms_say_that_they_cannot(capsys):
@@ -81,12 +81,11 @@ def test_other_platforms_say_that_they_cannot(capsys):
 def test_a_crate_is_linked_given_coins_and_selected(native, cargo):
     cargo(BUILDING)
     sets = {"lightsaber": native.catalogue.sets["lightsaber"]}
-    party = Party(
-        native.builder.toolchain, native.probe, replace(native.catalogue, sets=sets), True, []
-    )
+    party = Party(native.builder.toolchain, replace(native.catalogue, sets=sets), True, [])
     ours = [t for t in native.catalogue.tasks if t.id.startswith("lightsaber/")]
     tasks = suites.with_peers([t for t in ours if t.operation == "encaps"], party.catalogue)
     assert str(tasks[-1]) == "kem:lightsaber/peer-pqclean/own:encaps"
+    party.join(native.probe, tasks)
     (row,) = party.rows([task for task in tasks if task not in ours])
     assert row.check.passed and row.check.cases > 100
     assert row.peer.version.startswith("pqcrypto-saber 0.1.11, ")
@@ -95,7 +94,8 @@ def test_a_crate_is_linked_given_coins_and_selected(native, cargo):
 @pytest.mark.long
 def test_the_real_peers_pass_the_known_answers(native):
     crates.fetch()
-    party = Party(native.builder.toolchain, native.probe, native.catalogue, True, [])
+    party = Party(native.builder.toolchain, native.catalogue, True, [])
+    party.join(native.probe, party.catalogue.peers)
     rows = party.rows([task for task in party.catalogue.peers if task.operation == "decaps"])
     assert [row.id for row in rows if not row.check.passed] == []
     assert {row.id.split("/")[1] for row in rows} == {f"peer-{n}" for n in crates.PINNED_NAMES}

@@ -1,6 +1,5 @@
 """The wasm-simd library: a set of each kind, or with --long all sets and `ref` too."""
 
-import json
 import os
 import shlex
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from kemrank.cli.builds import selection
 from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import WasmBuilder
@@ -44,14 +44,14 @@ def builder(pytestconfig):
 def compilations(builder):
     """Those of wasm-simd, with the flags that shape their code."""
     found = []
-    for entry in json.loads((builder.folder / "compile_commands.json").read_text()):
-        words = shlex.split(entry["command"])
+    for entry in selection.compilations(builder.folder):
+        words = shlex.split(entry.command)
         if "-DKR_BACKEND=wasm_simd" in words:
-            source = Path(entry["directory"], entry["file"]).resolve()
+            source = entry.source.resolve()
             flags = [
                 word for word in words if word.startswith(("-I", "-D", "-U", "-std=", "-m", "-O"))
             ]
-            found.append(Compilation(source, flags, entry["output"]))
+            found.append(Compilation(source, flags, entry.output))
     return found
 
 

@@ -25,7 +25,7 @@ def built_sets(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-def engine(meson_options):
+def engine(meson_options, build_whole):
     """Makes a platform. Each has its own copy of what it runs, in which a test may plant faults."""
 
     def make(name):
@@ -34,7 +34,7 @@ def engine(meson_options):
             pytest.skip(f"this system cannot offer the platform {platform.name}")
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("KEMRANK_MESON_OPTIONS", meson_options)
-            return registry.prepare([platform])[0]
+            return build_whole(platform)
 
     return make
 

@@ -99,9 +99,9 @@ def test_the_commands(kemrank):
 
 def test_options_that_cannot_apply_are_refused(node):
     with pytest.raises(UsageError, match="only the counter clock, not papi"):
-        node.start(Sampling(counter="papi"))
+        node.verify(Sampling(counter="papi"))
     with pytest.raises(UsageError, match="no --coins shake"):
-        node.start(Sampling(coins="shake"))
+        node.verify(Sampling(coins="shake"))
     with pytest.raises(UsageError, match="--cc: false cannot build for WebAssembly"):
         tools.clang("false")
 

@@ -56,7 +56,7 @@ def test_a_peer_of_another_revision_fails_and_other_bytes_are_noted(engine, plan
     shortcut = "ciphertext.some(Boolean) ? kem.decap(ciphertext, key) : new Uint8Array(32)"
     plant(adapters, "kem.decap(ciphertext, key)", shortcut)
     ids = "kyber512/peer-liboqs-js/own", "ml-kem-512/peer-mlkem/own"
-    other, odd = platform.party.rows([Task("kem", id, "decaps") for id in ids])
+    other, odd = platform.party.rows(platform.probe, [Task("kem", id, "decaps") for id in ids])
     assert not other.check.passed
     assert not any("known answers" in note for note in other.peer.notes)
     assert "differs on the corner cases ct-all-00" in odd.peer.notes
