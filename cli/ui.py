@@ -13,6 +13,7 @@ Advance = Callable[[int], None]
 
 LINE_SECONDS = 15.0
 """Between lines of progress, where there is no terminal."""
+_FEW_STEPS = 4
 
 console = Console(stderr=True, highlight=False, markup=False, emoji=False, soft_wrap=True)
 
@@ -66,14 +67,14 @@ def progress(title: str, total: int) -> Iterator[Advance]:
 
 @contextmanager
 def late_progress(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Like `progress`, for work that tells (done, total) itself. No work shows nothing."""
+    """Like `progress`, for work that tells (done, total) itself. A few steps show nothing."""
     with ExitStack() as stack:
         advance: Advance | None = None
         shown = 0
 
         def update(done: int, total: int) -> None:
             nonlocal advance, shown
-            if advance is None and total > 1:
+            if advance is None and total > _FEW_STEPS:
                 advance = stack.enter_context(progress(title, total))
             if advance is not None:
                 advance(done - shown)

@@ -24,6 +24,7 @@ libraries = {
   '': kemrank_internal,
   '-selected': declare_dependency(
     sources: files('../schemes/kernel_table.c', 'workloads/backend.c'),
+    include_directories: '.',
     dependencies: kemrank_selected,
   ),
 }

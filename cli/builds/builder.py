@@ -113,7 +113,7 @@ class Builder:
             try:
                 objects = [] if parts is None else self._select(parts, lock)
                 if targets:
-                    title = self.title if parts is None else "Linking"
+                    title = self.title if parts is None else "Building the programs"
                     self._compile(title, targets, lock)
             finally:
                 ledger.close(changed=self._stamps() != before)
