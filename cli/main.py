@@ -1,6 +1,7 @@
 """Parses the command line, and turns errors into exit statuses."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -38,6 +39,7 @@ def _join_flags(argv: Sequence[str]) -> list[str]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(100_000)  # The default spends a tenth of a short command in the collector.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         args = _parser().parse_args(_join_flags(sys.argv[1:] if argv is None else argv))

@@ -3,7 +3,15 @@
 import ctypes
 import mmap
 
-from unicorn import UC_ARCH_ARM64, UC_MODE_ARM, UC_PROT_ALL, Uc, UcError
+from unicorn import (
+    UC_ARCH_ARM64,
+    UC_MODE_ARM,
+    UC_PROT_ALL,
+    UC_PROT_READ,
+    UC_PROT_WRITE,
+    Uc,
+    UcError,
+)
 from unicorn import arm64_const as arm
 from unicorn.unicorn_py3.unicorn import uclib
 
@@ -43,7 +51,12 @@ class Cpu:
         self.uc = Uc(UC_ARCH_ARM64, UC_MODE_ARM)
         self.uc.ctl_set_cpu_model(arm.UC_CPU_ARM64_MAX)
         start = ctypes.addressof(ctypes.c_char.from_buffer(memory.bytes))
-        self.uc.mem_map_ptr(IMAGE, SIZE, UC_PROT_ALL, start)
+        # Unicorn searches for translated code at every store to memory that may hold some.
+        code_bytes = THREAD - IMAGE
+        self.uc.mem_map_ptr(IMAGE, code_bytes, UC_PROT_ALL, start)
+        self.uc.mem_map_ptr(
+            THREAD, SIZE - code_bytes, UC_PROT_READ | UC_PROT_WRITE, start + code_bytes
+        )
         self.uc.reg_write(arm.UC_ARM64_REG_CPACR_EL1, 3 << 20)  # enables the vector unit
         self.uc.reg_write(arm.UC_ARM64_REG_TPIDR_EL0, THREAD)
 

@@ -40,7 +40,7 @@ struct store {
 struct pipeline {
     struct core core;
     struct code *code;
-    struct step pending; /* waits for its memory accesses and its successor; pc 0 if none */
+    struct step pending; /* waits for its successor; pc 0 if none */
 
     int64_t fetch, last_target, slot, retired;
     int fetched;
@@ -190,11 +190,7 @@ static void execute(struct pipeline *p, bool taken)
     const struct core *c = &p->core;
     const struct step step = p->pending;
     const uint64_t index = (step.pc - p->code->base) / 4;
-    if (index >= p->code->instructions)
-        return; /* the emulator is about to report the stray jump */
     const struct op *op = &p->code->ops[index];
-    if (!op->decoded)
-        p->code->decode(index);
 
     int64_t dispatch = fetch_and_rename(p, op, step.pc);
     int64_t ready = 0;
@@ -288,23 +284,35 @@ bool pipeline_reset(struct pipeline *p, const struct core *core, struct code *co
            shape_cache(&p->dcache, core->dcache_kib, core->dcache_ways);
 }
 
-void pipeline_on_instruction(void *uc, uint64_t pc, uint32_t size, struct pipeline *p)
+static uint64_t address_of(const struct code *code, void *uc, const struct access *access)
 {
-    (void)uc, (void)size;
-    if (p->pending.pc)
-        execute(p, pc != p->pending.pc + 4);
-    p->pending = (struct step){.pc = (uint32_t)pc};
+    uint64_t base = 0, index = 0;
+    code->read_register(uc, access->base, &base);
+    if (access->index)
+        code->read_register(uc, access->index, &index);
+    if (access->extend != INDEX_WHOLE)
+        index = access->extend == INDEX_SIGNED ? (uint64_t)(int32_t)index : (uint32_t)index;
+    return base + (uint64_t)access->offset + (index << access->shift);
 }
 
-void pipeline_on_memory(void *uc, int type, uint64_t address, int size, int64_t value,
-                        struct pipeline *p)
+void pipeline_on_instruction(void *uc, uint64_t pc, uint32_t size, struct pipeline *p)
 {
-    (void)uc, (void)type, (void)value;
-    if (!p->pending.bytes || address < p->pending.address)
-        p->pending.address = (uint32_t)address;
-    p->pending.bytes += (uint32_t)size;
-    if (address >= p->code->stack_base && address < p->code->lowest_stack)
-        p->code->lowest_stack = address;
+    (void)size;
+    struct code *code = p->code;
+    if (p->pending.pc)
+        execute(p, pc != p->pending.pc + 4);
+    p->pending = (struct step){0};
+
+    const uint64_t index = (pc - code->base) / 4;
+    if (index >= code->instructions)
+        return; /* the emulator is about to report the stray jump */
+    const struct op *op = &code->ops[index];
+    if (!op->decoded)
+        code->decode(index);
+    const uint64_t address = op->access.bytes ? address_of(code, uc, &op->access) : 0;
+    p->pending = (struct step){(uint32_t)pc, (uint32_t)address, op->access.bytes};
+    if (address >= code->stack_base && address < code->lowest_stack)
+        code->lowest_stack = address;
 }
 
 void pipeline_drain(struct pipeline *p)

@@ -9,11 +9,20 @@
 
 enum op_kind { OP_PLAIN, OP_LOAD, OP_STORE, OP_JUMP, OP_BRANCH };
 
+/* The memory that an instruction touches, as access.py explains. */
+enum extend { INDEX_WHOLE, INDEX_UNSIGNED, INDEX_SIGNED };
+struct access {
+    int32_t offset;
+    uint16_t base, index, bytes;
+    uint8_t shift, extend;
+};
+
 /* One decoded instruction. Register 0 means none, and ends a list. */
 struct op {
     uint8_t decoded, kind, latency, slots, accumulator, accumulator_latency, writeback, unused;
     uint8_t sources[8], results[4];
     uint16_t uops[3][2]; /* pipe mask, cycles for which the pipe is held */
+    struct access access;
 };
 
 /* The settings that cores/core.py explains. */
@@ -32,6 +41,7 @@ struct code {
     void (*decode)(uint64_t index); /* fills ops[index] */
     uint64_t stack_base;            /* addresses from here up are stack */
     uint64_t lowest_stack;          /* the lowest of them that was accessed */
+    int (*read_register)(void *uc, int number, void *value); /* Unicorn's */
 };
 
 struct pipeline;
@@ -41,10 +51,8 @@ struct pipeline;
 size_t pipeline_bytes(void);
 bool pipeline_reset(struct pipeline *p, const struct core *core, struct code *code);
 
-/* Unicorn's hooks. */
+/* Unicorn's hook, which runs before each instruction. */
 void pipeline_on_instruction(void *uc, uint64_t pc, uint32_t size, struct pipeline *p);
-void pipeline_on_memory(void *uc, int type, uint64_t address, int size, int64_t value,
-                        struct pipeline *p);
 
 /* Ends a call: its last instruction has no successor to wait for. */
 void pipeline_drain(struct pipeline *p);

@@ -10,14 +10,16 @@ from pathlib import Path
 import numpy as np
 from capstone import CS_ARCH_ARM64, CS_MODE_ARM, Cs
 from numpy.typing import NDArray
-from unicorn import UC_HOOK_CODE, UC_HOOK_MEM_READ, UC_HOOK_MEM_WRITE
+from unicorn import UC_HOOK_CODE
+from unicorn.unicorn_py3.unicorn import uclib
 
 from kemrank.cores import Core, MissingFeatureError
 from kemrank.cores.decode import Instruction, decode
+from kemrank.model.access import access_of
 from kemrank.model.emulator import STACK_BASE, STACK_TOP, Cpu, Memory
 from kemrank.model.image import Image, ModelError
 
-OP = struct.Struct("=7Bx8s4s6H")  # struct op
+OP = struct.Struct("=7Bx8s4s6Hi3H2B")  # struct op
 SETTINGS = """fetch taken taken_interval mispredict width window vector_renames queue
     narrow_pipes alternating_pipes splits_memory forward forward_narrow unaligned icache_kib
     icache_ways icache_miss dcache_kib dcache_ways dcache_miss"""  # struct core
@@ -35,6 +37,7 @@ class Code(ctypes.Structure):
         ("decode", Decoder),
         ("stack_base", ctypes.c_uint64),
         ("lowest_stack", ctypes.c_uint64),
+        ("read_register", ctypes.c_void_p),
     )
 
 
@@ -75,6 +78,7 @@ def encode(op: Instruction, core: Core) -> bytes:
         bytes(op.sources),
         bytes(op.results),
         *(uops + [0] * 6)[:6],
+        *access_of(op),
     )
 
 
@@ -118,17 +122,15 @@ class TimedCpu:
             self.spent.ctypes.data,
             Decoder(self._decode),
             STACK_BASE,
+            STACK_TOP,
+            ctypes.cast(uclib.uc_reg_read, ctypes.c_void_p),
         )
         self.library = ctypes.CDLL(str(library))
         self.library.pipeline_bytes.restype = ctypes.c_size_t
         self.library.pipeline_reset.restype = ctypes.c_bool
         self.state = ctypes.create_string_buffer(self.library.pipeline_bytes())
-        for events, hook in (
-            (UC_HOOK_CODE, self.library.pipeline_on_instruction),
-            (UC_HOOK_MEM_READ | UC_HOOK_MEM_WRITE, self.library.pipeline_on_memory),
-        ):
-            address = ctypes.cast(hook, ctypes.c_void_p).value or 0
-            self.cpu.hook(events, address, ctypes.addressof(self.state))
+        hook = ctypes.cast(self.library.pipeline_on_instruction, ctypes.c_void_p).value or 0
+        self.cpu.hook(UC_HOOK_CODE, hook, ctypes.addressof(self.state))
         self.reset()
 
     def reset(self) -> None:
