@@ -3,6 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
+from kemrank.manifest import library
+
 NtruLevels = Literal["non-local", "local"]
 
 
@@ -12,22 +14,8 @@ class KnownSet(NamedTuple):
     """For NTRU, that of the local model."""
 
 
-KNOWN = {
-    **{
-        spelling.format(size): KnownSet("kyber", level)
-        for spelling in ("kyber{}", "kyber{}-90s", "ml-kem-{}")
-        for size, level in ((512, 1), (768, 3), (1024, 5))
-    },
-    "lightsaber": KnownSet("saber", 1),
-    "saber": KnownSet("saber", 3),
-    "firesaber": KnownSet("saber", 5),
-    "ntru-hps2048509": KnownSet("ntru", 1),
-    "ntru-hps2048677": KnownSet("ntru", 3),
-    "ntru-hps4096821": KnownSet("ntru", 5),
-    "ntru-hps40961229": KnownSet("ntru", 5),
-    "ntru-hrss701": KnownSet("ntru", 3),
-    "ntru-hrss1373": KnownSet("ntru", 5),
-}
+_SETS = library.load().sets
+KNOWN = {name: KnownSet(each.family.name, each.level) for name, each in _SETS.items()}
 NON_LOCAL_LEVELS = {
     "ntru-hps2048509": 0,
     "ntru-hps2048677": 1,
@@ -35,7 +23,7 @@ NON_LOCAL_LEVELS = {
     "ntru-hps4096821": 3,
 }
 """The sets that the non-local model places lower."""
-SUBMITTED_MULTIPLIERS = {"kyber": "ntt", "saber": "toom", "ntru": "schoolbook"}
+SUBMITTED_MULTIPLIERS = {each.family.name: each.family.submitted for each in _SETS.values()}
 ONE_RING_FAMILIES = ("kyber", "saber")
 
 

@@ -16,10 +16,14 @@ def listing(page, language):
     return textwrap.dedent(re.search(rf"```{language}\n(.*?) *```", text, re.DOTALL)[1])
 
 
-def add_to_list(file, member, new):
-    text = file.read_text()
-    assert f"['{member}', " in text
-    file.write_text(text.replace(f"['{member}', ", f"['{member}', '{new}', ", 1))
+def describe(root, folder, page, file, key):
+    """Writes the folder's two files, and names it in the manifest."""
+    (folder / "meson.build").write_text(listing(page, "meson"))
+    (folder / file).write_text(listing(page, "toml"))
+    manifest = root / "manifest" / "library.toml"
+    text = manifest.read_text()
+    assert f"\n{key} = [" in text
+    manifest.write_text(text.replace(f"\n{key} = [", f'\n{key} = ["{folder.name}", '))
 
 
 def measured(kemrank, suite):
@@ -38,8 +42,7 @@ def test_adding_a_multiplier(kemrank, native):
     folder = root / "polymul" / "naive"
     (folder / "ref").mkdir(parents=True)
     (folder / "ref/multiplier.c").write_text(listing("adding-a-multiplier.md", "c"))
-    (folder / "meson.build").write_text(listing("adding-a-multiplier.md", "meson"))
-    add_to_list(root / "polymul" / "meson.build", "ntt", "naive")
+    describe(root, folder, "adding-a-multiplier.md", "strategy.toml", "strategies")
 
     done = kemrank("check", "--only", "*/*/naive")
     assert done.returncode == 0, done.stdout + done.stderr
@@ -53,8 +56,7 @@ def test_adding_a_scheme(kemrank, native):
         "-Dsets=sword1,kyber512 -Dmultipliers=ntt,toom,schoolbook -Dbackends=ref"
     )
     shutil.copytree(root / "schemes" / "saber", root / "schemes" / "sword")
-    (root / "schemes/sword/meson.build").write_text(listing("adding-a-scheme.md", "meson"))
-    add_to_list(root / "schemes" / "meson.build", "kyber", "sword")
+    describe(root, root / "schemes/sword", "adding-a-scheme.md", "family.toml", "families")
     assert "no known answers for sword1" in kemrank("check", "--only", "sword1").stderr
 
     digests = json.loads((root / "vectors/kat-digests.json").read_text())

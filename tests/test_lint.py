@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -54,6 +55,29 @@ def test_mypy():
     loose = [path for path in loose if path.parts[0] not in (*PACKAGE_FOLDERS, "tests")]
     for folder in {path.parent for path in loose}:
         expect_clean("mypy", *(path for path in loose if path.parent == folder))
+
+
+def lint_imports(package_folder):
+    config = f"--config={ROOT}/pyproject.toml"
+    return run("lint-imports", "--no-cache", config, cwd=package_folder)
+
+
+def test_imports_keep_to_their_layers():
+    done = lint_imports(ROOT / "python")
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_an_upward_import_and_a_cycle_are_caught(tmp_path):
+    shutil.copytree(
+        paths.PACKAGE, tmp_path / "kemrank", ignore=shutil.ignore_patterns("__pycache__")
+    )
+    planted = {"reports/files.py": "cli.ui", "cli/hosts/host.py": "cli.hosts.machine"}
+    for name, module in planted.items():
+        with (tmp_path / "kemrank" / name).open("a") as file:
+            file.write(f"\ndef hidden():\n    import kemrank.{module}\n")
+    said = lint_imports(tmp_path).stdout
+    assert "kemrank.reports is not allowed to import kemrank.cli" in said
+    assert "No cycles are allowed in kemrank.cli.hosts" in said
 
 
 def test_clang_format():

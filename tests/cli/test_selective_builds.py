@@ -164,7 +164,10 @@ def test_a_plain_build_honours_default_library(tmp_path):
     (shared,) = (
         path for path in tmp_path.glob("libkemrank.[sd]*") if path.suffix in (".so", ".dylib")
     )
-    names = [line.split()[-1].lstrip("_") for line in run("nm", "-g", "--defined-only", shared).splitlines()]
+    names = [
+        line.split()[-1].lstrip("_")
+        for line in run("nm", "-g", "--defined-only", shared).splitlines()
+    ]
     assert "kemrank_find" in names and all(name.startswith("kemrank_") for name in names)
     include = f"-I{paths.SOURCES}/include"
     run("cc", include, "-x", "c", "-", "-L.", "-lkemrank", "-o", "program", input=PROGRAM)
