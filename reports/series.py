@@ -89,6 +89,8 @@ class Series:
     control: Grid | None = None
     """The samples of the fixed workload."""
     area: dict[str, Area] = field(default_factory=dict)
+    _paired: dict[tuple[Entry, Entry], Estimate | None] = field(default_factory=dict, init=False)
+    """Many tables ask for the same ratio, and its bootstrap is most of a report's work."""
 
     @property
     def name(self) -> str:
@@ -111,8 +113,9 @@ class Series:
         """Paired within rounds where the two were timed together."""
         if top is bottom:
             return Estimate(1.0)
-        paired = self.origin == "measured" and stats.paired_ratio(top.samples, bottom.samples)
-        return paired or Estimate(top.figure.value / bottom.figure.value)
+        if self.origin == "measured" and (top, bottom) not in self._paired:
+            self._paired[top, bottom] = stats.paired_ratio(top.samples, bottom.samples)
+        return self._paired.get((top, bottom)) or Estimate(top.figure.value / bottom.figure.value)
 
 
 def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:

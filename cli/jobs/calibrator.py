@@ -18,7 +18,8 @@ from kemrank.model.forms import Form
 from kemrank.model.image import Image
 from kemrank.model.pipeline import Trace
 from kemrank.reports.results import KEM_OPERATIONS
-from kemrank.reports.tables.table import Column, Line, Table, change, percent, ratio
+from kemrank.reports.tables.styles import change, percent, ratio
+from kemrank.reports.tables.table import Column, Line, Table
 
 FORM, SHARE = Column("form"), Column("share", percent)
 HEADINGS = {"latency": "latency", "interval": "1 / throughput"}

@@ -5,9 +5,11 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from kemrank.reports import stats
-from kemrank.reports.results import KEM_OPERATIONS, OTHER_FAMILY, PEER_PREFIX
+from kemrank.reports.rank import frames
+from kemrank.reports.results import KEM_OPERATIONS, OTHER_FAMILY, PEER_PREFIX, Kind
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.stats import Estimate
 
@@ -45,6 +47,20 @@ def rank(series: Series, entries: Sequence[Entry]) -> list[Place]:
     return places
 
 
+def place_frame(rankings: Iterable[list[Place]]) -> pd.DataFrame:
+    """The frame of their entries, with ranks and ratios."""
+    places = [place for ranking in rankings for place in ranking]
+    frame = frames.of_entries(place.entry for place in places)
+    frame["rank"] = pd.Series([place.rank for place in places], dtype=object)
+    return frames.with_ratios(frame, (place.ratio for place in places))
+
+
+def fastest(series: Series, frame: pd.DataFrame, *keys: str) -> pd.DataFrame:
+    """The fastest of the entries that agree in these columns."""
+    fields = frames.rivals(frame, *keys).values()
+    return frames.of_entries(by_speed(series, rivals)[0] for rivals in fields)
+
+
 def tier_of(entry: Entry) -> Tier | None:
     """None for a peer, which is no implementation of ours."""
     if entry.backend.startswith(PEER_PREFIX):
@@ -64,73 +80,79 @@ class Standings:
         self.series = series
 
     @cached_property
-    def kems(self) -> list[Entry]:
-        """Every KEM operation, and the whole exchange of each implementation that has all three."""
-        entries = self.series.of_kind("kem")
-        whole = [
-            self._exchange(parts)
-            for parts in group(entries, lambda entry: entry.id).values()
-            if len(parts) == len(KEM_OPERATIONS)
-        ]
-        return entries + whole
+    def frame(self) -> pd.DataFrame:
+        return frames.of_entries(self.series.entries)
+
+    def of_kind(self, kind: Kind) -> pd.DataFrame:
+        return self.frame[self.frame["kind"] == kind]
 
     @cached_property
-    def entrants(self) -> dict[tuple[Tier, str, str], Entry]:
-        """By tier, set and operation, the row that stands for the set."""
-        chosen = {}
-        for (tier, name, operation), rivals in group(
-            self.kems, lambda entry: (self._tier(entry), entry.set, entry.operation)
-        ).items():
-            if tier is None:
-                continue
+    def kems(self) -> pd.DataFrame:
+        """Every KEM operation, and the whole exchange of each implementation that has all three."""
+        whole = [
+            self._exchange(parts)
+            for parts in frames.rivals(self.of_kind("kem"), *frames.IMPLEMENTATION).values()
+            if len(parts) == len(KEM_OPERATIONS)
+        ]
+        return frames.of_entries(self.series.of_kind("kem") + whole)
+
+    @cached_property
+    def entrants(self) -> pd.DataFrame:
+        """For each tier, set and operation, the row that stands for the set."""
+        tiered = self.kems.assign(tier=self.kems["entry"].map(self._tier)).dropna(subset="tier")
+        chosen = []
+        for (tier, name, _), rivals in frames.rivals(tiered, "tier", "set", "operation").items():
             wanted = self.series.schemes[name].submitted_multiplier
             submitted = [e for e in rivals if tier == "ref" and e.multiplier == wanted]
-            chosen[tier, name, operation] = by_speed(self.series, submitted or rivals)[0]
-        return chosen
+            chosen.append(by_speed(self.series, submitted or rivals)[0])
+        return self._placed(frames.of_entries(chosen))
 
     @cached_property
     def rankings(self) -> dict[tuple[Tier, int | None, str], list[Place]]:
         """By tier, level and operation."""
-        fields = group(self.entrants, lambda key: (key[0], self.level(key[1]), key[2]))
         rankings = {}
-        for tier, level, operation in sorted(
-            fields, key=lambda key: (level_order(key[1]), OPERATIONS.index(key[2]))
-        ):
-            entries = [self.entrants[key] for key in fields[tier, level, operation]]
+        fields = frames.rivals(self.entrants, "tier", "level", "operation")
+        for (tier, level, operation), entries in fields.items():
             places = rank(self.series, entries) if level else list(map(Place, entries))
             rankings[tier, level, operation] = places
-        return rankings
+        order = sorted(rankings, key=lambda key: (level_order(key[1]), OPERATIONS.index(key[2])))
+        return {key: rankings[key] for key in order}
+
+    @cached_property
+    def places(self) -> pd.DataFrame:
+        """The rankings as one frame."""
+        return self._placed(place_frame(self.rankings.values()))
 
     @cached_property
     def tiers(self) -> list[Tier]:
         """Those that have entrants, the headline first."""
-        present = {tier for tier, _, _ in self.entrants}
+        present = set(self.entrants["tier"])
         return [tier for tier in TIERS if tier in present]
 
     def level(self, name: str) -> int | None:
         scheme = self.series.schemes.get(name)
         return scheme.level if scheme else None
 
-    def places(self, tier: Tier, operations: Iterable[str]) -> dict[str, dict[str, Place]]:
-        """By set and operation. Sets are in order of level, then of their total time."""
-        wanted = set(operations)
-        places = [
-            place
-            for (each, _, operation), ranking in self.rankings.items()
-            if each == tier and operation in wanted
-            for place in ranking
-        ]
-        result: dict[str, dict[str, Place]] = {}
-        for peers in group(places, lambda place: self.level(place.entry.set)).values():
-            rows = [
-                {place.entry.operation: place for place in row}
-                for row in group(peers, lambda place: place.entry.set).values()
-            ]
-            shared = wanted.intersection(*rows)
-            if len(wanted) > 1:
-                rows.sort(key=lambda row: sum(row[each].entry.figure.value for each in shared))
-            result |= {next(iter(row.values())).entry.set: row for row in rows}
-        return result
+    def ranked(self, tier: Tier, operations: Sequence[str]) -> pd.DataFrame:
+        """The places in those rankings, with the sets in order of level, then of total time.
+
+        The total is over the operations that every set of the level has.
+        """
+        places = self.places
+        places = places[(places["tier"] == tier) & places["operation"].isin(operations)]
+        order = pd.DataFrame({key: frames.numbers(places, key) for key in ("level", "set")})
+        if len(operations) > 1:
+            entered = order.groupby(["level", places["operation"]])["set"].transform("size")
+            shared = entered == order.groupby("level")["set"].transform("nunique")
+            times = places["median"].astype(float).where(shared, 0)
+            order.insert(1, "total", times.groupby(order["set"]).transform("sum"))
+        return places.loc[order.sort_values(list(order.columns)).index]
+
+    def _placed(self, frame: pd.DataFrame) -> pd.DataFrame:
+        return frame.assign(
+            tier=pd.Series(list(map(self._tier, frame["entry"])), dtype=object),
+            level=pd.Series(list(map(self.level, frame["set"])), dtype=object),
+        )
 
     def _tier(self, entry: Entry) -> Tier | None:
         """A set that a user brought has no implementation of ours, so its peers stand for it."""

@@ -2,7 +2,8 @@
 
 from kemrank.reports.rank.comparison import Comparison, Match
 from kemrank.reports.render import one_line, text
-from kemrank.reports.tables.table import OPERATION, Column, Line, Table, change, figure
+from kemrank.reports.tables.styles import change, figure
+from kemrank.reports.tables.table import OPERATION, Column, Line, Table
 
 
 def describe(comparison: Comparison) -> str:

@@ -6,11 +6,14 @@ from html import escape
 from itertools import cycle
 from typing import Any, NamedTuple
 
-from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings, level_order
+import pandas as pd
+
+from kemrank.reports.rank import frames
+from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings
 from kemrank.reports.results import KEM_OPERATIONS, SetInfo
-from kemrank.reports.series import Entry, Series, group
+from kemrank.reports.series import Entry, Series
 from kemrank.reports.tables import parts, rankings, strategies
-from kemrank.reports.tables.table import count, short, three_digits
+from kemrank.reports.tables.styles import count, short, three_digits
 
 Json = dict[str, Any]
 Views = dict[str, list[Json]]
@@ -39,7 +42,7 @@ def charts(standings: Standings) -> list[Chart]:
     series = standings.series
     families = {
         series.schemes[entry.set].family or "other": _colour(series, entry)
-        for entry in standings.kems
+        for entry in standings.kems["entry"]
     }
     whiskers = " Whiskers are 95% intervals." if series.origin == "measured" else ""
     found = [
@@ -170,16 +173,19 @@ def _remark(place: Place) -> str:
 
 def _heat_views(standings: Standings) -> Views:
     series = standings.series
-    contests = strategies.contests(series, standings.kems + series.of_kind("multiplier"))
-    contested = [key for key, places in contests.items() if len(places) > 1]
-    contested.sort(key=lambda key: (key[1] == "ref", key[2] != EXCHANGE))
-    views = {}
-    for (backend, operation), keys in group(contested, lambda key: key[1:]).items():
-        by_family = group(keys, lambda key: _family(series, key[0]))
-        views[f"{operation}, {backend}"] = [
-            _heat(family, series, {key[0]: contests[key] for key in members})
-            for family, members in by_family.items()
-        ]
+    entered = pd.concat([standings.kems, standings.of_kind("multiplier")])
+    places = strategies.contests(series, entered, fewest=2)
+    places = places.assign(
+        family=[_family(series, name) for name in places["set"]],
+        is_ref=places["backend"] == "ref",
+        is_part=places["operation"] != EXCHANGE,
+    ).sort_values(["is_ref", "is_part"])
+    views: Views = {}
+    ratios = dict(zip(places["entry"], places["ratio"], strict=True))
+    panels = frames.rivals(places, "backend", "operation", "family")
+    for (backend, operation, family), entries in panels.items():
+        panel = _heat(family, series, {entry: ratios[entry] for entry in entries})
+        views.setdefault(f"{operation}, {backend}", []).append(panel)
     return views
 
 
@@ -188,20 +194,18 @@ def _family(series: Series, name: str) -> str:
     return (scheme and scheme.family) or "other"
 
 
-def _heat(title: str, series: Series, contests: dict[str, list[Place]]) -> Json:
-    names = sorted({place.entry.multiplier for places in contests.values() for place in places})
-    cells = [
-        [next((p for p in places if p.entry.multiplier == name), None) for name in names]
-        for places in contests.values()
-    ]
-    ratios = [[p.ratio.value if p and p.ratio else None for p in row] for row in cells]
+def _heat(title: str, series: Series, ratio_of: dict[Entry, float]) -> Json:
+    at = {(entry.set, entry.multiplier): entry for entry in ratio_of}
+    sets, names = list(dict.fromkeys(name for name, _ in at)), sorted({name for _, name in at})
+    entries = [[at.get((each, name)) for name in names] for each in sets]
+    ratios = [[entry and ratio_of[entry] for entry in line] for line in entries]
     trace = {
         "type": "heatmap",
-        "z": [[each and round(math.log2(each), 3) for each in row] for row in ratios],
-        "text": [[f"{three_digits(each)}×" if each else "" for each in row] for row in ratios],
+        "z": [[each and round(math.log2(each), 3) for each in line] for line in ratios],
+        "text": [[f"{three_digits(each)}×" if each else "" for each in line] for line in ratios],
         "hovertext": [
-            [p and _text(f"{p.entry.id}: {short(p.entry.figure.value)} {series.unit}") for p in row]
-            for row in cells
+            [e and _text(f"{e.id}: {short(e.figure.value)} {series.unit}") for e in line]
+            for line in entries
         ],
         "hoverinfo": "text",
         "hoverongaps": False,
@@ -215,35 +219,30 @@ def _heat(title: str, series: Series, contests: dict[str, list[Place]]) -> Json:
         "ygap": 2,
     }
     x_axis = _ticks([[name] for name in names]) | {"side": "top", "tickangle": 0}
-    return _rows(title, [trace], [[name] for name in contests], x_axis)
+    return _rows(title, [trace], [[name] for name in sets], x_axis)
 
 
 def _speedup_views(standings: Standings) -> Views:
-    pairs = strategies.speedups(standings)
+    series, pairs = standings.series, frames.gathered(strategies.speedups(standings), "backend")
+    refs = dict(zip(pairs["entry"], pairs["entry_base"], strict=True))
     views: Views = {}
-    for backend, members in group(pairs, lambda pair: pair.bottom.backend).items():
-        for operation, line in group(members, lambda pair: pair.top.operation).items():
-            rows = [
-                (
-                    tuned,
-                    tuned.set,
-                    ratio,
-                    f"{three_digits(ratio.value)}× {tuned.multiplier}/{ref.multiplier}".strip(" /"),
-                )
-                for ref, tuned, ratio in line
-            ]
-            panel = _bars(standings.series, operation, rows, "speed-up")
-            views.setdefault(backend, []).append(panel)
+    for (backend, operation), entries in frames.rivals(pairs, "backend", "operation").items():
+        rows = []
+        for tuned in entries:
+            gain = series.ratio(refs[tuned], tuned)
+            remark = f"{three_digits(gain.value)}× {tuned.multiplier}/{refs[tuned].multiplier}"
+            rows.append((tuned, tuned.set, gain, remark.strip(" /")))
+        views.setdefault(backend, []).append(_bars(series, operation, rows, "speed-up"))
     return views
 
 
 def _ranked(standings: Standings) -> Iterator[tuple[str, str, list[Entry]]]:
     """Each tier's title, each operation, and the rows that stand for their sets."""
-    by_view = group(standings.entrants.items(), lambda item: (item[0][0], item[0][2]))
+    by_view = frames.rivals(standings.entrants, "tier", "operation")
     for tier in standings.tiers:
         for operation in ORDER:
-            if items := by_view.get((tier, operation)):
-                yield rankings.TIER_TITLES[tier], operation, [entry for _, entry in items]
+            if entries := by_view.get((tier, operation)):
+                yield rankings.TIER_TITLES[tier], operation, entries
 
 
 def _share_views(standings: Standings) -> Views:
@@ -275,9 +274,9 @@ def _traffic_views(standings: Standings) -> Views:
     views: Views = {}
     for tier, operation, entries in _ranked(standings):
         infos = [(e, info) for e in entries if (info := series.schemes[e.set].info)]
-        by_level = group(infos, lambda pair: standings.level(pair[0].set))
-        for level in filter(None, sorted(by_level, key=level_order)):
-            panel = _scatter(series, f"Level {level}", by_level[level])
+        for level in sorted(filter(None, {standings.level(e.set) for e, _ in infos})):
+            points = [pair for pair in infos if standings.level(pair[0].set) == level]
+            panel = _scatter(series, f"Level {level}", points)
             views.setdefault(f"{operation}, {tier}", []).append(panel)
     return views
 

@@ -4,57 +4,50 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
 from kemrank.errors import UsageError
 from kemrank.reports.rank import notes
 from kemrank.reports.rank.ranking import EXCHANGE, OPERATIONS, Standings
-from kemrank.reports.render import charts
+from kemrank.reports.render import charts, templating
 from kemrank.reports.series import Entry
-from kemrank.reports.tables import rankings, table
+from kemrank.reports.tables import rankings, styles
 from kemrank.reports.tables.document import Section
 
-PAGE = Path(__file__).with_name("page")
 OPEN_TABLES = ("ranking", "coprocessor", "area", "problems", "machine", "changes")
 """Those that start unfolded in a full report."""
+
+_TEMPLATES = templating.environment(autoescape=True)
+_TEMPLATES.filters["figure"] = styles.figure
+_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render(sections: Sequence[Section], *, tables_only: bool = False) -> str:
     runs = {} if tables_only else {i: s.standings for i, s in enumerate(sections) if s.standings}
     drawn = {index: charts.charts(run) for index, run in runs.items()}
-    environment = Environment(
-        loader=FileSystemLoader(PAGE),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters["figure"] = table.figure
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template("report.html.jinja").render(
+    return _TEMPLATES.get_template("report.html.jinja").render(
         sections=sections,
         answers={index: _answer(run) for index, run in runs.items() if run.tiers},
         charts=drawn,
         caveats={
-            index: notes.ranking(run.series, {entry.set for entry in run.kems})
+            index: notes.ranking(run.series, set(run.kems["set"]))
             + notes.drift(run, run.tiers[0], OPERATIONS)
             for index, run in runs.items()
             if run.tiers
         },
         open_tables=None if tables_only else OPEN_TABLES,
-        style=_asset(PAGE / "report.css"),
-        script=_asset(PAGE / "report.js"),
+        style=_asset(templating.FOLDER / "report.css"),
+        script=_asset(templating.FOLDER / "report.js"),
         plotly=_asset(_plotly()) if any(drawn.values()) else "",
     )
 
 
 def _answer(standings: Standings) -> tuple[str, dict[int, dict[str, list[Entry]]]]:
     """The headline tier's title, and its winners with the whole exchange first."""
-    winners = {
-        level: dict(sorted(best.items(), key=lambda item: item[0] != EXCHANGE))
-        for level, best in rankings.winners(standings).items()
-    }
+    winners: dict[int, dict[str, list[Entry]]] = {}
+    found = rankings.winners(standings)
+    for level, operation in sorted(found, key=lambda key: (key[0], key[1] != EXCHANGE)):
+        winners.setdefault(level, {})[operation] = found[level, operation]
     return rankings.TIER_TITLES[standings.tiers[0]], winners
 
 

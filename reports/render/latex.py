@@ -3,20 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from kemrank.reports.render import one_line
+from markupsafe import Markup
+
+from kemrank.reports.render import one_line, templating
 from kemrank.reports.tables.document import Section
 from kemrank.reports.tables.table import Table
 
 LINES_PER_FLOAT = 40
-FLOATS_PER_FLUSH = 12
-"""LaTeX can hold back only so many floats."""
 LONG_TEXT = 36
-FIT = (
-    r"\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi"
-    r"\usebox0"
-)
-"""Shrinks a wide table to the line, if the document has graphicx."""
 
 _SYMBOLS = {
     **{mark: f"\\{mark}" for mark in "&%$#_{}"},
@@ -55,76 +51,57 @@ def _character(char: str) -> str:
     return f"(U+{ord(char):04X})"  # pdfLaTeX stops at a character that its fonts lack.
 
 
-def _row(cells: Iterable[str]) -> str:
-    return " & ".join(cells) + r" \\"
+def _cells(texts: Iterable[str]) -> Markup:
+    return Markup(" & ".join(map(escape, texts)))
 
 
-def _header(table: Table) -> Iterator[str]:
-    if groups := table.groups:
-        yield _row(f"\\multicolumn{{{span}}}{{c}}{{{escape(name)}}}" for name, span in groups)
-        start = 1
-        for name, span in groups:
-            if name:
-                yield f"\\cmidrule(lr){{{start}-{start + span - 1}}}"
-            start += span
-    yield _row(escape(column.label) for column in table.columns)
+_TEMPLATES = templating.escaping(
+    escape,
+    # Jinja2's usual braces would clash with LaTeX's.
+    block_start_string="<%",
+    block_end_string="%>",
+    variable_start_string="<<",
+    variable_end_string=">>",
+    comment_start_string="<#",
+    comment_end_string="#>",
+)
+_TEMPLATES.filters |= {"cells": _cells, "sentence": lambda text: text.rstrip(".") + "."}
 
 
-def _layout(table: Table) -> tuple[str, str]:
-    """The font size and the column specification."""
-    widths = [
-        max(len(column.label), *(len(row[index]) for row in table.cells))
-        for index, column in enumerate(table.columns)
-    ]
-    long = sum(width > LONG_TEXT for width in widths)
+class _Layout(NamedTuple):
+    size: str
+    """Of the font."""
+    columns: str
+    """The argument of `tabular`."""
+    lines_per_float: int
+
+
+def _layout(table: Table) -> _Layout:
+    long = sum(width > LONG_TEXT for width in table.widths)
     paragraph = f"p{{{0.6 / max(long, 1):.2f}\\linewidth}}"
-    spec = "".join(
+    columns = "".join(
         paragraph if width > LONG_TEXT else "r" if column.style else "l"
-        for column, width in zip(table.columns, widths, strict=True)
+        for column, width in zip(table.columns, table.widths, strict=True)
     )
-    total = sum(min(width, LONG_TEXT) + 1 for width in widths)
-    return "small" if total <= 75 else "scriptsize" if total <= 125 else "tiny", spec
+    total = sum(min(width, LONG_TEXT) + 1 for width in table.widths)
+    size = "small" if total <= 75 else "scriptsize" if total <= 125 else "tiny"
+    return _Layout(size, columns, LINES_PER_FLOAT // (3 if long else 1))
 
 
-def _floats(section: Section, table: Table) -> Iterator[str]:
-    size, spec = _layout(table)
-    remarks = " ".join(
-        escape(text.rstrip(".") + ".") for text in (*section.about, *table.notes, *section.alerts)
-    )
-    step = LINES_PER_FLOAT // (3 if "p" in spec else 1)
-    for start in range(0, len(table.lines), step):
-        caption = f"{table.heading}. {section.title}{', continued' if start else ''}."
-        lines = [
-            r"\begin{table}[htbp]",
-            f"\\caption{{{escape(caption)}}}\\smallskip",
-            f"\\centering\\{size}\\setlength{{\\tabcolsep}}{{3pt}}",
-            f"\\sbox0{{\\begin{{tabular}}{{{spec}}}",
-            r"\toprule",
-            *_header(table),
-        ]
-        for index, row in enumerate(table.cells[start : start + step], start):
-            if index == start or table.starts_block(index):
-                lines.append(r"\midrule")
-            lines.append(_row(map(escape, row)))
-        lines += [r"\bottomrule", r"\end{tabular}}", FIT]
-        lines += [f"\\par\\smallskip{{\\scriptsize\\raggedright {remarks}\\par}}", r"\end{table}"]
-        yield "\n".join(lines)
+def _floats(sections: Sequence[Section]) -> Iterator[tuple[Section, Table, _Layout, range]]:
+    """Each table, cut into ranges of lines that fit on a page."""
+    for section in sections:
+        for _, table in section.tables:
+            layout, lines = _layout(table), range(len(table.lines))
+            for start in lines[:: layout.lines_per_float]:
+                yield section, table, layout, lines[start : start + layout.lines_per_float]
 
 
 def fragment(sections: Sequence[Section]) -> str:
     """Tables for a paper to \\input."""
-    blocks = [r"% Needs \usepackage{booktabs}. With graphicx too, wide tables shrink to fit."]
-    floats = (text for each in sections for _, t in each.tables for text in _floats(each, t))
-    for index, text in enumerate(floats):
-        if index and index % FLOATS_PER_FLUSH == 0:
-            blocks.append(r"\clearpage")
-        blocks.append(text)
-    return "\n\n".join(blocks) + "\n"
+    return _TEMPLATES.get_template("tables.tex.jinja").render(floats=_floats(sections))
 
 
 def render(sections: Sequence[Section]) -> str:
     """A whole document."""
-    return (
-        "\\documentclass{article}\n\\usepackage[margin=15mm]{geometry}\n\\usepackage{booktabs}\n"
-        f"\\usepackage{{graphicx}}\n\\begin{{document}}\n{fragment(sections)}\\end{{document}}\n"
-    )
+    return _TEMPLATES.get_template("report.tex.jinja").render(floats=_floats(sections))

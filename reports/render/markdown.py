@@ -1,11 +1,12 @@
 """GitHub-flavoured Markdown."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from kemrank.reports.render import one_line
+from markupsafe import Markup
+
+from kemrank.reports.render import one_line, templating
 from kemrank.reports.tables.document import Section
-from kemrank.reports.tables.table import Table
 
 _ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;"} | {mark: f"\\{mark}" for mark in "\\`*_[]|~#$"}
@@ -16,27 +17,14 @@ def escape(text: str) -> str:
     return one_line(text).strip().translate(_ESCAPES)
 
 
-def _paragraph(text: str) -> str:
+def _paragraph(text: str) -> Markup:
     """Also keeps its start from opening a list or underlining a heading."""
-    return re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", escape(text))
+    return Markup(re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", escape(text)))
 
 
-def _row(cells: Iterable[str]) -> str:
-    return f"| {' | '.join(cells)} |"
-
-
-def _table(table: Table) -> str:
-    header = _row(escape(column.name) for column in table.columns)
-    rule = _row("---:" if column.style else "---" for column in table.columns)
-    return "\n".join([header, rule, *(_row(map(escape, row)) for row in table.cells)])
+_TEMPLATES = templating.escaping(escape)
+_TEMPLATES.filters["paragraph"] = _paragraph
 
 
 def render(sections: Sequence[Section]) -> str:
-    blocks = ["# kemrank report"]
-    for section in sections:
-        blocks += [f"## {escape(section.title)}", *map(_paragraph, section.about)]
-        blocks += [f"> **Warning:** {escape(alert)}" for alert in section.alerts]
-        for _, table in section.tables:
-            blocks += [f"### {escape(table.heading)}", _table(table)]
-            blocks += map(_paragraph, table.notes)
-    return "\n\n".join(blocks) + "\n"
+    return _TEMPLATES.get_template("report.md.jinja").render(sections=sections)

@@ -2,7 +2,14 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise
+
+import rich.table
+from rich.box import Box
+from rich.cells import cell_len
+from rich.console import Console, Group, RenderableType
+from rich.rule import Rule
+from rich.text import Text
 
 from kemrank.reports.render import one_line
 from kemrank.reports.tables.document import Section
@@ -10,7 +17,12 @@ from kemrank.reports.tables.table import Table
 
 WIDTH = 100
 TEXT_CELL_WIDTH = 72
-GAP = "  "
+"""What the columns of long text share."""
+LONG_TEXT = 36
+GAP = 2
+_DASHES = Box("\n".join(["    ", "    ", " -  ", "    ", " -  ", "    ", "    ", "    "]))
+"""A rule below the headings and between blocks, and no frame."""
+_UNLIMITED = 1 << 20
 
 
 def wrap(text: str, width: int = WIDTH, indent: str = "  ") -> list[str]:
@@ -27,50 +39,46 @@ def warnings(alerts: Iterable[str]) -> list[str]:
 
 def grid(table: Table, *, compact: bool = False) -> list[str]:
     """The table's headings and cells. Compact drops the rules and packs each group closer."""
-    columns = table.columns
-    texts = [index for index, column in enumerate(columns) if not column.style]
-    limit = TEXT_CELL_WIDTH // max(1, sum(_longest(table, index) > 36 for index in texts))
-    rows = [[_fold(cell, limit) for cell in row] for row in table.cells]
-    labels = [one_line(column.label) for column in columns]
-    widths = [
-        max(len(label), *(len(part) for row in rows for part in row[index]))
-        for index, label in enumerate(labels)
-    ]
-    gaps = [
-        " " if compact and column.group and column.group == before.group else GAP
-        for before, column in pairwise(columns)
-    ]
-    gaps.append("")
-
-    upper, start = "", 0
-    for name, span in table.groups:
-        end = start + span
-        room = sum(widths[start:end]) + sum(map(len, gaps[start : end - 1]))
-        widths[start] += max(0, len(name) - room)
-        upper += one_line(name).center(room, "-" if name else " ") + gaps[end - 1]
-        start = end
-
-    def line(cells: Sequence[str]) -> str:
-        return "".join(
-            (cell.rjust(width) if column.style else cell.ljust(width)) + gap
-            for cell, column, width, gap in zip(cells, columns, widths, gaps, strict=True)
-        ).rstrip()
-
-    lines = [upper.rstrip()] if upper else []
-    lines.append(line(labels))
-    for index, row in enumerate(rows):
-        if not compact and (index == 0 or table.starts_block(index)):
-            lines.append(line(["-" * width for width in widths]))
-        lines += map(line, zip_longest(*row, fillvalue=""))
-    return lines
+    # rich has no heading that spans columns, so each group of columns is a table of its own.
+    groups = groupby(range(len(table.columns)), lambda index: table.columns[index].group)
+    parts = [_part(table, one_line(name), list(indices), compact) for name, indices in groups]
+    whole = rich.table.Table.grid(padding=(0, GAP, 0, 0))
+    whole.add_row(*parts)
+    console = Console(width=_UNLIMITED, height=1, legacy_windows=False)
+    lines = console.render_lines(whole, pad=False)
+    return ["".join(segment.text for segment in line).rstrip() for line in lines]
 
 
-def _longest(table: Table, index: int) -> int:
-    return max(len(row[index]) for row in table.cells)
-
-
-def _fold(cell: str, width: int) -> list[str]:
-    return [one_line(cell)] if len(cell) <= width else wrap(cell, width, "") or [""]
+def _part(table: Table, name: str, indices: list[int], compact: bool) -> RenderableType:
+    """Some neighbouring columns, under their common heading."""
+    gap = 1 if compact and name else GAP
+    part = rich.table.Table(
+        box=None if compact else _DASHES,
+        padding=(0, gap if compact else gap - 1, 0, 0),  # A box puts one space between columns.
+        pad_edge=False,
+        show_edge=False,
+        min_width=cell_len(f"- {name} -") if name else None,
+    )
+    # Parts that stand side by side must keep their lines level, so they fold nothing.
+    long = 0 if table.groups else sum(width > LONG_TEXT for width in table.widths)
+    columns = [[one_line(line[index]) for line in table.cells] for index in indices]
+    for index, cells in zip(indices, columns, strict=True):
+        label = one_line(table.columns[index].label)
+        width = max(map(cell_len, [label, *cells]))
+        part.add_column(
+            Text(label),
+            justify="right" if table.columns[index].style else "left",
+            overflow="fold",
+            width=min(width, TEXT_CELL_WIDTH // long) if long and width > LONG_TEXT else width,
+        )
+    # rich is slow per cell, so lines that cannot fold share one row with the rest of their block.
+    starts = [n for n in range(len(table.cells)) if long or not n or table.starts_block(n)]
+    for start, end in pairwise([*starts, len(table.cells)]):
+        texts = (Text("\n".join(cells[start:end])) for cells in columns)
+        part.add_row(*texts, end_section=end < len(table.cells) and table.starts_block(end))
+    if not table.groups:
+        return part
+    return Group(Rule(Text(name), characters="-") if name else Text(), part)
 
 
 def render(sections: Sequence[Section]) -> str:

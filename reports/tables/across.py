@@ -1,30 +1,17 @@
 """Several runs beside each other. Each keeps its own ranking."""
 
+import math
 from collections.abc import Iterator, Sequence
 
-from kemrank.reports.rank import notes
-from kemrank.reports.rank.ranking import (
-    OPERATIONS,
-    TIERS,
-    Place,
-    Standings,
-    Tier,
-    level_order,
-    rank,
-)
+import pandas as pd
+
+from kemrank.reports.rank import frames, notes
+from kemrank.reports.rank.ranking import OPERATIONS, TIERS, Place, Standings, Tier, rank
 from kemrank.reports.series import Series, group
+from kemrank.reports.tables import pivot
 from kemrank.reports.tables.rankings import TIER, TIER_TITLES
-from kemrank.reports.tables.table import (
-    LEVEL,
-    OPERATION,
-    SET,
-    Column,
-    Line,
-    Table,
-    count,
-    figure,
-    ratio,
-)
+from kemrank.reports.tables.styles import count, figure, ratio
+from kemrank.reports.tables.table import LEVEL, OPERATION, SET, Column, Line, Table
 
 BESIDE_FIRST = 2
 """How many runs fit in one table beside the first."""
@@ -46,36 +33,34 @@ def side_by_side(runs: Sequence[Standings]) -> Iterator[Table]:
 
 
 def _beside(tier: Tier, runs: list[Standings]) -> Table:
-    first = runs[0]
-    places = [
-        {
-            (operation, level, place.entry.set): place
-            for (each, level, operation), ranking in run.rankings.items()
-            if each == tier
-            for place in ranking
+    first, keys = runs[0].series, ["operation", "level", "set"]
+    places = pd.concat([run.places.assign(run=index) for index, run in enumerate(runs)])
+    places = frames.gathered(places[places["tier"] == tier].reset_index(drop=True), *keys)
+    line, median = frames.numbers(places, *keys), places["median"].astype(float)
+    places = places.assign(
+        machine=None,  # Filled in below, also on the lines that a run lacks.
+        over_first=median / median.where(places["run"] == 0).groupby(line).transform("first"),
+        by_operation=places["operation"].map(OPERATIONS.index),
+        by_level=places["level"].map(lambda level: level or math.inf),
+    )
+    places = places[places["run"].groupby(line).transform("max") > 0]
+    places = places.sort_values(["by_operation", "by_level"])
+    spread: pivot.Spread = {}
+    machines: Line = {}
+    for index, series in enumerate(run.series for run in runs):
+        heading = f"run {series.number}: {series.tag} ({series.origin})"
+        fields = {
+            "machine": Column("machine", only="csv"),
+            "implementation": Column("implementation"),
+            "median": Column(series.unit, figure),
+            "rank": Column("rank", count),
         }
-        for run in runs
-    ]
-    keys = list(dict.fromkeys(key for found in places for key in found))
-    keys.sort(key=lambda key: (OPERATIONS.index(key[0]), level_order(key[1])))
-    lines = []
-    for key in keys:
-        if not any(key in found for found in places[1:]):
-            continue
-        line: Line = {TIER: tier, OPERATION: key[0], LEVEL: key[1], SET: key[2]}
-        base = places[0].get(key)
-        for run, found in zip(runs, places, strict=True):
-            series, place = run.series, found.get(key)
-            heading = f"run {series.number}: {series.tag} ({series.origin})"
-            line[Column("machine", None, heading, "csv")] = series.machine
-            line[Column("implementation", None, heading)] = place and place.entry.implementation
-            line[Column(series.unit, figure, heading)] = place and place.entry.figure.value
-            line[Column("rank", count, heading)] = place and place.rank
-            if run is not first and _same_measure(series, first.series):
-                line[Column(f"/ run {first.series.number}", ratio, heading)] = (
-                    place and base and place.entry.figure.value / base.entry.figure.value
-                )
-        lines.append(line)
+        if index and _same_measure(series, first):
+            fields["over_first"] = Column(f"/ run {first.number}", ratio)
+        spread |= {(name, index): each._replace(group=heading) for name, each in fields.items()}
+        machines[spread["machine", index]] = series.machine
+    left = {"tier": TIER, "operation": OPERATION, "level": LEVEL, "set": SET}
+    lines = [line | machines for line in pivot.wide(places, left, "run", spread)]
     remarks = [legend(run.series) for run in runs]
     remarks.append("A rank is among all the sets of its run. Only like units are divided.")
     if len({run.series.coins for run in runs} - {""}) > 1:

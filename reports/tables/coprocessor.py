@@ -5,21 +5,13 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from kemrank.reports.rank import frames
 from kemrank.reports.rank.ranking import Standings
 from kemrank.reports.read import inputs
 from kemrank.reports.results import KEM_OPERATIONS, Area
-from kemrank.reports.series import Entry, group
-from kemrank.reports.tables.table import (
-    BACKEND,
-    OPERATION,
-    SET,
-    Column,
-    Line,
-    Table,
-    count,
-    figure,
-    percent,
-)
+from kemrank.reports.series import Entry
+from kemrank.reports.tables.styles import count, figure, percent
+from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Line, Table
 
 DESIGN, ORIGIN = Column("design"), Column("origin")
 RESOURCES = {
@@ -59,7 +51,7 @@ def _ours(standings: Standings) -> list[Entry]:
 
 def against_papers(standings: Standings) -> Iterator[Table]:
     series, lines = standings.series, []
-    if not (ours := group(_ours(standings), lambda entry: (entry.set, entry.backend))):
+    if not (ours := frames.rivals(frames.of_entries(_ours(standings)), "set", "backend")):
         return
     for (_, backend), entries in ours.items():
         size = series.area[backend].model_dump() if backend in series.area else {}

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from kemrank.reports.rank.ranking import Standings
-from kemrank.reports.tables.table import OPERATION, Column, Line, Table, figure
-
-ID = Column("id")
+from kemrank.reports.tables import pivot
+from kemrank.reports.tables.styles import figure
+from kemrank.reports.tables.table import ID, OPERATION, Column, Line, Table
 
 
 def machine(standings: Standings) -> Iterator[Table]:
@@ -24,15 +24,12 @@ def problems(standings: Standings) -> Iterator[Table]:
 
 
 def figures(standings: Standings) -> Iterator[Table]:
-    lines: list[Line] = [
-        {
-            Column("kind"): entry.kind,
-            ID: entry.id,
-            OPERATION: entry.operation,
-            Column("median", figure): entry.figure.value,
-            Column("low", figure, "95% interval"): entry.figure.low,
-            Column("high", figure, "95% interval"): entry.figure.high,
-        }
-        for entry in standings.series.entries
-    ]
-    yield Table("Every figure", lines, standings.series)
+    fields = {
+        "kind": Column("kind"),
+        "id": ID,
+        "operation": OPERATION,
+        "median": Column("median", figure),
+        "low": Column("low", figure, "95% interval"),
+        "high": Column("high", figure, "95% interval"),
+    }
+    yield Table("Every figure", pivot.flat(standings.frame, fields), standings.series)

@@ -1,10 +1,12 @@
-"""A row per measurement, as in results.csv."""
+"""The rows of several runs as one frame, with the columns of results.csv."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import pandas as pd
 
+from kemrank.reports.rank import frames
 from kemrank.reports.rank.ranking import Standings
+from kemrank.reports.series import Entry
 from kemrank.reports.tables.table import Cell
 
 COLUMNS = {
@@ -25,43 +27,35 @@ COLUMNS = {
 
 
 def measurements(runs: Sequence[Standings]) -> pd.DataFrame:
-    records = [record for run in runs for record in _records(run)]
-    return pd.DataFrame(records, columns=list(COLUMNS)).astype(COLUMNS)
+    parts = [_of_run(run) for run in runs if run.series.entries] or [pd.DataFrame()]
+    return pd.concat(parts, ignore_index=True).reindex(columns=list(COLUMNS)).astype(COLUMNS)
 
 
-def _records(standings: Standings) -> Iterator[dict[str, Cell]]:
+def _of_run(standings: Standings) -> pd.DataFrame:
     series = standings.series
     shared: dict[str, Cell] = {
         name: getattr(series, name) or None
         for name in ("platform", "unit", "machine", "build", "counter", "origin", "coins", "source")
     }
     shared |= {"run": series.number, "warnings": " ".join(series.warnings) or None}
-    places = {
-        place.entry: (tier, place)
-        for (tier, _, _), ranking in standings.rankings.items()
-        for place in ranking
-    }
-    for entry in series.entries:
-        record = shared | {
-            "id": entry.id,
-            "scheme": entry.set,
-            "backend": entry.backend,
-            "multiplier": entry.multiplier or None,
-            "operation": entry.operation,
-            "kind": entry.kind,
-            "level": standings.level(entry.set),
-            **dict(zip(("median", "ci_low", "ci_high"), entry.figure, strict=True)),
-        }
-        if entry in places:
-            record["tier"], (_, record["rank"], ratio) = places[entry]
-            record.update(zip(("ratio", "ratio_low", "ratio_high"), ratio or (), strict=False))
-        if entry.kind == "kem" and (info := series.schemes[entry.set].info):
-            coins = {"keygen": info.keygen_coin_bytes, "encaps": info.encaps_coin_bytes}
-            record["coin_bytes"] = coins.get(entry.operation, 0)
-        if row := entry.row:
-            record |= {"stack_bytes": row.stack_bytes, "code_bytes": row.code_bytes}
-            record |= row.shares.model_dump() if row.shares else {}
-            if row.peer:
-                record["peer_version"] = row.peer.version
-                record["peer_notes"] = "; ".join(row.peer.notes) or None
-        yield record
+    details = [shared | _details(standings, entry) for entry in series.entries]
+    keys = ["kind", *frames.IMPLEMENTATION, "operation"]
+    places = standings.places[[*keys, "tier", "rank", "ratio", "ratio_low", "ratio_high"]]
+    frame = standings.frame.merge(places, how="left", on=keys)
+    frame = frame.join(pd.DataFrame(details, dtype=object))
+    frame["multiplier"] = frame["multiplier"].where(frame["multiplier"] != "", None)
+    return frame.rename(columns={"set": "scheme", "low": "ci_low", "high": "ci_high"})
+
+
+def _details(standings: Standings, entry: Entry) -> dict[str, Cell]:
+    record: dict[str, Cell] = {"level": standings.level(entry.set)}
+    if entry.kind == "kem" and (info := standings.series.schemes[entry.set].info):
+        coins = {"keygen": info.keygen_coin_bytes, "encaps": info.encaps_coin_bytes}
+        record["coin_bytes"] = coins.get(entry.operation, 0)
+    if row := entry.row:
+        record |= {"stack_bytes": row.stack_bytes, "code_bytes": row.code_bytes}
+        record |= row.shares.model_dump() if row.shares else {}
+        if row.peer:
+            record["peer_version"] = row.peer.version
+            record["peer_notes"] = "; ".join(row.peer.notes) or None
+    return record

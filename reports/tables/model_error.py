@@ -8,13 +8,15 @@ from statistics import median
 from typing import NamedTuple
 
 from kemrank import cores
+from kemrank.reports.rank import frames
 from kemrank.reports.rank.ranking import Place, Standings, rank, tier_of
-from kemrank.reports.series import Entry, Series, group
+from kemrank.reports.series import Entry, Series
 from kemrank.reports.stats import Estimate
 from kemrank.reports.tables.across import Ranks, legend, order, verdict
-from kemrank.reports.tables.parts import lanes_of
+from kemrank.reports.tables.parts import lanes_of, with_lanes
 from kemrank.reports.tables.rankings import TIER_TITLES
-from kemrank.reports.tables.table import OPERATION, Column, Line, Table, change, count, figure
+from kemrank.reports.tables.styles import change, count, figure
+from kemrank.reports.tables.table import ID, OPERATION, Column, Line, Table
 
 MODEL_PREFIX = "model:"
 
@@ -145,7 +147,7 @@ def _errors(pair: Pair, about_rankings: str) -> Table:
         errors.append(modelled.figure.value / real.figure.value - 1)
         line: Line = {
             kind: real.kind,
-            Column("id"): real.id,
+            ID: real.id,
             OPERATION: real.operation,
             Column(f"{hardware.origin} cycles", figure): real.figure.value,
             Column("modelled cycles", figure): modelled.figure.value,
@@ -175,15 +177,14 @@ def _rankings_of(series: Series) -> Iterator[tuple[str, Ranks]]:
     def by(field: str, places: list[Place]) -> Ranks:
         return {getattr(place.entry, field): place.rank for place in places if place.rank}
 
-    for (tier, level, operation), places in Standings(series).rankings.items():
+    standings = Standings(series)
+    for (tier, level, operation), places in standings.rankings.items():
         yield f"level {level} {operation}, {TIER_TITLES[tier]}", by("set", places)
-    for (_, name, operation), rivals in group(
-        series.entries, lambda entry: (entry.kind, entry.set, entry.operation)
-    ).items():
+    fields = frames.rivals(standings.frame, "kind", "set", "operation")
+    for (_, name, operation), rivals in fields.items():
         yield f"{name} {operation}", by("implementation", rank(series, rivals))
-    for (name, function), rivals in group(
-        series.of_kind("keccak"), lambda entry: (entry.id, lanes_of(entry)[0])
-    ).items():
+    fields = frames.rivals(with_lanes(standings.of_kind("keccak")), "id", "function")
+    for (name, function), rivals in fields.items():
         places = rank(series, list(map(_per_lane, rivals)))
         yield f"{name} {function}, per lane", by("operation", places)
 

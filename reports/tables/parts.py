@@ -3,24 +3,18 @@
 import re
 from collections.abc import Iterator
 
+import pandas as pd
+
+from kemrank.reports.rank import frames
 from kemrank.reports.rank.ranking import REF, Standings
 from kemrank.reports.results import KEM_OPERATIONS, Kind, Shares
-from kemrank.reports.series import Entry, Series, group
+from kemrank.reports.series import Entry, Series
 from kemrank.reports.sets import ONE_RING_FAMILIES
-from kemrank.reports.tables.table import (
-    BACKEND,
-    IMPLEMENTATION,
-    OPERATION,
-    SET,
-    Column,
-    Line,
-    Table,
-    count,
-    figure,
-    percent,
-    ratio,
-)
+from kemrank.reports.tables import pivot
+from kemrank.reports.tables.styles import count, figure, percent, ratio
+from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Line, Table
 
+IMPLEMENTATION = Column("implementation")
 MULTIPLIER = Column("multiplier")
 BATCHED = re.compile(r"(schoolbook|karatsuba|toeplitz)-\d")
 BATCH_NOTE = (
@@ -30,38 +24,39 @@ BATCH_NOTE = (
 
 
 def products(standings: Standings) -> Iterator[Table]:
-    lines = _over_ref(standings.series, "multiplier", OPERATION)
+    lines = _over_ref(standings, "multiplier", OPERATION)
     note = "Speed-up is over ref with the same multiplier."
     yield Table("Products: speed-up over ref", lines, standings.series, [note], SET)
 
 
 def kernels(standings: Standings) -> Iterator[Table]:
-    lines = _over_ref(standings.series, "kernel", Column("kernel"))
+    lines = _over_ref(standings, "kernel", Column("kernel"))
     notes = ["Speed-up is over ref's kernel of that name."]
     if any(BATCHED.match(entry.operation) for entry in standings.series.of_kind("kernel")):
         notes.append(BATCH_NOTE)
     yield Table("Kernels: speed-up over ref", lines, standings.series, notes, SET)
 
 
-def _over_ref(series: Series, kind: Kind, function: Column) -> list[Line]:
+def _over_ref(standings: Standings, kind: Kind, function: Column) -> list[Line]:
     """A line for each function, with the back ends side by side."""
-    entries = series.of_kind(kind)
-    by_ring = {_in_ring(series, entry): entry for entry in entries if entry.backend == REF}
-    lines = []
-    for rivals in group(entries, lambda e: (e.set, e.multiplier, e.operation)).values():
-        first = rivals[0]
-        ref = next((entry for entry in rivals if entry.backend == REF), None)
-        if not ref and kind == "kernel" and first.multiplier:
-            ref = by_ring.get(_in_ring(series, first))
-        line: Line = {SET: first.set, MULTIPLIER: first.multiplier, function: first.operation}
-        line[Column("median", figure, REF)] = ref.figure.value if ref else None
-        for entry in rivals:
-            if entry is not ref:
-                gain = series.ratio(ref, entry).value if ref else None
-                line[Column("median", figure, entry.backend)] = entry.figure.value
-                line[Column("speed-up", ratio, entry.backend)] = gain
-        lines.append(line)
-    return lines
+    if (frame := standings.of_kind(kind)).empty:
+        return []
+    series, index = standings.series, {"set": SET, "multiplier": MULTIPLIER, "operation": function}
+    frame = frame.assign(ring=[_in_ring(series, entry) for entry in frame["entry"]])
+    # A function's own ref is its base. Only a multiplier's kernel that has none takes its ring's.
+    has_ref = (frame["backend"] == REF).groupby(frames.numbers(frame, *index)).transform("any")
+    borrows = ~has_ref & (frame["multiplier"] != "") & (kind == "kernel")
+    refs = frame[frame["backend"] == REF]
+    own = frames.against(series, frame[~borrows], refs, list(index))
+    borrowed = frames.against(series, frame[borrows], refs, ["ring"])
+    joined = pd.concat(
+        [own.set_axis(frame.index[~borrows]), borrowed.set_axis(frame.index[borrows])]
+    )
+    joined = frames.gathered(joined.sort_index(), *index)
+    backends = [name for name in joined["backend"].unique() if name != REF]
+    fields = {"median": Column("median", figure), "ratio": Column("speed-up", ratio)}
+    index["median_base"] = Column("median", figure, REF)
+    return pivot.wide(joined, index, "backend", pivot.under(backends, fields))
 
 
 def _in_ring(series: Series, entry: Entry) -> tuple[str, str, str]:
@@ -72,26 +67,34 @@ def _in_ring(series: Series, entry: Entry) -> tuple[str, str, str]:
 
 
 def keccak(standings: Standings) -> Iterator[Table]:
-    series = standings.series
-    function = Column("function")
-    lines: list[Line] = []
-    for name, entries in group(series.of_kind("keccak"), lambda entry: lanes_of(entry)[0]).items():
-        single = {entry.backend: entry for entry in entries if lanes_of(entry)[1] == 1}
-        for entry in entries:
-            lanes = lanes_of(entry)[1]
-            line: Line = {
-                function: name,
-                BACKEND: entry.implementation,
-                Column("lanes", count): lanes,
-                Column("median", figure): entry.figure.value,
-                Column("per lane", figure): entry.figure.value / lanes,
-            }
-            for label, base in (("one lane", single.get(entry.backend)), (REF, single.get(REF))):
-                gain = lanes * series.ratio(base, entry).value if base else None
-                line[Column(label, ratio, "speed-up over")] = gain
-            lines.append(line)
+    if (frame := standings.of_kind("keccak")).empty:
+        return
+    series, function = standings.series, Column("function")
+    frame = frames.gathered(with_lanes(frame), "function").reset_index(drop=True)
+    single = frame[frame["lanes"] == 1]
+    own = frames.against(series, frame, single, ["function", "backend"])
+    ref = frames.against(series, frame, single[single["backend"] == REF], ["function"])
+    frame = frame.assign(
+        per_lane=frame["median"] / frame["lanes"],
+        over_own=own["ratio"].astype(float) * frame["lanes"],
+        over_ref=ref["ratio"].astype(float) * frame["lanes"],
+    )
+    fields = {
+        "function": function,
+        "implementation": BACKEND,
+        "lanes": Column("lanes", count),
+        "median": Column("median", figure),
+        "per_lane": Column("per lane", figure),
+        "over_own": Column("one lane", ratio, "speed-up over"),
+        "over_ref": Column(REF, ratio, "speed-up over"),
+    }
     note = "Speed-ups are per lane: over the same back end's single lane, and over ref's."
-    yield Table("Keccak by lane count", lines, series, [note], function)
+    yield Table("Keccak by lane count", pivot.flat(frame, fields), series, [note], function)
+
+
+def with_lanes(frame: pd.DataFrame) -> pd.DataFrame:
+    lanes = list(map(lanes_of, frame["entry"]))
+    return frame.join(pd.DataFrame(lanes, frame.index, ["function", "lanes"]))
 
 
 def lanes_of(entry: Entry) -> tuple[str, int]:
@@ -138,14 +141,15 @@ def sizes(standings: Standings) -> Iterator[Table]:
 
 
 def memory(standings: Standings) -> Iterator[Table]:
-    lines = []
-    for entries in group(standings.series.of_kind("kem"), lambda entry: entry.id).values():
-        rows = {entry.operation: entry.row for entry in entries}
-        used: Line = {}
-        for heading, name in (("stack", "stack_bytes"), ("code", "code_bytes")):
-            for operation in KEM_OPERATIONS:
-                used[Column(operation, count, heading)] = getattr(rows.get(operation), name, None)
-        if any(size is not None for size in used.values()):
-            lines.append({SET: entries[0].set, IMPLEMENTATION: entries[0].implementation} | used)
+    kems = frames.gathered(standings.of_kind("kem"), *frames.IMPLEMENTATION)
+    headings = {"stack_bytes": "stack", "code_bytes": "code"}
+    sizes = {name: [getattr(e.row, name, None) for e in kems["entry"]] for name in headings}
+    spread: pivot.Spread = {
+        (name, operation): Column(operation, count, heading)
+        for name, heading in headings.items()
+        for operation in KEM_OPERATIONS
+    }
+    known = kems.assign(**sizes).dropna(subset=list(headings), how="all")
+    lines = pivot.wide(known, {"set": SET, "implementation": IMPLEMENTATION}, "operation", spread)
     note = "Stack is an operation's peak; code is the size of the functions that it ran."
     yield Table("Stack and code, in bytes", lines, standings.series, [note], SET)

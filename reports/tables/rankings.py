@@ -1,69 +1,62 @@
 """The rankings of whole KEM operations."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from kemrank.reports.rank import notes
+import pandas as pd
+
+from kemrank.reports.rank import frames, notes
 from kemrank.reports.rank.ranking import (
     EXCHANGE,
-    OPERATIONS,
-    Place,
     Standings,
     Tier,
     by_speed,
+    place_frame,
     rank,
     tier_of,
 )
 from kemrank.reports.results import KEM_OPERATIONS
-from kemrank.reports.series import Entry, Series, group
-from kemrank.reports.tables.table import (
-    LEVEL,
-    OPERATION,
-    SET,
-    Column,
-    Line,
-    Table,
-    count,
-    figure,
-    percent,
-    ratio,
-)
+from kemrank.reports.series import Entry, Series
+from kemrank.reports.tables import pivot
+from kemrank.reports.tables.styles import count, figure, percent, ratio
+from kemrank.reports.tables.table import ID, LEVEL, OPERATION, SET, Column, Line, Table
 
 TIER = Column("tier", only="csv")
 TIER_TITLES: dict[Tier, str] = {"tuned": "fastest tuned code", "ref": "reference code"}
 EXCHANGE_NOTE = "An exchange is keygen + encaps + decaps, all by one implementation."
 PARTIAL_NOTE = "A set that lacks one of the three is left out."
+PLACE = {
+    "implementation": Column("implementation", only="csv"),
+    "rank": Column("rank", count),
+    "median": Column("median", figure),
+    "spread": Column("±", percent, only="display"),
+    "low": Column("ci low", figure, only="csv"),
+    "high": Column("ci high", figure, only="csv"),
+    "ratio": Column("ratio", ratio),
+}
 
 
-def usual(names: Mapping[str, str]) -> str:
-    return Counter(names.values()).most_common(1)[0][0]
+def usual(names: Iterable[str]) -> str:
+    return Counter(names).most_common(1)[0][0]
 
 
-def which(names: Mapping[str, str]) -> str:
-    """One name for several operations, with its exceptions: "ntt, keygen toom"."""
-    main = usual(names)
-    prefix = main[: main.find("/") + 1]
-    others = (f"{op} {name.removeprefix(prefix)}" for op, name in names.items() if name != main)
-    return ", ".join([main, *others])
+def which(frame: pd.DataFrame, column: str, *keys: str) -> "pd.Series[str]":
+    """For each group, one name for its operations, with the exceptions: "ntt, keygen toom"."""
+
+    def describe(entries: list[Entry]) -> str:
+        names = {entry.operation: getattr(entry, column) for entry in entries}
+        main = usual(names.values())
+        prefix = main[: main.find("/") + 1]
+        others = (f"{op} {name.removeprefix(prefix)}" for op, name in names.items() if name != main)
+        return ", ".join([main, *others])
+
+    names = dict(enumerate(map(describe, frames.rivals(frame, *keys).values())))
+    return frames.numbers(frame, *keys).map(names)
 
 
 def coin_bytes(series: Series, name: str) -> str | None:
     info = series.schemes[name].info
     return f"{info.keygen_coin_bytes}/{info.encaps_coin_bytes}" if info else None
-
-
-def place_cells(place: Place | None, heading: str) -> Line:
-    median = place and place.entry.figure
-    relative = place and place.ratio
-    return {
-        Column("implementation", None, heading, "csv"): place and place.entry.implementation,
-        Column("rank", count, heading): place and place.rank,
-        Column("median", figure, heading): median and median.value,
-        Column("±", percent, heading, "display"): median and median.spread,
-        Column("ci low", figure, heading, "csv"): median and median.low,
-        Column("ci high", figure, heading, "csv"): median and median.high,
-        Column("ratio", ratio, heading): relative and relative.value,
-    }
 
 
 def per_operation(standings: Standings) -> Iterator[Table]:
@@ -80,57 +73,53 @@ def _rankings(
 ) -> Iterator[Table]:
     series = standings.series
     for tier in standings.tiers:
-        places = standings.places(tier, operations)
-        lines = []
-        for name, row in places.items():
-            info = series.schemes[name].info
-            used = {operation: place.entry.implementation for operation, place in row.items()}
-            line: Line = {
-                TIER: tier,
-                LEVEL: standings.level(name),
-                SET: name,
-                Column("implementation", only="display"): which(used),
-                Column("coin bytes", count, only="display"): coin_bytes(series, name),
-                Column("keygen coin bytes", only="csv"): info.keygen_coin_bytes if info else None,
-                Column("encaps coin bytes", only="csv"): info.encaps_coin_bytes if info else None,
-            }
-            for operation in operations:
-                line |= place_cells(row.get(operation), operation)
-            lines.append(line)
+        places = standings.ranked(tier, operations)
+        infos = [series.schemes[name].info for name in places["set"]]
+        places = places.assign(
+            used=which(places, "implementation", "set"),
+            coins=[coin_bytes(series, name) for name in places["set"]],
+            keygen_coins=[info.keygen_coin_bytes if info else None for info in infos],
+            encaps_coins=[info.encaps_coin_bytes if info else None for info in infos],
+        )
+        index = {
+            "tier": TIER,
+            "level": LEVEL,
+            "set": SET,
+            "used": Column("implementation", only="display"),
+            "coins": Column("coin bytes", count, only="display"),
+            "keygen_coins": Column("keygen coin bytes", only="csv"),
+            "encaps_coins": Column("encaps coin bytes", only="csv"),
+        }
+        lines = pivot.wide(places, index, "operation", pivot.under(operations, PLACE))
         ratios = "A ratio is to the fastest of its level."
         if series.origin == "measured":
             ratios += " ± is the longer side of the median's 95% interval."
-        remarks = [*extra, ratios, *notes.ranking(series, places)]
+        remarks = [*extra, ratios, *notes.ranking(series, set(places["set"]))]
         remarks += notes.drift(standings, tier, operations)
         yield Table(f"{title}: {TIER_TITLES[tier]}", lines, series, remarks, LEVEL)
 
 
 def peers(standings: Standings) -> Iterator[Table]:
     series = standings.series
-    foreign = (entry for entry in series.of_kind("kem") if tier_of(entry) is None)
-    lines: list[Line] = []
-    for (name, operation), rivals in group(foreign, lambda e: (e.set, e.operation)).items():
-        ours = [
-            entry
-            for entry in series.of_kind("kem")
-            if (entry.set, entry.operation) == (name, operation) and tier_of(entry)
-        ]
-        fastest = by_speed(series, ours)[:1] if ours else []
-        lines += [
-            {SET: name, OPERATION: operation, Column("id"): place.entry.id} | place_cells(place, "")
-            for place in rank(series, fastest + rivals)
-        ]
+    kems = standings.of_kind("kem")
+    foreign = kems["entry"].map(tier_of).isna()
+    if not foreign.any():
+        return
+    ours = frames.rivals(kems[~foreign], "set", "operation")
+    places = place_frame(
+        rank(series, (by_speed(series, ours[key])[:1] if key in ours else []) + rivals)
+        for key, rivals in frames.rivals(kems[foreign], "set", "operation").items()
+    )
+    lines = pivot.flat(places, {"set": SET, "operation": OPERATION, "id": ID, **PLACE})
     remarks = [notes.TIE_RULES[series.origin], *notes.peers(series)]
     yield Table("Peers against our fastest", lines, series, remarks, SET)
 
 
-def winners(standings: Standings) -> dict[int, dict[str, list[Entry]]]:
+def winners(standings: Standings) -> dict[tuple[int, str], list[Entry]]:
     """By level and operation, the rows of the headline tier that share first place."""
-    found: dict[int, dict[str, list[Entry]]] = {}
-    for (tier, level, operation), places in standings.rankings.items():
-        if level and tier == standings.tiers[0]:
-            found.setdefault(level, {})[operation] = [p.entry for p in places if p.rank == 1]
-    return found
+    places = standings.places
+    first = places[places["tier"].isin(standings.tiers[:1]) & (places["rank"] == 1)]
+    return frames.rivals(first, "level", "operation")
 
 
 def winner_table(standings: Standings) -> Iterator[Table]:
@@ -138,15 +127,13 @@ def winner_table(standings: Standings) -> Iterator[Table]:
         {
             LEVEL: level,
             OPERATION: operation,
-            Column("fastest"): " = ".join(entry.id for entry in best[operation]),
-            Column("median", figure): best[operation][0].figure.value,
+            Column("fastest"): " = ".join(entry.id for entry in best),
+            Column("median", figure): best[0].figure.value,
         }
-        for level, best in winners(standings).items()
-        for operation in OPERATIONS
-        if operation in best
+        for (level, operation), best in winners(standings).items()
     ]
     if lines:
         title = f"Winners: {TIER_TITLES[standings.tiers[0]]}"
-        names = {entry.set for entry in standings.kems}
+        names = set(standings.kems["set"])
         remarks = ["= joins rows that tie.", *notes.ranking(standings.series, names)]
         yield Table(title, lines, standings.series, remarks, LEVEL)

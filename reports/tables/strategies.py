@@ -1,135 +1,106 @@
 """Back ends and multipliers against each other, within one set."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+
+import pandas as pd
 
 from kemrank.reports import stats
-from kemrank.reports.rank import notes
-from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings, by_speed, rank, tier_of
+from kemrank.reports.rank import frames, notes
+from kemrank.reports.rank.ranking import Standings, fastest, place_frame, rank, tier_of
 from kemrank.reports.results import KEM_OPERATIONS
-from kemrank.reports.series import Entry, Series, group
-from kemrank.reports.stats import Estimate
+from kemrank.reports.series import Entry, Series
+from kemrank.reports.tables import pivot
 from kemrank.reports.tables.rankings import which
-from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Line, Table, figure, ratio
+from kemrank.reports.tables.styles import figure, ratio
+from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Table
+
+CONTEST = ["set", "backend", "operation"]
+"""The columns in which rival multipliers agree."""
 
 
-class Pair(NamedTuple):
-    top: Entry
-    bottom: Entry
-    ratio: Estimate
+def speedups(standings: Standings) -> pd.DataFrame:
+    """Each tuned back end with its fastest multiplier, against the set's row in the `ref` tier."""
+    series, kems, entrants = standings.series, standings.of_kind("kem"), standings.entrants
+    tuned = fastest(series, kems[kems["entry"].map(tier_of) == "tuned"], *CONTEST)
+    refs = entrants[entrants["tier"] == "ref"]
+    return frames.against(series, tuned, refs, ["set", "operation"]).dropna(subset="ratio")
 
 
-def speedups(standings: Standings) -> list[Pair]:
-    """The set's row in the `ref` tier, over each other back end with its fastest multiplier."""
-    series = standings.series
-    tuned = (entry for entry in series.of_kind("kem") if tier_of(entry) == "tuned")
-    pairs = []
-    for (name, _, operation), rivals in _by_backend(list(tuned)).items():
-        if ref := standings.entrants.get(("ref", name, operation)):
-            best = by_speed(series, rivals)[0]
-            pairs.append(Pair(ref, best, series.ratio(ref, best)))
-    return pairs
+def toom_over_ntt(standings: Standings) -> pd.DataFrame:
+    kems = frames.gathered(standings.of_kind("kem"), *CONTEST)
+    ntt, toom = (kems[kems["multiplier"] == name] for name in ("ntt", "toom"))
+    return frames.against(standings.series, ntt, toom, CONTEST).dropna(subset="ratio")
 
 
-def toom_over_ntt(series: Series) -> list[Pair]:
-    pairs = []
-    for rivals in _by_backend(series.of_kind("kem")).values():
-        named = {entry.multiplier: entry for entry in rivals}
-        if (toom := named.get("toom")) and (ntt := named.get("ntt")):
-            pairs.append(Pair(toom, ntt, series.ratio(toom, ntt)))
-    return pairs
-
-
-def contests(series: Series, entries: list[Entry]) -> dict[tuple[str, str, str], list[Place]]:
-    """By set, back end and operation, the ranking of the multipliers."""
-    named = [entry for entry in entries if entry.multiplier]
-    return {key: rank(series, rivals) for key, rivals in _by_backend(named).items()}
+def contests(series: Series, frame: pd.DataFrame, fewest: int) -> pd.DataFrame:
+    """The places of the multipliers, in each contest that has enough of them."""
+    fields = frames.rivals(frame[frame["multiplier"] != ""], *CONTEST).values()
+    return place_frame(rank(series, rivals) for rivals in fields if len(rivals) >= fewest)
 
 
 def speedup(standings: Standings) -> Iterator[Table]:
-    lines = []
-    for (name, backend), pairs in _by_line(speedups(standings)).items():
-        refs = {operation: pair.top.multiplier for operation, pair in pairs.items()}
-        tuned = {operation: pair.bottom.multiplier for operation, pair in pairs.items()}
-        line: Line = {
-            SET: name,
-            BACKEND: backend,
-            Column("ref", group="multiplier"): which(refs),
-            Column("tuned", group="multiplier"): which(tuned),
-        }
-        for operation in KEM_OPERATIONS:
-            line |= _pair_cells(pairs.get(operation), operation, "ref", "tuned", "speed-up")
-        lines.append(line)
+    if (pairs := speedups(standings)).empty:
+        return
+    pairs = pairs.assign(
+        ref=which(pairs.assign(entry=pairs["entry_base"]), "multiplier", "set", "backend"),
+        tuned=which(pairs, "multiplier", "set", "backend"),
+    )
+    index = {"set": SET, "backend": BACKEND}
+    index |= {side: Column(side, group="multiplier") for side in ("ref", "tuned")}
+    spread = pivot.under(KEM_OPERATIONS, _pair_fields("ref", "tuned", "speed-up"))
+    lines = pivot.wide(pairs, index, "operation", spread)
     note = "Speed-up is ref's time over the tuned back end's, with its fastest multiplier."
     yield Table("Speed-up over ref", lines, standings.series, [note, *_pairing(standings.series)])
 
 
 def ntt_against_toom(standings: Standings) -> Iterator[Table]:
-    series = standings.series
-    lines = []
-    for (name, backend), pairs in _by_line(toom_over_ntt(series)).items():
-        line: Line = {SET: name, BACKEND: backend}
-        for operation in KEM_OPERATIONS:
-            pair = pairs.get(operation)
-            line |= _pair_cells(pair, operation, "toom", "ntt", "toom/ntt")
-            line[Column("faster", group=operation)] = pair and _faster(series, pair)
-        lines.append(line)
+    series, pairs = standings.series, toom_over_ntt(standings)
+    rivals = zip(pairs["entry_base"], pairs["entry"], strict=True)
+    pairs = pairs.assign(faster=[_faster(series, toom, ntt) for toom, ntt in rivals])
+    fields = _pair_fields("toom", "ntt", "toom/ntt") | {"faster": Column("faster")}
+    index = {"set": SET, "backend": BACKEND}
+    lines = pivot.wide(pairs, index, "operation", pivot.under(KEM_OPERATIONS, fields))
     rules = [notes.TIE_RULES[series.origin], *_pairing(series)]
     yield Table("NTT against Toom-Cook", lines, series, rules)
+
+
+def in_schemes(standings: Standings) -> Iterator[Table]:
+    places = contests(standings.series, standings.of_kind("kem"), fewest=2)
+    yield _contest_table("KEM operations by multiplier", standings.series, places)
+
+
+def in_products(standings: Standings) -> Iterator[Table]:
+    places = contests(standings.series, standings.of_kind("multiplier"), fewest=1)
+    yield _contest_table("Products by multiplier", standings.series, places)
+
+
+def _contest_table(title: str, series: Series, places: pd.DataFrame) -> Table:
+    contest = frames.numbers(places, *CONTEST)
+    best = places.loc[places["rank"] == 1, "multiplier"].groupby(contest).agg(" = ".join)
+    index = {"set": SET, "backend": BACKEND, "operation": OPERATION, "best": Column("fastest")}
+    fields = {"median": Column("median", figure), "ratio": Column("ratio", ratio)}
+    spread = pivot.under(places["multiplier"].unique(), fields)
+    lines = pivot.wide(places.assign(best=contest.map(best)), index, "multiplier", spread)
+    remarks = ["A ratio is to the fastest of its line.", notes.TIE_RULES[series.origin]]
+    return Table(title, lines, series, remarks, SET)
 
 
 def _pairing(series: Series) -> list[str]:
     return [notes.PAIRING] if series.origin == "measured" else []
 
 
-def in_schemes(standings: Standings) -> Iterator[Table]:
-    entries = [entry for entry in standings.kems if entry.operation != EXCHANGE]
-    rivalries = {k: v for k, v in contests(standings.series, entries).items() if len(v) > 1}
-    yield _contest_table("KEM operations by multiplier", standings.series, rivalries)
-
-
-def in_products(standings: Standings) -> Iterator[Table]:
-    series = standings.series
-    yield _contest_table(
-        "Products by multiplier", series, contests(series, series.of_kind("multiplier"))
-    )
-
-
-def _contest_table(
-    title: str, series: Series, rankings: dict[tuple[str, str, str], list[Place]]
-) -> Table:
-    lines = []
-    for (name, backend, operation), places in rankings.items():
-        best = " = ".join(place.entry.multiplier for place in places if place.rank == 1)
-        line: Line = {SET: name, BACKEND: backend, OPERATION: operation, Column("fastest"): best}
-        for entry, _, relative in places:
-            line[Column("median", figure, entry.multiplier)] = entry.figure.value
-            line[Column("ratio", ratio, entry.multiplier)] = relative and relative.value
-        lines.append(line)
-    remarks = ["A ratio is to the fastest of its line.", notes.TIE_RULES[series.origin]]
-    return Table(title, lines, series, remarks, SET)
-
-
-def _by_backend(entries: list[Entry]) -> dict[tuple[str, str, str], list[Entry]]:
-    return group(entries, lambda entry: (entry.set, entry.backend, entry.operation))
-
-
-def _by_line(pairs: list[Pair]) -> dict[tuple[str, str], dict[str, Pair]]:
-    lines = group(pairs, lambda pair: (pair.bottom.set, pair.bottom.backend))
-    return {key: {pair.top.operation: pair for pair in line} for key, line in lines.items()}
-
-
-def _pair_cells(pair: Pair | None, heading: str, top: str, bottom: str, quotient: str) -> Line:
+def _pair_fields(base: str, other: str, quotient: str) -> dict[str, Column]:
     return {
-        Column(top, figure, heading): pair and pair.top.figure.value,
-        Column(bottom, figure, heading): pair and pair.bottom.figure.value,
-        Column(quotient, ratio, heading): pair and pair.ratio.value,
-        Column("ci low", ratio, heading, "csv"): pair and pair.ratio.low,
-        Column("ci high", ratio, heading, "csv"): pair and pair.ratio.high,
+        "median_base": Column(base, figure),
+        "median": Column(other, figure),
+        "ratio": Column(quotient, ratio),
+        "ratio_low": Column("ci low", ratio, only="csv"),
+        "ratio_high": Column("ci high", ratio, only="csv"),
     }
 
 
-def _faster(series: Series, pair: Pair) -> str:
-    if stats.tied(pair.ratio, series.origin):
+def _faster(series: Series, one: Entry, other: Entry) -> str:
+    quotient = series.ratio(one, other)
+    if stats.tied(quotient, series.origin):
         return "tie"
-    return (pair.bottom if pair.ratio.value > 1 else pair.top).multiplier
+    return (other if quotient.value > 1 else one).multiplier

@@ -1,6 +1,5 @@
 """A table, apart from the format in which it is written."""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -8,40 +7,10 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from kemrank.reports.series import Series
+from kemrank.reports.tables.styles import count, figure, short
 
 Cell = str | int | float | None
 Style = Callable[[float], str]
-
-
-def count(value: float) -> str:
-    return f"{value:,.0f}"
-
-
-def figure(value: float) -> str:
-    return count(value) if value >= 99.95 else f"{value:.1f}" if value >= 10 else f"{value:.3g}"
-
-
-def ratio(value: float) -> str:
-    return f"{value:.2f}"
-
-
-def percent(value: float) -> str:
-    return f"{value:.1%}"
-
-
-def change(value: float) -> str:
-    return f"{value:+z.1%}"
-
-
-def short(value: float) -> str:
-    """Three digits and a prefix, such as 45.2k."""
-    rounded = float(f"{value:.3g}")
-    power = min(max(int(math.log10(rounded) // 3), 0), 4)
-    return three_digits(rounded / 1000**power) + ("", "k", "M", "G", "T")[power]
-
-
-def three_digits(value: float) -> str:
-    return f"{value:.{0 if value >= 99.95 else 1 if value >= 9.995 else 2}f}"
 
 
 class Column(NamedTuple):
@@ -68,7 +37,7 @@ LEVEL = Column("level", count)
 SET = Column("set")
 BACKEND = Column("back end")
 OPERATION = Column("operation")
-IMPLEMENTATION = Column("implementation")
+ID = Column("id")
 
 
 @dataclass
@@ -106,7 +75,13 @@ class Table:
     def cells(self) -> list[list[str]]:
         return [[column.show(line.get(column)) for column in self.columns] for line in self.lines]
 
-    @property
+    @cached_property
+    def widths(self) -> list[int]:
+        """The length of each column's longest cell or label."""
+        labels = (column.label for column in self.columns)
+        return [max(map(len, texts)) for texts in zip(labels, *self.cells, strict=True)]
+
+    @cached_property
     def groups(self) -> list[tuple[str, int]]:
         """The upper headings with their spans, or nothing if no column has one."""
         spans = [(name, len(list(run))) for name, run in groupby(c.group for c in self.columns)]
