@@ -23,7 +23,7 @@ def read(path: Path, limit: int) -> bytes:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     if len(data) > limit:
         raise too_large(path, limit)
-    if not data.removeprefix(b"\xef\xbb\xbf").strip():
+    if not data.strip():
         raise UsageError(f"{path}: the file is empty")
     return data
 

@@ -140,6 +140,8 @@ class Row(Record):
         parts = self.id.parts
         if len(parts) not in ((3,) if self.kind == "kem" else (2, 3)) or not all(parts):
             raise ValueError(f"the id {self.id!r} is not SET/BACKEND/MULTIPLIER")
+        if "\0" in self.id + self.operation:  # pandas would take the name to end there.
+            raise ValueError(f"{self.id!r} {self.operation!r} holds a null character")
         if self.kind == "kem" and self.operation not in KEM_OPERATIONS:
             raise ValueError(f"the operation {self.operation!r} is not keygen, encaps or decaps")
         return self

@@ -22,7 +22,7 @@ from kemrank.reports.results import Check, SetInfo
 PATIENCE = 120.0
 """Seconds that one call may take, under an emulator on a busy machine too."""
 
-_MAX_FAILURES = 5
+MAX_FAILURES = 5
 
 
 class Depth(Enum):
@@ -173,7 +173,7 @@ def _comparison(task: Task) -> str:
 
 
 def verdict(method: str, cases: int, failures: list[str]) -> Check:
-    shown = failures[:_MAX_FAILURES]
+    shown = failures[:MAX_FAILURES]
     if len(failures) > len(shown):
         shown.append(f"and {len(failures) - len(shown)} more")
     return Check(passed=not failures, method=method, cases=cases, failures=shown)

@@ -13,6 +13,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from kemrank.cli.hosts.child import Reply
 from kemrank.cli.setup.paths import SOURCES
 from kemrank.errors import UsageError
+from kemrank.reports.read import encoding
 
 VECTORS = SOURCES / "vectors"
 MAX_FILE_BYTES = 64 << 20
@@ -120,7 +121,7 @@ def read_json(path: Path) -> Any:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise UsageError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB")
-        return json.loads(data)
+        return json.loads(encoding.decode(data, str(path)))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None
     except ValueError as error:

@@ -33,7 +33,7 @@ COUNTERS = ("papi", "perf", "kperf", "selfcounts", "clock")
 _PATIENCE = 900.0
 """Seconds for a whole round, or for a password. The harness itself notices a row that hangs."""
 _ROW_SECONDS = 0.001
-_TWIN_TOLERANCE = 0.01
+TWIN_TOLERANCE = 0.01
 _DISCARD_TOLERANCE = 0.05
 
 
@@ -268,7 +268,7 @@ class _Timer:
             for first, second in zip(row.samples, controls.twin, strict=True)
         ]
         figures = [median(process) for process in ratios if process]
-        if figures and (difference := abs(median(figures) - 1)) > _TWIN_TOLERANCE:
+        if figures and (difference := abs(median(figures) - 1)) > TWIN_TOLERANCE:
             self.run.warnings.append(
                 f"two entries of {row.id} {row.operation} differ by {difference:.1%}, "
                 "so the machine is too noisy to tell closer rows apart"

@@ -8,12 +8,29 @@ from pathlib import Path
 
 from kemrank import __version__
 from kemrank.cli.builds import revision
-from kemrank.cli.checks import vectors
+from kemrank.cli.checks import probe, vectors
+from kemrank.cli.measure import sampling
 from kemrank.cli.platforms.wasm import Wasm
 from kemrank.cli.selection import suites
 from kemrank.cli.wasm.build import SOURCES, WORKLOADS
-from kemrank.reports import files, sets
-from kemrank.reports.results import FORMAT, SetInfo
+from kemrank.reports import files, sets, stats
+from kemrank.reports.results import FORMAT, KEM_OPERATIONS, SetInfo
+
+WORKERS = 5
+"""Each stands for a process. The page takes their whole range for a ratio's interval, which is
+what the report's bootstrap gives for up to five."""
+RULES = {
+    "operations": KEM_OPERATIONS,
+    "workers": WORKERS,
+    "rounds": 5,
+    "tie": stats.MEASURED_TIE,
+    "tie_without_interval": stats.MODELLED_TIE,
+    "twin_operation": "encaps",
+    "twin_tolerance": sampling.TWIN_TOLERANCE,
+    "coarse_step": 0.2,
+    "most_failures": probe.MAX_FAILURES,
+}
+"""How the page checks, times and ranks. wasm/page/types.d.ts explains each."""
 
 
 def _checks(name: str) -> dict[str, object]:
@@ -45,6 +62,7 @@ def build(node: Wasm, out: Path) -> None:
         "build": node.builder.record_staged(node.folder).model_dump(),
         "sets": {name: info.model_dump() for name, info in catalogue.sets.items()},
         "levels": levels(catalogue.sets),
+        "rules": RULES,
         "ids": list(dict.fromkeys(task.id for task in suites.SUITES["quick"].tasks(catalogue))),
     }
     unused = shutil.ignore_patterns(WORKLOADS, "node.js", "relay.*", "*.ts")

@@ -19,6 +19,7 @@ from kemrank.errors import UsageError
 from kemrank.manifest import library
 from kemrank.reports import sets
 from kemrank.reports.patterns import FAMILY
+from kemrank.reports.read import encoding
 
 FORMAT = 1
 MOST_BYTES = 1 << 20
@@ -108,11 +109,9 @@ def _read(path: Path) -> dict[str, Any]:
     if len(data) > MOST_BYTES:
         raise UsageError(f"the file is over the limit of {MOST_BYTES >> 20} MiB")
     try:
-        utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-        return tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise UsageError(f"line {line} is not UTF-8; save the file as UTF-8") from None
+        return tomllib.loads(encoding.decode(data, str(path)))
+    except UnicodeError as error:
+        raise UsageError(str(error)) from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"not valid TOML: {error}") from None
 

@@ -28,6 +28,12 @@ def of_entries(entries: Iterable[Entry]) -> pd.DataFrame:
     return pd.DataFrame(lines, columns=["entry", *_FIELDS], dtype=object)
 
 
+def with_columns(frame: pd.DataFrame, **columns: Iterable[object]) -> pd.DataFrame:
+    """Each new column has a value for each line, in order."""
+    objects = {k: pd.Series(list(v), frame.index, dtype=object) for k, v in columns.items()}
+    return frame.assign(**objects)
+
+
 def with_ratios(frame: pd.DataFrame, ratios: Iterable[Estimate | None]) -> pd.DataFrame:
     lines = [ratio or (None, None, None) for ratio in ratios]
     names = ["ratio", "ratio_low", "ratio_high"]

@@ -51,7 +51,7 @@ def place_frame(rankings: Iterable[list[Place]]) -> pd.DataFrame:
     """The frame of their entries, with ranks and ratios."""
     places = [place for ranking in rankings for place in ranking]
     frame = frames.of_entries(place.entry for place in places)
-    frame["rank"] = pd.Series([place.rank for place in places], dtype=object)
+    frame = frames.with_columns(frame, rank=(place.rank for place in places))
     return frames.with_ratios(frame, (place.ratio for place in places))
 
 
@@ -99,7 +99,7 @@ class Standings:
     @cached_property
     def entrants(self) -> pd.DataFrame:
         """For each tier, set and operation, the row that stands for the set."""
-        tiered = self.kems.assign(tier=self.kems["entry"].map(self._tier)).dropna(subset="tier")
+        tiered = self._placed(self.kems).dropna(subset="tier")
         chosen = []
         for (tier, name, _), rivals in frames.rivals(tiered, "tier", "set", "operation").items():
             wanted = self.series.schemes[name].submitted_multiplier
@@ -149,10 +149,8 @@ class Standings:
         return places.loc[order.sort_values(list(order.columns)).index]
 
     def _placed(self, frame: pd.DataFrame) -> pd.DataFrame:
-        return frame.assign(
-            tier=pd.Series(list(map(self._tier, frame["entry"])), dtype=object),
-            level=pd.Series(list(map(self.level, frame["set"])), dtype=object),
-        )
+        tiers, levels = map(self._tier, frame["entry"]), map(self.level, frame["set"])
+        return frames.with_columns(frame, tier=tiers, level=levels)
 
     def _tier(self, entry: Entry) -> Tier | None:
         """A set that a user brought has no implementation of ours, so its peers stand for it."""

@@ -7,28 +7,42 @@ from typing import Any
 
 from kemrank.errors import UsageError
 from kemrank.reports import files, patterns
-from kemrank.reports.read import store, typed
+from kemrank.reports.read import encoding, store, typed
 from kemrank.reports.series import Series, from_run
 from kemrank.reports.sets import NtruLevels
 
 DATA = Path(__file__).with_name("data")
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read(path: Path, ntru_levels: NtruLevels = "non-local") -> list[Series]:
-    """A results file or CSV, told apart by the suffix or else by the first character."""
-    suffix = path.suffix.lower()
+    """A results file, its folder, or CSV."""
     if path.is_dir():
         return read(path / "results.json", ntru_levels)
-    data = files.read(path, typed.SIZE_LIMIT if suffix == ".csv" else store.SIZE_LIMIT)
-    if suffix == ".json" or data.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"{"):
-        results = store.parse(data, str(path))
-        try:
-            return [from_run(results, run, ntru_levels) for run in results.runs]
-        except UsageError as error:
-            raise UsageError(f"{path}: {error}") from None
-    if len(data) > typed.SIZE_LIMIT:
-        raise files.too_large(path, typed.SIZE_LIMIT)
-    return typed.parse(data, str(path), ntru_levels)
+    limit = typed.SIZE_LIMIT if path.suffix.lower() == ".csv" else store.SIZE_LIMIT
+    return parse(files.read(path, limit), path, ntru_levels)
+
+
+def parse(data: bytes, path: Path, ntru_levels: NtruLevels = "non-local") -> list[Series]:
+    """Results and CSV are told apart by the suffix, or else by the first character."""
+    if path.suffix.lower() != ".json" and not (text := _text(data, path)).lstrip().startswith("{"):
+        if len(data) > typed.SIZE_LIMIT:
+            raise files.too_large(path, typed.SIZE_LIMIT)
+        return typed.parse(text, str(path), ntru_levels)
+    results = store.parse(data, str(path))
+    try:
+        return [from_run(results, run, ntru_levels) for run in results.runs]
+    except UsageError as error:
+        raise UsageError(f"{path}: {error}") from None
+
+
+def _text(data: bytes, path: Path) -> str:
+    if data.startswith(_WORKBOOKS):
+        raise UsageError(f"{path}: this is a workbook or an archive; save the table as CSV")
+    try:
+        return encoding.decode(data, str(path), windows=True)
+    except UnicodeError as error:
+        raise UsageError(f"{path}: {error}") from None
 
 
 def _credits() -> dict[str, Any]:

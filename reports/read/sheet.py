@@ -1,6 +1,5 @@
 """Finds the table in a CSV file as people and spreadsheets save it."""
 
-import codecs
 import csv
 import io
 import re
@@ -31,10 +30,10 @@ def key(text: str) -> str:
 
 
 def records(
-    data: bytes, name: str, columns: Mapping[str, str], required: Sequence[str]
+    text: str, name: str, columns: Mapping[str, str], required: Sequence[str]
 ) -> list[Record]:
     """The rows below the header. `columns` maps the `key` of each spelling to a column's name."""
-    text = _decode(data, name)
+    text = unicodedata.normalize("NFC", text).rstrip("\x1a")
     start, delimiter, header = _find_header(text, name, columns, required)
     names = [columns.get(key(cell)) for cell in header]
     for column in filter(None, names):
@@ -54,20 +53,6 @@ def records(
             raise UsageError(f"{name}, line {line}: a value stands in a column without a name")
         found.append(Record(line, {column: cell for column, _, cell in pairs if column}))
     return found
-
-
-def _decode(data: bytes, name: str) -> str:
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UsageError(f"{name}: this is a workbook or an archive; save the table as CSV")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if wide else ("utf-8-sig", "cp1252"):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return unicodedata.normalize("NFC", text).rstrip("\x1a")
-    raise UsageError(f"{name}: the file is not text; save it as CSV in UTF-8")
 
 
 def _rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:

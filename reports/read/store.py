@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from kemrank.errors import UsageError
 from kemrank.reports import files
+from kemrank.reports.read import encoding
 from kemrank.reports.results import FORMAT, Results
 
 SIZE_LIMIT = 64 * files.MIB
@@ -28,7 +29,7 @@ def save(results: Results, path: Path | str) -> None:
 
 def parse(data: bytes, name: str) -> Results:
     """Validates the contents of the file called `name`."""
-    document = _migrate(_decode(data, name), name)
+    document = _migrate(_document(data, name), name)
     try:
         return Results.model_validate(document, strict=True)
     except ValidationError as error:
@@ -40,18 +41,17 @@ def schema() -> str:
     return json.dumps(dialect | Results.model_json_schema(), indent=2) + "\n"
 
 
-def _decode(data: bytes, name: str) -> object:
+def _document(data: bytes, name: str) -> object:
     try:
-        return json.loads(data, object_pairs_hook=_unique_keys)
+        return json.loads(encoding.decode(data, name), object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         unfinished = error.msg.startswith("Unterminated") or not error.doc.rstrip().endswith("}")
         at_end = error.pos >= len(error.doc.rstrip())
         cut = error.doc.lstrip().startswith("{") and error.msg != "Extra data"
         cause = "truncated" if cut and (unfinished or at_end) else "not valid JSON"
         raise UsageError(f"{name}: the file is {cause} ({error})") from None
-    except UnicodeDecodeError as error:
-        cause = "truncated" if error.end == len(error.object) else "not UTF-8 text"
-        raise UsageError(f"{name}: the file is {cause} (byte {error.start})") from None
+    except UnicodeError as error:
+        raise UsageError(f"{name}: {error}") from None
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{name}: not a results file ({error})") from None
 

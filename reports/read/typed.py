@@ -55,9 +55,9 @@ MULTIPLIERS = _spellings({"toom": "toom toom-cook"})
 NO_FIGURE = ("", "-", "–", "—", "n/a", "na", "#n/a")
 
 
-def parse(data: bytes, name: str, ntru_levels: sets.NtruLevels) -> list[Series]:
+def parse(text: str, name: str, ntru_levels: sets.NtruLevels) -> list[Series]:
     """A series for each platform, machine, build and unit in the file called `name`."""
-    records = sheet.records(data, name, COLUMNS, REQUIRED)
+    records = sheet.records(text, name, COLUMNS, REQUIRED)
     reader = _Reader(records, ntru_levels)
     comments = []
     for record in records:

@@ -59,7 +59,8 @@ def _ranking(standings: Standings, said: set[str]) -> list[str]:
     exceptions = names.where(names != main)
     marks = dict(zip(exceptions.dropna().unique(), cycle(ascii_lowercase)))
     opens_level = places["set"].isin(places.drop_duplicates("level")["set"])
-    places = places.assign(
+    places = frames.with_columns(
+        places,
         level=places["level"].where(opens_level, None),
         main=main,
         mark=exceptions.map(marks),

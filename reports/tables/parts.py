@@ -42,7 +42,7 @@ def _over_ref(standings: Standings, kind: Kind, function: Column) -> list[Line]:
     if (frame := standings.of_kind(kind)).empty:
         return []
     series, index = standings.series, {"set": SET, "multiplier": MULTIPLIER, "operation": function}
-    frame = frame.assign(ring=[_in_ring(series, entry) for entry in frame["entry"]])
+    frame = frames.with_columns(frame, ring=[_in_ring(series, entry) for entry in frame["entry"]])
     # A function's own ref is its base. Only a multiplier's kernel that has none takes its ring's.
     has_ref = (frame["backend"] == REF).groupby(frames.numbers(frame, *index)).transform("any")
     borrows = ~has_ref & (frame["multiplier"] != "") & (kind == "kernel")
@@ -149,7 +149,7 @@ def memory(standings: Standings) -> Iterator[Table]:
         for name, heading in headings.items()
         for operation in KEM_OPERATIONS
     }
-    known = kems.assign(**sizes).dropna(subset=list(headings), how="all")
+    known = frames.with_columns(kems, **sizes).dropna(subset=list(headings), how="all")
     lines = pivot.wide(known, {"set": SET, "implementation": IMPLEMENTATION}, "operation", spread)
     note = "Stack is an operation's peak; code is the size of the functions that it ran."
     yield Table("Stack and code, in bytes", lines, standings.series, [note], SET)

@@ -75,7 +75,8 @@ def _rankings(
     for tier in standings.tiers:
         places = standings.ranked(tier, operations)
         infos = [series.schemes[name].info for name in places["set"]]
-        places = places.assign(
+        places = frames.with_columns(
+            places,
             used=which(places, "implementation", "set"),
             coins=[coin_bytes(series, name) for name in places["set"]],
             keygen_coins=[info.keygen_coin_bytes if info else None for info in infos],

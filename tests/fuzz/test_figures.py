@@ -11,11 +11,12 @@ from hypothesis import strategies as st
 
 from kemrank.reports import output
 from kemrank.reports.rank import ranking
-from kemrank.reports.read import numerals, store, typed
+from kemrank.reports.read import inputs, numerals, store, typed
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import FIGURE_RANGE, from_run
 
 RESULTS = (Path(__file__).parents[1] / "reports" / "data" / "format-1.json").read_bytes()
+CSV = Path("a.csv")
 SHEET = b"""Table 3
 platform,scheme,backend,multiplier,operation,unit,median,level,note
 M1,Kyber-512,neon,ntt,keygen,kc,"1,012.5",1,
@@ -72,7 +73,7 @@ def test_a_sheet_reads_the_same_however_it_was_saved(fuzz):
         for operation, figure in zip(KEM_OPERATIONS, figures, strict=True):
             cells = ["Zoë; a,b|c", "saber", "neon", operation, "ns", spell(figure, *notation)]
             writer.writerow(dict(zip(typed.REQUIRED, cells, strict=True)))
-        (series,) = typed.parse(text.getvalue().encode(encoding), "a.csv", "local")
+        (series,) = inputs.parse(text.getvalue().encode(encoding), CSV)
         assert series.platform == "Zoë; a,b|c"
         assert [entry.figure.value for entry in series.entries] == list(map(float, figures))
 
@@ -85,11 +86,11 @@ def test_a_damaged_sheet(fuzz):
         csv.writer(text).writerows(row if isinstance(row, list) else [row] for row in tree)
         return text.getvalue().encode()
 
-    assert len(typed.parse(SHEET, "a.csv", "local")) == 2
+    assert len(inputs.parse(SHEET, CSV)) == 2
 
     @fuzz(120, fuzz.damaged_bytes(SHEET) | fuzz.damaged_tree(rows).map(written))
     def check(data):
-        if found := fuzz.attempt(typed.parse, data, "a.csv", "local"):
+        if found := fuzz.attempt(inputs.parse, data, CSV):
             report(found)
 
 

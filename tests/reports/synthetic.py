@@ -125,7 +125,8 @@ def activity(unit="hash"):
     return Activity(busy={unit: 0.5}, words_written=16, words_read=408, bus_cycles=1258)
 
 
-LABELS = ("<script>", "=1+1", "a_b & 5%", "-O3 | `x` *y* [z](w)", '"><img src=x onerror=alert(1)>')
+LABELS = ("=1+1", "<script>", "a_b & 5%", "-O3 | `x` *y* [z](w)", '"><img src=x onerror=alert(1)>')
+EVERY_LABEL = " ".join(LABELS)
 
 
 def hostile(label):

@@ -4,27 +4,38 @@ import csv
 import io
 import json
 import re
+from functools import cache
 from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
-from synthetic import LABELS, hostile
+from synthetic import EVERY_LABEL, LABELS, hostile
 
 from kemrank.reports import output
 from kemrank.reports.rank.ranking import rank_all
 from kemrank.reports.render import latex
+from kemrank.reports.render.text import grid
 from kemrank.reports.series import from_run
 from kemrank.reports.tables import index
+from kemrank.reports.tables.styles import count
+from kemrank.reports.tables.table import Column, Table
 
 FIXED_COLUMNS = (
     "platform,id,scheme,backend,multiplier,operation,unit,median,ci_low,ci_high,level,rank,ratio,"
     "machine,build,counter,origin,"
 )
+HOSTILE = [EVERY_LABEL, *(pytest.param(label, marks=pytest.mark.long) for label in LABELS)]
 
 
-def render(label, form, *names):
+@cache
+def ranked(label):
     results = hostile(label)
-    return output.render(rank_all([from_run(results, run) for run in results.runs]), form, names)
+    return rank_all([from_run(results, run) for run in results.runs])
+
+
+@cache
+def render(label, form, *names):
+    return output.render(ranked(label), form, names)
 
 
 class Page(HTMLParser):
@@ -48,12 +59,13 @@ def plain_page():
     return render("plain", "html")
 
 
-@pytest.mark.parametrize("form", ["text", "md", "csv", "latex", "html"])
+@pytest.mark.parametrize(
+    "form",
+    ["md", *(pytest.param(f, marks=pytest.mark.long) for f in ("text", "csv", "latex", "html"))],
+)
 def test_each_table_renders_alone_and_among_all(form):
-    results = hostile("plain")
-    runs = rank_all([from_run(results, run) for run in results.runs])
-    whole = set(output.render(runs, form, ["all"]).splitlines())
-    alone = [output.render(runs, form, [name]) for name in index.NAMES]
+    whole = set(render("plain", form, "all").splitlines())
+    alone = [render("plain", form, name) for name in index.NAMES]
     assert len(set(alone)) == len(index.NAMES)
     for text in alone:
         lines = [line for line in text.splitlines() if "saber" in line or "shake128" in line]
@@ -78,7 +90,7 @@ def test_the_page_opens_with_the_winners_and_needs_nothing_else(plain_page):
     ]
 
 
-@pytest.mark.parametrize("label", LABELS)
+@pytest.mark.parametrize("label", HOSTILE)
 def test_html_keeps_a_label_as_text(plain_page, label):
     page = Page(render(label, "html"))
     assert page.tags == Page(plain_page).tags
@@ -86,7 +98,7 @@ def test_html_keeps_a_label_as_text(plain_page, label):
     assert not re.search("<(?!br>)", json.dumps([p["data"] for f in page.figures for p in f[0]]))
 
 
-@pytest.mark.parametrize("label", LABELS)
+@pytest.mark.parametrize("label", HOSTILE)
 def test_markdown_keeps_a_label_as_text(label):
     markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     page, plain = (Page(markdown.render(render(each, "md", "all"))) for each in (label, "plain"))
@@ -94,7 +106,7 @@ def test_markdown_keeps_a_label_as_text(label):
     assert label in page.texts
 
 
-@pytest.mark.parametrize("label", LABELS)
+@pytest.mark.parametrize("label", HOSTILE)
 @pytest.mark.parametrize("names", [(), ("all",)])
 def test_csv_holds_no_formula(label, names):
     cells = {
@@ -105,22 +117,34 @@ def test_csv_holds_no_formula(label, names):
     assert not [cell for cell in texts if cell.lstrip().startswith(("=", "+", "-", "@"))]
 
 
-@pytest.mark.parametrize(
-    ("label", "source"),
-    [
-        ("a_b & 5%", r"a\_b \& 5\%"),
-        ("<script>", r"\textless{}script\textgreater{}"),
-        (r"\input{x}$#", r"\textbackslash{}input\{x\}\$\#"),
-        ("--fast\nmode", "-{}-fast mode"),
-        ("é中", r"\'{e}(U+4E2D)"),
-    ],
-)
-def test_latex_keeps_a_label_as_text(label, source):
-    assert latex.escape(label) == source
-    text = render(label, "latex", "all")
-    assert source in text
-    assert label not in text
+def test_latex_keeps_a_label_as_text():
+    sources = {
+        "a_b & 5%": r"a\_b \& 5\%",
+        "<script>": r"\textless{}script\textgreater{}",
+        r"\input{x}$#": r"\textbackslash{}input\{x\}\$\#",
+        "--fast\nmode": "-{}-fast mode",
+        "é中": r"\'{e}(U+4E2D)",
+    }
+    text = render(" ".join(sources), "latex", "all")
+    for label, source in sources.items():
+        assert latex.escape(label) == source
+        assert source in text
+        assert label not in text
 
 
-def test_text_holds_no_terminal_escape():
-    assert "\x1b" not in render("\x1b[2J", "text", "all")
+def test_text_holds_no_terminal_escape_and_obeys_no_markup():
+    text = render("\x1b[2J[red]:smile:", "text", "all")
+    assert "\x1b" not in text
+    assert text.count("[2J") == text.count("[2J[red]:smile:") > 0
+
+
+def test_text_keeps_its_columns_level_around_wide_letters_and_gaps():
+    first, second = Column("a", group="one"), Column("b", count, "two")
+    lines = [{first: "中文字", second: 1}, {second: 22}, {first: "x"}]
+    assert grid(Table("", lines), compact=True) == [
+        "- one -  - two -",
+        "a              b",
+        "中文字         1",
+        "              22",
+        "x",
+    ]

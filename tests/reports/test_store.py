@@ -67,6 +67,7 @@ def test_format_1_gives_its_figures():
         (("runs", 0, "rows", 0, "stack_bytes"), -1, "stack_bytes: should be greater"),
         (("runs", 0, "rows", 0, "id"), "kyber9/ref/ntt", "missing from `sets`"),
         (("runs", 0, "rows", 0, "operation"), "encaps", "appears twice"),
+        (("runs", 0, "rows", 0, "id"), "kyber512/ref/ntt\0", "null character"),
         (("runs", 0, "counter", "read_cost"), float("nan"), "read_cost"),
         (("runs", 1, "unit"), "cycles", "a modelled figure cannot be in cycles"),
         (("runs", 0, "colour"), "red", "colour: unknown field"),

@@ -7,15 +7,15 @@ import subprocess
 import sys
 import time
 from http.client import HTTPConnection
-from queue import SimpleQueue
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import jsonschema
 import pytest
+from browsing import open_tab
 
 from kemrank.cli.publish import page
-from kemrank.cli.setup import packages, paths
-from kemrank.cli.wasm import headless, tools
+from kemrank.cli.setup import paths
+from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import SOURCES
 from kemrank.cli.wasm.server import serve
 from kemrank.reports.rank.ranking import OPERATIONS, Standings
@@ -36,17 +36,9 @@ def build(kemrank, *arguments):
 
 def visit(program, site, saved):
     """What wasm/test/visitor.js saw. The file that it downloads goes to `saved`."""
-    shutil.copy(SOURCES / "test/visitor.js", site)
-    (site / "visit.html").write_text('<body><script type="module" src="visitor.js"></script>')
-    packages.ensure([program.need])
-    posts = SimpleQueue()
-    with (
-        serve(site, lambda _, body: posts.put(body)) as address,
-        headless.launch(program, f"{address}visit.html?machine={quote(MACHINE)}") as browser,
-    ):
-        seen = posts.get(timeout=600)
-        assert "error" not in seen
-        download, deadline = browser.home / "downloads/results.json", time.monotonic() + 60
+    with open_tab(program, site, SOURCES / "test/visitor.js") as tab:
+        seen = tab("visit", MACHINE)
+        download, deadline = tab.browser.home / "downloads/results.json", time.monotonic() + 60
         while not (download.exists() and download.stat().st_size):
             assert time.monotonic() < deadline, "the page saved no file"
             time.sleep(0.1)
@@ -76,12 +68,13 @@ def test_a_visitor_checks_ranks_and_saves(node, kemrank, spoil_keccak, tmp_path,
     plan = json.loads((site / "plan.json").read_text())
     assert {id.split("/")[0] for id in plan["ids"]} == set(node.catalogue.sets)
     assert {*SOUND, SPOILT} <= set(plan["ids"])
-    (site / "plan.json").write_text(json.dumps(plan | {"ids": [*SOUND, SPOILT]}))
+    rules = plan["rules"] | {"workers": 3, "rounds": 2}
+    (site / "plan.json").write_text(json.dumps(plan | {"ids": [*SOUND, SPOILT], "rules": rules}))
     spoil_keccak(site / "modules/ml-kem.ref.wasm")
 
     seen = visit(program, site, saved)
     assert f"Checking {SPOILT}" in seen["statuses"]
-    assert "Timing 9 rows, pass 3 of 5: 2 of 5 rounds done" in seen["statuses"]
+    assert "Timing 9 rows, pass 2 of 3: 1 of 2 rounds done" in seen["statuses"]
     assert seen["statuses"][-1] == "Done. 3 of 4 implementations passed their checks."
     assert seen["alerts"][0].startswith(f"{SPOILT} FAILED its check")
     assert not seen["overflows"]
@@ -111,7 +104,7 @@ def test_a_visitor_checks_ranks_and_saves(node, kemrank, spoil_keccak, tmp_path,
     assert all(text in report.stdout for text in (MACHINE, "kyber512", SPOILT))
 
 
-@pytest.mark.parametrize("workers", [1, 2, 5])
+@pytest.mark.parametrize("workers", [1, 2, page.WORKERS])
 def test_the_page_ranks_close_rows_as_the_report_does(node, tmp_path, workers):
     results = json.loads((paths.SOURCES / "tests/reports/data/format-1.json").read_text())
     noise = random.Random(workers)
@@ -133,11 +126,12 @@ def test_the_page_ranks_close_rows_as_the_report_does(node, tmp_path, workers):
     script = """
         import { readFileSync } from "node:fs";
         import { rank } from "./page/ranking.js";
-        const { rows, levels, operations } = JSON.parse(readFileSync(0));
-        const places = (operation) => rank(rows, operation, levels).flatMap((each) => each.places);
+        const { rows, plan, operations } = JSON.parse(readFileSync(0));
+        const places = (operation) => rank(rows, operation, plan).flatMap((each) => each.places);
         console.log(JSON.stringify(operations.map(places)));
     """
-    given = {"rows": rows, "levels": page.levels(known), "operations": OPERATIONS}
+    plan = {"levels": page.levels(known), "rules": page.RULES}
+    given = {"rows": rows, "plan": plan, "operations": OPERATIONS}
     command = [tools.NODE.path, "--input-type=module", "-e", script]
     output = subprocess.check_output(command, cwd=SOURCES, input=json.dumps(given).encode())
     for operation, theirs in zip(OPERATIONS, json.loads(output), strict=True):

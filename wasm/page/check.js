@@ -1,10 +1,8 @@
-// Holds an implementation to its set's first known answer and corner cases, as cli/checks/vectors.py does.
+// Holds an implementation to its set's first known answer and corner cases, as `run` does.
 import { toHex } from "../harness/answer.js";
 import { ask } from "../harness/ask.js";
 
 /** @typedef {import("../harness/types.js").Reply} Reply */
-
-const MOST_FAILURES = 5;
 
 /** @param {import("./types.js").Call} call @param {Reply} reply */
 function problem(call, reply) {
@@ -33,10 +31,11 @@ async function knownAnswerFailures({ seed, digest }, [{ pk, sk }, { ct, ss }, re
 /**
  * @param {string} id
  * @param {import("./types.js").Checks} checks
+ * @param {import("./types.js").Rules} rules
  * @param {AbortSignal} signal
  * @returns {Promise<import("./types.js").Check>}
  */
-export async function check(id, { known, corners }, signal) {
+export async function check(id, { known, corners }, rules, signal) {
   // Plain HTTP from another machine has no SHA-256. The corner cases hold whole exchanges too.
   const batches = isSecureContext ? [known, corners] : [corners];
   const calls = batches.flatMap((batch) => batch.calls);
@@ -59,6 +58,6 @@ export async function check(id, { known, corners }, signal) {
     passed: failures.length === 0,
     method: batches.map((batch) => batch.method).join(", "),
     cases: new Set(calls.map((call) => call.case)).size,
-    failures: failures.slice(0, MOST_FAILURES),
+    failures: failures.slice(0, rules.most_failures),
   };
 }

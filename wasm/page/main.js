@@ -42,7 +42,7 @@ function draw() {
     .map((row) => `${row.id} FAILED its check, so it is not ranked: ${row.check.failures[0]}`);
   const alerts = [...new Set(failures), ...warnings.map((warning) => `Warning: ${warning}.`)];
   byId("alerts").replaceChildren(...alerts.map((text) => element("p", text)));
-  const rankings = rank(rows, checked("operation")[0], plan.levels);
+  const rankings = rank(rows, checked("operation")[0], plan);
   byId("rankings").replaceChildren(...rankings.map(table));
   byId("results").hidden = rankings.length + failures.length === 0;
 }
@@ -74,7 +74,7 @@ async function start() {
     byId("progress").setAttribute("value", String(done));
   };
   try {
-    await measure(run, ids, progress, controller.signal);
+    await measure(run, ids, plan.rules, progress, controller.signal);
     session.complete = true;
     const passed = new Set(run.rows.filter((row) => row.check.passed).map((row) => row.id));
     say(`Done. ${passed.size} of ${ids.length} implementations passed their checks.`);

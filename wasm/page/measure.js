@@ -4,15 +4,10 @@ import { check } from "./check.js";
 import { ratio } from "./ranking.js";
 
 /** @typedef {import("./types.js").Run} Run */
+/** @typedef {import("./types.js").Rules} Rules */
 /** @typedef {(text: string, done: number) => void} Progress `done` runs from 0 to 1. */
 
-const OPERATIONS = ["keygen", "encaps", "decaps"];
-const WORKERS = 5;
-const ROUNDS = 5;
 const CHECKING_SHARE = 0.1;
-const TWIN_OPERATION = "encaps";
-const TWIN_TOLERANCE = 0.01;
-const COARSE_STEP = 0.2;
 
 /** @param {string} path */
 export async function fetchJson(path) {
@@ -21,53 +16,56 @@ export async function fetchJson(path) {
   return response.json();
 }
 
-/** @param {Run} run @param {AbortSignal} signal */
-async function describeClock(run, signal) {
+/** @param {Run} run @param {Rules} rules @param {AbortSignal} signal */
+async function describeClock(run, rules, signal) {
   /** @param {import("../harness/types.js").Reply} reply */
   function record({ step, batch }) {
     const short = (/** @type {number} */ value) => Number(value.toPrecision(2));
     const tick = `${short(1000 * Number(step))} µs`;
     run.state["clock step"] = tick;
     run.state.batch = `${short(Number(batch))} ms`;
-    if (Number(step) > COARSE_STEP) {
+    if (Number(step) > rules.coarse_step) {
       run.warnings.push(`the clock ticks every ${tick}, which blurs close ranks`);
     }
   }
   await ask(["engine"], [], record, signal);
 }
 
-/** @param {Run} run @param {string[]} ids @param {Progress} progress @param {AbortSignal} signal */
-async function checkAll(run, ids, progress, signal) {
+/**
+ * @param {Run} run @param {string[]} ids @param {Rules} rules
+ * @param {Progress} progress @param {AbortSignal} signal
+ */
+async function checkAll(run, ids, rules, progress, signal) {
   /** @type {Record<string, import("./types.js").Checks>} */
   const vectors = {};
   for (const [index, id] of ids.entries()) {
     progress(`Checking ${id}`, (CHECKING_SHARE * index) / ids.length);
     const set = id.split("/")[0];
     vectors[set] ??= await fetchJson(`checks/${set}.json`);
-    const outcome = await check(id, vectors[set], signal);
-    for (const operation of OPERATIONS) {
+    const outcome = await check(id, vectors[set], rules, signal);
+    for (const operation of rules.operations) {
       run.rows.push({ kind: "kem", id, operation, check: outcome, samples: [] });
     }
   }
 }
 
-/** @param {Run} run @param {Progress} progress @param {AbortSignal} signal */
-async function timeAll(run, progress, signal) {
+/** @param {Run} run @param {Rules} rules @param {Progress} progress @param {AbortSignal} signal */
+async function timeAll(run, rules, progress, signal) {
   const rows = run.rows.filter((row) => row.check.passed);
-  const twin = rows.find((row) => row.operation === TWIN_OPERATION);
+  const twin = rows.find((row) => row.operation === rules.twin_operation);
   if (!twin) return;
   const tasks = [...[...rows, twin].map((row) => `kem:${row.id}:${row.operation}`), "control"];
   /** @type {NonNullable<Run["controls"]>} */
   const controls = { twin_id: twin.id, twin_operation: twin.operation, twin: [], fixed: [] };
   const columns = [...rows.map((row) => row.samples), controls.twin, controls.fixed];
 
-  for (let worker = 0; worker < WORKERS; worker++) {
+  for (let worker = 0; worker < rules.workers; worker++) {
     let rounds = 0;
     let failure = "";
     const show = () => {
-      const done = (worker + rounds / ROUNDS) / WORKERS;
-      const doing = rounds ? `${rounds} of ${ROUNDS} rounds done` : "warming up";
-      const text = `Timing ${rows.length} rows, pass ${worker + 1} of ${WORKERS}: ${doing}`;
+      const done = (worker + rounds / rules.rounds) / rules.workers;
+      const doing = rounds ? `${rounds} of ${rules.rounds} rounds done` : "warming up";
+      const text = `Timing ${rows.length} rows, pass ${worker + 1} of ${rules.workers}: ${doing}`;
       progress(text, CHECKING_SHARE + (1 - CHECKING_SHARE) * done);
     };
     /** @param {import("../harness/types.js").Reply} reply */
@@ -80,17 +78,18 @@ async function timeAll(run, progress, signal) {
       show();
     };
     show();
-    await ask(["time", "clock", "free", String(ROUNDS), String(worker)], tasks, keep, signal);
+    const words = ["time", "clock", "free", String(rules.rounds), String(worker)];
+    await ask(words, tasks, keep, signal);
     if (failure) throw new Error(failure);
   }
 }
 
-/** @param {Run} run */
-function warnOfNoise({ rows, controls, warnings }) {
-  const twin = rows.find((r) => r.id === controls?.twin_id && r.operation === TWIN_OPERATION);
+/** @param {Run} run @param {Rules} rules */
+function warnOfNoise({ rows, controls, warnings }, rules) {
+  const twin = rows.find((r) => r.id === controls?.twin_id && r.operation === rules.twin_operation);
   if (!controls || !twin) return;
   const difference = Math.abs(ratio(twin.samples, controls.twin).value - 1);
-  if (difference > TWIN_TOLERANCE) {
+  if (difference > rules.twin_tolerance) {
     warnings.push(
       `two entries of ${twin.id} ${twin.operation} differ by ${(100 * difference).toFixed(1)}%, ` +
         "so the machine is too noisy to tell closer rows apart",
@@ -100,14 +99,15 @@ function warnOfNoise({ rows, controls, warnings }) {
 
 /**
  * `run` holds whatever has finished, even if this throws.
- * @param {Run} run @param {string[]} ids @param {Progress} progress @param {AbortSignal} signal
+ * @param {Run} run @param {string[]} ids @param {Rules} rules
+ * @param {Progress} progress @param {AbortSignal} signal
  */
-export async function measure(run, ids, progress, signal) {
-  await describeClock(run, signal);
-  await checkAll(run, ids, progress, signal);
+export async function measure(run, ids, rules, progress, signal) {
+  await describeClock(run, rules, signal);
+  await checkAll(run, ids, rules, progress, signal);
   try {
-    await timeAll(run, progress, signal);
+    await timeAll(run, rules, progress, signal);
   } finally {
-    warnOfNoise(run);
+    warnOfNoise(run, rules);
   }
 }

@@ -4,9 +4,6 @@
 /** @typedef {{id: string, set: string, ref: boolean, samples: Samples, time: number}} Entry */
 /** @typedef {Entry & {rank?: number, ratio: number, refTime?: number}} Place */
 
-const TIE = 0.01;
-const TIE_WITHOUT_INTERVAL = 0.05;
-
 /** @param {number[]} values */
 function median(values) {
   const sorted = [...values].sort((a, b) => a - b);
@@ -25,12 +22,12 @@ export function ratio(top, bottom) {
   return { value: median(figures), low: Math.min(...figures), high: Math.max(...figures) };
 }
 
-/** @param {Entry} a @param {Entry} b */
-function tied(a, b) {
+/** @param {Entry} a @param {Entry} b @param {import("./types.js").Rules} rules */
+function tied(a, b, rules) {
   const { value, low, high } = ratio(a.samples, b.samples);
   const gap = Math.max(value, 1 / value) - 1;
-  if (a.samples.length === 1) return gap < TIE_WITHOUT_INTERVAL;
-  return gap <= TIE || (low <= 1 && high >= 1);
+  if (a.samples.length === 1) return gap < rules.tie_without_interval;
+  return gap <= rules.tie || (low <= 1 && high >= 1);
 }
 
 /** @param {Entry[]} entries */
@@ -64,10 +61,10 @@ function entriesOf(rows, operation) {
  * level 0 comes last, without ranks.
  * @param {import("./types.js").Row[]} rows
  * @param {string} operation One of the three, or "exchange" for their sum.
- * @param {Record<string, number>} levels
+ * @param {Pick<import("./types.js").Plan, "levels" | "rules">} plan
  * @returns {{level: number, places: Place[]}[]}
  */
-export function rank(rows, operation, levels) {
+export function rank(rows, operation, { levels, rules }) {
   const entries = entriesOf(rows, operation);
   const tuned = entries.filter((entry) => !entry.ref);
   const bySet = group(tuned.length ? tuned : entries, (entry) => entry.set);
@@ -76,7 +73,7 @@ export function rank(rows, operation, levels) {
     const ordered = bySpeed(field);
     let leader = 0;
     const places = ordered.map((entry, position) => {
-      if (!tied(entry, ordered[leader])) leader = position;
+      if (!tied(entry, ordered[leader], rules)) leader = position;
       return {
         ...entry,
         rank: level ? leader + 1 : undefined,

@@ -1,5 +1,21 @@
 // What cli/publish/page.py writes, and the parts of docs/results.schema.json that the page fills.
 
+export interface Rules {
+  operations: string[];
+  workers: number;
+  rounds: number;
+  /** Rows tie up to this gap, and where their ratio's interval holds 1. */
+  tie: number;
+  /** Rows that only one worker timed tie under this gap. */
+  tie_without_interval: number;
+  /** The first row of this operation is timed twice. A gap over the tolerance gets a warning. */
+  twin_operation: string;
+  twin_tolerance: number;
+  /** A clock that ticks more slowly than this, in ms, gets a warning. */
+  coarse_step: number;
+  most_failures: number;
+}
+
 export interface Plan {
   format: number;
   version: string;
@@ -7,6 +23,7 @@ export interface Plan {
   build: { name: string };
   sets: Record<string, { family: string }>;
   levels: Record<string, number>;
+  rules: Rules;
   ids: string[];
 }
 

@@ -1,6 +1,4 @@
-// Uses the page in a frame as a visitor would, and posts what it saw to test_page.py.
-const post = (path, body) => fetch(path, { method: "POST", body: JSON.stringify(body) });
-
+// Uses the page in a frame as a visitor would, for test_page.py.
 const frame = document.createElement("iframe");
 frame.src = "index.html";
 frame.width = 320;
@@ -21,7 +19,7 @@ async function status(pattern) {
   }
 }
 
-async function visit(machine) {
+export async function visit(machine) {
   await status(/^Ready/);
   const families = all("[name=family]");
   for (const box of families) box.click();
@@ -47,6 +45,3 @@ async function visit(machine) {
   const alerts = all("#alerts p").map((alert) => alert.textContent);
   return { statuses, tables, alerts, overflows: scrollWidth > clientWidth };
 }
-
-const machine = new URLSearchParams(location.search).get("machine");
-await post("seen", await visit(machine).catch((error) => ({ error: String(error) })));

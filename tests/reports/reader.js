@@ -1,0 +1,102 @@
+// Uses report.html in a frame as a reader would, for test_browser.py.
+const frame = document.createElement("iframe");
+const all = (selector, within = frame.contentDocument) => [...within.querySelectorAll(selector)];
+const one = (selector, within) => all(selector, within)[0];
+const charts = () => all("#part-0 .chart");
+const marks = (chart) => all(".point, .hm", chart).length;
+
+async function until(condition) {
+  for (const end = Date.now() + 60_000; !condition(); ) {
+    if (Date.now() > end) throw new Error(`never true: ${condition}`);
+    await new Promise((resolve) => setTimeout(resolve, 50));
+  }
+}
+
+async function show(chart) {
+  chart.scrollIntoView();
+  await until(() => marks(chart));
+}
+
+export async function open(address) {
+  Object.assign(frame, { src: address, width: 1280, height: 400 });
+  document.body.append(frame);
+  await new Promise((resolve) => (frame.onload = resolve));
+}
+
+export const takeFaults = () => frame.contentWindow.faults.splice(0);
+export const texts = (selector) => all(selector).map((each) => each.textContent);
+
+/** For each chart, the marks in its first view and in at most that many of its last. */
+export async function drawViews(most) {
+  const found = [];
+  for (const chart of charts()) {
+    await show(chart);
+    const counts = [marks(chart)];
+    const menu = one("select", chart);
+    for (let view = Math.max(1, menu.length - (most ?? Infinity)); view < menu.length; view++) {
+      menu.selectedIndex = view;
+      menu.dispatchEvent(new Event("change"));
+      await show(chart);
+      counts.push(marks(chart));
+    }
+    found.push(counts);
+  }
+  return found;
+}
+
+async function chartBackground() {
+  await show(charts()[0]);
+  return getComputedStyle(one(".main-svg")).backgroundColor;
+}
+
+/** A frame takes the theme that it prefers from its element. */
+export async function preferTheme(theme) {
+  frame.style.colorScheme = theme;
+  await until(() => frame.contentDocument.documentElement.dataset.theme === theme);
+  return chartBackground();
+}
+
+export function switchTheme() {
+  one("#theme").click();
+  return chartBackground();
+}
+
+function column(name, label) {
+  const block = one(`[data-table=${name}]`);
+  block.open = true;
+  const button = all("th button", block).find((each) => each.textContent === label);
+  const shown = () => all("tbody tr", block).filter((line) => line.checkVisibility());
+  const cells = () => shown().map((line) => line.cells[button.parentElement.cellIndex].textContent);
+  return { box: one("input", block), button, cells };
+}
+
+export function sort(name, label) {
+  const { button, cells } = column(name, label);
+  button.click();
+  return cells();
+}
+
+export function filter(name, label, query) {
+  const { box, cells } = column(name, label);
+  box.value = query;
+  box.dispatchEvent(new Event("input"));
+  return cells();
+}
+
+/** By how many pixels the page, with every table unfolded, is wider than the screen. */
+export async function overflow(width) {
+  for (const chart of charts()) await show(chart);
+  frame.width = width;
+  const fits = (plot) => one(".main-svg", plot).clientWidth <= width;
+  await until(() => all(".js-plotly-plot").every(fits));
+  for (const block of all("details")) block.open = true;
+  const { scrollWidth, clientWidth } = frame.contentDocument.documentElement;
+  return scrollWidth - clientWidth;
+}
+
+export async function plantFaults() {
+  one("main").insertAdjacentHTML("beforeend", '<img src="x" onerror="alert(1); missing()">');
+  await until(() => frame.contentWindow.faults.length >= 3);
+  one("img").remove();
+  return takeFaults();
+}
