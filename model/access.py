@@ -22,11 +22,11 @@ _ADDRESS = re.compile(
 
 
 class Access(NamedTuple):
-    """The address is base + offset + (index << shift). Registers have Unicorn's numbers, or 0."""
+    """The address is base + offset + (indexer << shift). Registers have Unicorn's numbers, or 0."""
 
     offset: int = 0
     base: int = 0
-    index: int = 0
+    indexer: int = 0
     bytes: int = 0
     shift: int = 0
     extend: int = WHOLE

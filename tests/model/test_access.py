@@ -30,7 +30,7 @@ def test_every_form_of_access(a72, tmp_path):
     def before(uc, pc, size, _):
         op = instruction_at(image, (pc - image.code_base) // 4)
         access = access_of(op)
-        base, index = (uc.reg_read(each) if each else 0 for each in (access.base, access.index))
+        base, index = (uc.reg_read(each) if each else 0 for each in (access.base, access.indexer))
         low = index % 2**32
         index = {UNSIGNED: low, SIGNED: (low ^ 2**31) - 2**31}.get(access.extend, index)
         start = base + access.offset + (index << access.shift)
