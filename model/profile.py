@@ -9,6 +9,8 @@ from kemrank.model.image import Ranges
 from kemrank.model.pipeline import Trace
 
 FOLDERS = ("common", "polymul", "schemes", "harness")
+# NTRU's products of low precision are the same whichever multiplier an id names.
+COUNTED_AS = {"polymul/narrow": "schemes"}
 
 
 def _by_name(trace: Trace, ranges: Ranges) -> Counter[str]:
@@ -38,9 +40,15 @@ def by_folder(trace: Trace) -> Counter[str]:
     return cycles
 
 
+def top_of(folder: str) -> str:
+    """The top-level folder whose share includes this one."""
+    parts = folder.split("/")
+    return COUNTED_AS.get("/".join(parts[:2]), parts[0])
+
+
 def share(trace: Trace, top: str) -> float:
-    """The fraction of the cycles spent in code from one top-level folder."""
-    inside = sum(n for folder, n in by_folder(trace).items() if folder.split("/")[0] == top)
+    """The fraction of the cycles that count under one top-level folder."""
+    inside = sum(n for folder, n in by_folder(trace).items() if top_of(folder) == top)
     return inside / trace.cycles
 
 

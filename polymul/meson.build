@@ -12,8 +12,9 @@ endforeach
 # Sets `kyber_domain_sources`, per ISA: what every multiplier of Kyber's ring relies on.
 subdir('kyber_domain')
 
-# Sets `toeplitz`: the generator that `tmvp` shares with NTRU.
+# Sets `toeplitz`: the generator that `tmvp` shares with narrow/.
 subdir('tmvp/generate')
+subdir('narrow')
 
 # A strategy's folder has a strategy.toml, and sets `strategy`, a dictionary with these keys:
 #   sources  {family or ring: {ISA: sources}}, which define the table KR_RING_NAME(<strategy>)

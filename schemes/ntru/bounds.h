@@ -65,6 +65,10 @@ NTRU_CHECKED(multiply_mod_3,
              (out, a, b), has_trits(a, KR_N) && has_trits(b, KR_N), is_ternary(out))
 NTRU_CHECKED(invert_mod_3, (struct ntru_ternary *out, const struct ntru_ternary *a), (out, a),
              is_ternary(a), is_ternary(out))
+NTRU_CHECKED(invert_mod_2, (struct ntru_bytes *out, const struct ntru_bytes *a), (out, a),
+             kr_range_s8(a->c + KR_N, KR_PADDED - KR_N, 0, 0),
+             kr_range_s8(out->c, NTRU_DEGREE, 0, 1) &&
+                 kr_range_s8(out->c + NTRU_DEGREE, KR_PADDED - NTRU_DEGREE, 0, 0))
 NTRU_CHECKED(start_inverse, (struct ntru_poly *v, const struct ntru_poly *a), (v, a),
              is_poly(a), is_poly(v))
 NTRU_CHECKED(finish_inverse, (struct ntru_poly *v, const struct ntru_poly *av), (v, av),
@@ -121,6 +125,8 @@ static inline uint32_t checked_narrow(struct ntru_ternary *out, const struct ntr
 #define ntru_multiply_mod_3 checked_multiply_mod_3
 #undef ntru_invert_mod_3
 #define ntru_invert_mod_3 checked_invert_mod_3
+#undef ntru_invert_mod_2
+#define ntru_invert_mod_2 checked_invert_mod_2
 #undef ntru_start_inverse
 #define ntru_start_inverse checked_start_inverse
 #undef ntru_finish_inverse

@@ -23,8 +23,6 @@ foreach name, set : sets
   ntru_headers += {name: {'neon': tables + kernels, 'x86': tables, 'wasm': tables}}
 endforeach
 
-subdir('bytes')
-
 vector_sources = files(
   'kem.c',
   'vector/invert_mod_2.c',
@@ -37,7 +35,7 @@ vector_sources = files(
   'vector/sample.c',
 )
 
-v128_sources = files('v128/divsteps.c', 'v128/fixed_type.c')
+neon_wasm_sources = files('neon_wasm/divsteps.c', 'neon_wasm/fixed_type.c')
 
 family = {
   'headers': ntru_headers,
@@ -55,8 +53,8 @@ family = {
       'ref/sort.c',
       'ref/trits.c',
     ),
-    'neon': vector_sources + files('neon/binary.c', 'neon/sort.c', 'neon/trits.c') + v128_sources,
-    'wasm': vector_sources + files('wasm/binary.c', 'wasm/sort.c', 'wasm/trits.c') + v128_sources,
+    'neon': vector_sources + files('neon/binary.c', 'neon/sort.c', 'neon/trits.c') + neon_wasm_sources,
+    'wasm': vector_sources + files('wasm/binary.c', 'wasm/sort.c', 'wasm/trits.c') + neon_wasm_sources,
     'x86': vector_sources + files(
       'x86/binary.c',
       'x86/carryless.c',

@@ -52,7 +52,7 @@ def inline(qemu, library):
             texts[str(source)] = subprocess.check_output(command, cwd=folder, text=True)
     found = {s[1:]: s for origin, text in texts.items() for s in statements(origin, text)}
     origins = " ".join(s.origin for s in found.values())
-    assert all(name in origins for name in ("toom/", "tmvp/", "ntru/bytes/", "polymul/ntt/"))
+    assert all(name in origins for name in ("toom/", "tmvp/", "narrow/", "polymul/ntt/"))
     return list(found.values())
 
 

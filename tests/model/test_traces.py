@@ -18,6 +18,7 @@ QUICK_SETS = ("kyber512", "kyber768-90s", "ml-kem-1024", "saber", "ntru-hps20485
 CORES = {"ref": "a72", "neon": "a72", "neon-aes": "m1", "neon-rdm": "m1", "neon-sha3": "m1"}
 MULTIPLY = re.compile(r"[su]?(q?r?d?mul|ml[as]|madd|msub|qr?dml[as])")
 STACK_LIMIT = 96 * 1024
+SERVICES = ("kyber_domain", "narrow")
 
 
 @pytest.fixture(scope="module")
@@ -51,10 +52,10 @@ def entries(request, m1):
 
 def strategy_of_each_instruction(trace):
     """The strategy's folder, or "" outside all of them. Kyber's key format needs the transforms of
-    kyber_domain/ whatever multiplies."""
+    kyber_domain/ whatever multiplies, and NTRU needs narrow/."""
     sources = trace.image.sources
     folders = [[*profile.folder_of(name).split("/"), ""] for name in sources.names]
-    names = [f[1] if f[0] == "polymul" and f[1] != "kyber_domain" else "" for f in folders]
+    names = [f[1] if f[0] == "polymul" and f[1] not in SERVICES else "" for f in folders]
     return np.array(names)[sources.find(trace.addresses)]
 
 
@@ -99,6 +100,13 @@ def test_the_default_multiplier_is_the_fastest_or_ties(entries, trace, backend):
         if entry.backend == backend
     ]
     assert cycles[0] <= 1.05 * min(cycles)
+
+
+def test_ntru_multiplies_only_in_its_named_multiplier(trace):
+    keygen = trace("ntru-hps2048509/neon/tmvp", "keygen")
+    cycles = profile.by_folder(keygen)
+    assert cycles["polymul/narrow/neon"] > keygen.cycles / 10
+    assert profile.share(keygen, "polymul") == cycles["polymul/tmvp/neon"] / keygen.cycles
 
 
 def test_planted_aliases_are_caught(trace):

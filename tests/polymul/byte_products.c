@@ -1,4 +1,4 @@
-/* Holds NTRU's products of low precision (schemes/ntru/bytes/product.h) to a plain loop.
+/* Holds NTRU's products of low precision (polymul/narrow/narrow.h) to a plain loop.
  *
  * Meson defines ROWS as ROW(ring, back end, features) for each build of them. */
 #include "common/cpu.h"

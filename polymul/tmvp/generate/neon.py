@@ -13,7 +13,7 @@ from .formats import Bytes, Trits, Words
 from .kernels import Passes, multiply
 from .plans import Plan, plan_of
 
-CARRIED_TRITS = 4  # a limb, by which schemes/ntru/bytes/trits.c starts early
+CARRIED_TRITS = 4  # a limb, by which polymul/narrow/neon/trits.c starts early
 
 
 def blocks(pointer: str, count: int, stride: int) -> list[Address]:
@@ -126,7 +126,7 @@ static KR_NOINLINE void {name}(uint8_t *c, const uint8_t *a, const uint8_t *t)
 
 
 def byte_products(core: str, n: int) -> list[str]:
-    """For schemes/ntru/bytes/bytes.c. Plans with the same inner splits share their kernel."""
+    """For polymul/narrow/neon/bytes.c. Plans with the same inner splits share their kernel."""
     kernels: dict[str, Kernel] = {}
     products, rows, side = [], "", 0
     for bits, chain in sorted(chains.BYTES[n].items()):
@@ -146,7 +146,7 @@ def byte_products(core: str, n: int) -> list[str]:
 
 
 def trit_product(core: str, n: int) -> list[str]:
-    """For schemes/ntru/bytes/trits.c."""
+    """For polymul/narrow/neon/trits.c."""
     plan = plan_of(chains.TRITS[n], n + CARRIED_TRITS - 1, Trits(), core)
     kernel = children_product("multiply", plan)
     product = padded_product("product", plan, kernel)

@@ -16,7 +16,7 @@ from .arithmetic import Arithmetic, Value
 
 WIDTHS = (256, 512, 128)
 WORD_BITS = 16
-MOST_BYTE_BITS = 7  # that schemes/ntru/bytes/product.h promises
+MOST_BYTE_BITS = 7  # that polymul/narrow/narrow.h promises
 OPERATORS = {"add": "{} + {}", "sub": "{} - {}"}
 
 
@@ -144,10 +144,10 @@ def multiplier(n: int, log_q: int) -> list[str]:
 
 
 def byte_product(n: int) -> list[str]:
-    """For schemes/ntru/bytes/pairs_bytes.c."""
+    """For polymul/narrow/x86_wasm/bytes.c."""
     return for_each_width(chains.PAIRS_BYTES[n], n, MOST_BYTE_BITS)
 
 
 def trit_product(n: int) -> list[str]:
-    """For schemes/ntru/bytes/pairs_trits.c: enough bits for any sum of n products of trits."""
+    """For polymul/narrow/x86_wasm/trits.c: enough bits for any sum of n products of trits."""
     return for_each_width(chains.PAIRS_TRITS[n], n, (2 * n).bit_length())

@@ -1,4 +1,4 @@
-"""The steps of v128/divsteps.c on NEON, whose state only just fits the registers.
+"""The steps of neon_wasm/divsteps.c on NEON, whose state only just fits the registers.
 
 That file explains a step, and its `struct state` gives the order of the words. Here the factor c is
 minus the ratio of the constant terms, so a step adds c*f to g.

@@ -1,5 +1,5 @@
 /* Polynomials modulo (2, x^n - 1): conversions and carry-less products. */
-#include "schemes/ntru/v128/binary.h"
+#include "schemes/ntru/neon_wasm/binary.h"
 
 void ntru_to_bits(struct ntru_bits *out, const struct ntru_bytes *a)
 {

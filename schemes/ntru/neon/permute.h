@@ -2,8 +2,8 @@
 #ifndef KR_NTRU_NEON_PERMUTE_H
 #define KR_NTRU_NEON_PERMUTE_H
 
+#include "schemes/ntru/vector/arithmetic.h"
 #include "schemes/ntru/vector/chain.h"
-#include "schemes/ntru/vector/lanes.h"
 
 #define VECTORS NTRU_HALF_VECTORS
 

@@ -1,6 +1,6 @@
 /* Ternary polynomials as five base-3 digits a byte. Both directions work on 16 bytes at a time, and
  * let the last 16 overlap those before. */
-#include "schemes/ntru/vector/lanes.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 #define DIGITS 5
 #define LAST_VECTOR (NTRU_TRIT_BYTES - KR_LANES8)
@@ -31,7 +31,7 @@ KR_INLINE void pack_vector(uint8_t *bytes, const struct ntru_ternary *a, ptrdiff
     KR_UNROLL
     for (ptrdiff_t pair = 0; pair < 8; pair++) {
         const kr_u8v digits = load_from(a, DIGITS * (i + 2 * pair) - LEAD, near_edge);
-        x[pair] = min_u8(digits, kr_splat_u8(2)) * weights;
+        x[pair] = kr_min_u8(digits, kr_splat_u8(2)) * weights;
     }
     const kr_u8v low = vpaddq_u8(vpaddq_u8(x[0], x[1]), vpaddq_u8(x[2], x[3]));
     const kr_u8v high = vpaddq_u8(vpaddq_u8(x[4], x[5]), vpaddq_u8(x[6], x[7]));
@@ -50,11 +50,11 @@ void ntru_pack_trits(uint8_t bytes[restrict NTRU_TRIT_BYTES], const struct ntru_
  * (b + 19) * 1752 / 2^15 is close enough to give the right digits of all 243 values. */
 KR_INLINE kr_u8v to_fractions(kr_u8v bytes)
 {
-    const kr_u8v b = min_u8(bytes, bytes - 243);
+    const kr_u8v b = kr_min_u8(bytes, bytes - 243);
     const kr_s16v ratio = kr_splat_s16(1752), bias = kr_splat_s16(19);
     const kr_s16v low = (kr_s16v)vaddw_u8((kr_u16v)bias, vget_low_u8(b));
     const kr_s16v high = (kr_s16v)vaddw_high_u8((kr_u16v)bias, b);
-    return b + low_bytes((kr_u16v)vqdmulhq_s16(low, ratio), (kr_u16v)vqdmulhq_s16(high, ratio));
+    return b + kr_low_bytes((kr_u16v)vqdmulhq_s16(low, ratio), (kr_u16v)vqdmulhq_s16(high, ratio));
 }
 
 /* Multiplying a fraction by 3 drops its first digit, which says in which third it lies. */

@@ -10,8 +10,8 @@
  *     D_t^2 * D_j = D_(2t+j) + D_(2t-j) - D_j
  * For j = 0 the basis has 1 in place of D_0, and the reflected terms D_(t-j), D_(2t-j) drop out. */
 #include "schemes/ntru/header.h"
+#include "schemes/ntru/vector/arithmetic.h"
 #include "schemes/ntru/vector/divsteps.h"
-#include "schemes/ntru/vector/lanes.h"
 
 #define HALF NTRU_HALF_DEGREE
 #define TERMS 729
@@ -36,7 +36,7 @@ KR_INLINE void add_terms(int16_t *p, int16_t x, const int16_t *same, int16_t y,
 {
     const size_t rest = t - ((t - 1) & (KR_LANES16 - 1));
     for (size_t j = 1; j < rest; j += KR_LANES16) {
-        const kr_s16v m = reverse_s16(kr_load_s16(&mirror[t - j - (KR_LANES16 - 1)]));
+        const kr_s16v m = kr_reverse_s16(kr_load_s16(&mirror[t - j - (KR_LANES16 - 1)]));
         kr_store_s16(&p[j], kr_load_s16(&p[j]) + x * kr_load_s16(&same[j]) + y * m);
     }
     for (size_t j = rest; j < t; j++)
@@ -89,7 +89,7 @@ KR_INLINE void reverse(int8_t *restrict out, const int8_t *restrict in, size_t c
 {
     for (size_t next = 0; next < count; next += KR_LANES8) {
         const size_t i = next < count - KR_LANES8 ? next : count - KR_LANES8;
-        kr_store_s8(&out[i], reverse_s8(kr_load_s8(&in[count - KR_LANES8 - i])));
+        kr_store_s8(&out[i], kr_reverse_s8(kr_load_s8(&in[count - KR_LANES8 - i])));
     }
 }
 

@@ -1,6 +1,6 @@
 /* Reduction and multiplication modulo (3, Phi). */
-#include "schemes/ntru/bytes/bounds.h"
-#include "schemes/ntru/vector/lanes.h"
+#include "polymul/narrow/bounds.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 /* The centred value plus q/2, an offset that cancels in a difference. */
 KR_INLINE kr_s16v offset_centred(kr_s16v x)
@@ -22,7 +22,7 @@ void ntru_reduce_mod_3(struct ntru_ternary *restrict out, const struct ntru_poly
 void ntru_multiply_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a,
                          const struct ntru_ternary *b)
 {
-    ntru_multiply_trits(out->c, a->c, b->c);
+    kr_multiply_trits(out->c, a->c, b->c);
 
     const kr_s8v last = kr_splat_s8(out->c[KR_N - 1]);
     FOR_EACH_VECTOR (i, KR_LANES8)
@@ -32,5 +32,5 @@ void ntru_multiply_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a,
 
 size_t ntru_multiply_mod_3_stack(void)
 {
-    return ntru_multiply_trits_stack;
+    return kr_multiply_trits_stack;
 }

@@ -1,13 +1,13 @@
 /* Linear maps modulo q. Lanes wrap modulo 2^16, which q divides. */
 #include "common/ct.h"
-#include "schemes/ntru/vector/lanes.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 void ntru_widen(struct ntru_poly *restrict out, const struct ntru_ternary *restrict a)
 {
     FOR_EACH_VECTOR (i, KR_LANES8) {
         const kr_s8v x = kr_load_s8(&a->c[i]);
-        kr_store_s16(&out->c[i], widen(x, false));
-        kr_store_s16(&out->c[i + KR_LANES16], widen(x, true));
+        kr_store_s16(&out->c[i], kr_widen(x, false));
+        kr_store_s16(&out->c[i + KR_LANES16], kr_widen(x, true));
     }
 }
 
@@ -18,10 +18,10 @@ uint32_t ntru_narrow(struct ntru_ternary *restrict out, const struct ntru_poly *
     FOR_EACH_VECTOR (i, KR_LANES8) {
         const kr_u16v first = (kr_load_u16(&a->c[i]) + 1) & (KR_Q - 1);
         const kr_u16v second = (kr_load_u16(&a->c[i + KR_LANES16]) + 1) & (KR_Q - 1);
-        largest = max_u16(largest, max_u16(first, second));
-        kr_store_u8(&out->c[i], min_u8(low_bytes(first, second), kr_splat_u8(2)) - 1);
+        largest = kr_max_u16(largest, kr_max_u16(first, second));
+        kr_store_u8(&out->c[i], kr_min_u8(kr_low_bytes(first, second), kr_splat_u8(2)) - 1);
     }
-    return kr_mask_nonzero(max_lane((kr_u16v)(largest > 2)));
+    return kr_mask_nonzero(kr_max_lane((kr_u16v)(largest > 2)));
 }
 
 void ntru_reduce_mod_phi(struct ntru_poly *a)
@@ -38,7 +38,7 @@ void ntru_times_g_factor(struct ntru_poly *a)
     kr_u16v previous = kr_splat_u16((uint16_t)a->c[KR_N - 1]);
     FOR_EACH_VECTOR (i, KR_LANES16) {
         const kr_u16v x = kr_load_u16(&a->c[i]);
-        kr_store_u16(&a->c[i], 3 * (shift_in_u16(previous, x) - x));
+        kr_store_u16(&a->c[i], 3 * (kr_shift_in_u16(previous, x) - x));
         previous = x;
     }
     a->c[KR_N] = 0;

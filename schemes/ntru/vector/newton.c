@@ -4,9 +4,9 @@
  * keeps two terms. But modulo 2, e^2 is just e(x^2), so the same two products give 2k + 1 bits
  * here. So half of q's bits, rounded down, suffice before the last step. The precision goes 1, 3,
  * then 6 or 7; or 1, 2, 5, whose first step needs its second product only modulo 2. */
-#include "schemes/ntru/bytes/bounds.h"
+#include "polymul/narrow/bounds.h"
+#include "schemes/ntru/vector/arithmetic.h"
 #include "schemes/ntru/vector/binary.h"
-#include "schemes/ntru/vector/lanes.h"
 
 #define START_BITS (KR_LOG_Q / 2)
 _Static_assert(START_BITS >= 5 && KR_LOG_Q - START_BITS <= 7, "no chain of steps for this q");
@@ -15,7 +15,7 @@ static void to_bytes(struct ntru_bytes *restrict out, const struct ntru_poly *re
 {
     FOR_EACH_VECTOR (i, KR_LANES8)
         kr_store_u8(&out->c[i],
-                    low_bytes(kr_load_u16(&a->c[i]), kr_load_u16(&a->c[i + KR_LANES16])));
+                    kr_low_bytes(kr_load_u16(&a->c[i]), kr_load_u16(&a->c[i + KR_LANES16])));
 }
 
 /* e = (1 - av) / 2^bits, reduced modulo Phi. The division is exact, so the shift drops the 1 that
@@ -36,9 +36,10 @@ static void add_square(struct ntru_bytes *restrict out, const struct ntru_bytes 
     FOR_EACH_VECTOR (i, 32) {
         KR_UNROLL
         for (size_t j = 0; KR_LANES8 * j < 32; j++) {
-            const kr_u8v square = interleave(&e->c[i >> 1], &e->c[(KR_N + 1 + i) >> 1], j);
+            const kr_u8v square = kr_interleave(&e->c[i >> 1], &e->c[(KR_N + 1 + i) >> 1], j);
             const size_t first = i + KR_LANES8 * j;
-            kr_store_u8(&out->c[first], kr_load_u8(&e->c[first]) + MULTIPLY_BYTES(scale, square));
+            kr_store_u8(&out->c[first],
+                        kr_load_u8(&e->c[first]) + KR_MULTIPLY_BYTES(scale, square));
         }
     }
     ZERO_FROM(out->c, KR_N);
@@ -52,7 +53,7 @@ KR_INLINE void find_correction(struct ntru_bytes *out, const struct ntru_bytes *
         add_square(out, e, from);
         e = out;
     }
-    ntru_multiply_bytes(out->c, e->c, v->c, to - from);
+    kr_multiply_bytes(out->c, e->c, v->c, to - from);
 }
 
 KR_INLINE void correct(struct ntru_bytes *v, const struct ntru_bytes *correction, int bits)
@@ -67,7 +68,7 @@ KR_INLINE void add_second_bit(struct ntru_bytes *v, const struct ntru_bytes *a)
     struct ntru_bytes t;
     struct ntru_bits v_bits, e_bits;
 
-    ntru_multiply_bytes(t.c, a->c, v->c, 2);
+    kr_multiply_bytes(t.c, a->c, v->c, 2);
     find_error(&t, &t, 1);
     ntru_to_bits(&v_bits, v);
     ntru_to_bits(&e_bits, &t);
@@ -80,7 +81,7 @@ KR_INLINE void refine(struct ntru_bytes *v, const struct ntru_bytes *a, int from
 {
     struct ntru_bytes e, correction;
 
-    ntru_multiply_bytes(e.c, a->c, v->c, to);
+    kr_multiply_bytes(e.c, a->c, v->c, to);
     find_error(&e, &e, from);
     find_correction(&correction, v, &e, from, to);
     correct(v, &correction, from);
@@ -100,7 +101,7 @@ void ntru_start_inverse(struct ntru_poly *v, const struct ntru_poly *a)
     refine(&inverse, &low, START_BITS / 2, START_BITS);
 
     FOR_EACH_VECTOR (i, KR_LANES16)
-        kr_store_u16(&v->c[i], load_wide(&inverse.c[i]));
+        kr_store_u16(&v->c[i], kr_load_wide(&inverse.c[i]));
 }
 
 void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av)
@@ -109,16 +110,17 @@ void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av)
 
     const kr_u16v last = kr_splat_u16((uint16_t)av->c[KR_N - 1]) + 1;
     FOR_EACH_VECTOR (i, KR_LANES16)
-        store_narrow(&e.c[i], (last - kr_load_u16(&av->c[i])) >> START_BITS);
+        kr_store_narrow(&e.c[i], (last - kr_load_u16(&av->c[i])) >> START_BITS);
     ZERO_FROM(e.c, KR_N);
 
     to_bytes(&low, v);
     find_correction(&correction, &low, &e, START_BITS, KR_LOG_Q);
     FOR_EACH_VECTOR (i, KR_LANES16)
-        kr_store_u16(&v->c[i], kr_load_u16(&v->c[i]) + LOAD_SHIFTED(&correction.c[i], START_BITS));
+        kr_store_u16(&v->c[i],
+                     kr_load_u16(&v->c[i]) + KR_LOAD_SHIFTED(&correction.c[i], START_BITS));
 }
 
 size_t ntru_inverse_stack(void)
 {
-    return 5 * sizeof(struct ntru_bytes) + ntru_multiply_bytes_stack;
+    return 5 * sizeof(struct ntru_bytes) + kr_multiply_bytes_stack;
 }

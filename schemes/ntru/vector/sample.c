@@ -1,11 +1,11 @@
 /* The samplers Iid and IidPlus, and the test for FixedType's weights. */
 #include "common/ct.h"
-#include "schemes/ntru/vector/lanes.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 /* Residue 0 lands in 0..85, residue 2 in 86..170 and residue 1 above. */
 KR_INLINE void sample_vector(int8_t *out, const uint8_t *bytes)
 {
-    const kr_u8v y = MULTIPLY_BYTES(kr_load_u8(bytes), INVERSE_OF_3);
+    const kr_u8v y = KR_MULTIPLY_BYTES(kr_load_u8(bytes), INVERSE_OF_3);
     const kr_s8v is_one = (kr_s8v)(y >= INVERSE_OF_3);
     kr_store_s8(out, (kr_s8v)(y > UINT8_MAX / 3) - is_one - is_one);
 }
@@ -31,11 +31,11 @@ void ntru_correlate(struct ntru_ternary *a)
     kr_s8v sums = kr_splat_s8(0), previous = sums;
     FOR_EACH_VECTOR (i, KR_LANES8) {
         const kr_s8v current = kr_load_s8(&a->c[i]);
-        sums += MULTIPLY_BYTES(current, shift_in_s8(previous, current));
+        sums += KR_MULTIPLY_BYTES(current, kr_shift_in_s8(previous, current));
         previous = current;
     }
 
-    const kr_s8v negate = (kr_s8v)((kr_s16v)(kr_splat_s16(sum_lanes(sums)) < 0) & 0xff);
+    const kr_s8v negate = (kr_s8v)((kr_s16v)(kr_splat_s16(kr_sum_lanes(sums)) < 0) & 0xff);
     FOR_EACH_VECTOR (i, KR_LANES8)
         kr_store_s8(&a->c[i], (kr_load_s8(&a->c[i]) ^ negate) - negate);
 }
@@ -50,8 +50,8 @@ uint32_t ntru_not_fixed_type(const struct ntru_ternary *a)
         sums += x;
         weights += x & 1;
     }
-    const int excess = sum_lanes(weights) - 2 * NTRU_HALF_WEIGHT;
-    return kr_mask_nonzero((uint32_t)(sum_lanes(sums) | excess));
+    const int excess = kr_sum_lanes(weights) - 2 * NTRU_HALF_WEIGHT;
+    return kr_mask_nonzero((uint32_t)(kr_sum_lanes(sums) | excess));
 }
 
 #endif

@@ -1,5 +1,5 @@
 /* Polynomials modulo (2, x^n - 1): conversions and carry-less products. */
-#include "schemes/ntru/v128/binary.h"
+#include "schemes/ntru/neon_wasm/binary.h"
 
 void ntru_to_bits(struct ntru_bits *out, const struct ntru_bytes *a)
 {
@@ -16,7 +16,7 @@ void ntru_from_bits(struct ntru_bytes *out, const struct ntru_bits *a)
     FOR_EACH_VECTOR (i, KR_LANES8) {
         const kr_u8v bits = (kr_u8v)wasm_v128_load16_splat((const uint8_t *)a->words + (i >> 3));
         const kr_u8v x = kr_look_up(bits, KR_BYTE_NUMBERS >> 3);
-        kr_store_u8(&out->c[i], min_u8(x & bit_of_lane, kr_splat_u8(1)) ^ last);
+        kr_store_u8(&out->c[i], kr_min_u8(x & bit_of_lane, kr_splat_u8(1)) ^ last);
     }
     ZERO_FROM(out->c, KR_N);
 }
@@ -25,7 +25,7 @@ KR_INLINE kr_u8v reverse_bits(kr_u8v x)
 {
     const kr_u8v nibbles = {0, 8, 4, 12, 2, 10, 6, 14, 1, 9, 5, 13, 3, 11, 7, 15};
     x = kr_look_up(nibbles << 4, x & 15) | kr_look_up(nibbles, x >> 4);
-    return (kr_u8v)reverse_s8((kr_s8v)x);
+    return (kr_u8v)kr_reverse_s8((kr_s8v)x);
 }
 
 /* Wasm has no carry-less product. Each bit of `b` masks one window of the two periods, and the sum

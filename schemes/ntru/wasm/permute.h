@@ -2,8 +2,8 @@
 #ifndef KR_NTRU_WASM_PERMUTE_H
 #define KR_NTRU_WASM_PERMUTE_H
 
+#include "schemes/ntru/vector/arithmetic.h"
 #include "schemes/ntru/vector/chain.h"
-#include "schemes/ntru/vector/lanes.h"
 
 /* In: both below n. Out: their sum modulo n. */
 KR_INLINE kr_u16v add_mod_n(kr_u16v x, kr_u16v y)
@@ -35,8 +35,8 @@ static void permute(struct ntru_bits *out, const struct ntru_bits *a, size_t lin
     for (size_t i = 0; i < NTRU_HALF_BITS; i += KR_LANES8) {
         const kr_u16v second = add_mod_n(first, step);
         const kr_u16v low = in_first_half(first), high = in_first_half(second);
-        const kr_u8v index = low_bytes(low >> 3, high >> 3);
-        const kr_u8v mask = kr_look_up(bit_masks, low_bytes(low, high) & 7);
+        const kr_u8v index = kr_low_bytes(low >> 3, high >> 3);
+        const kr_u8v mask = kr_look_up(bit_masks, kr_low_bytes(low, high) & 7);
         kr_u8v bytes = kr_splat_u8(0);
         KR_UNROLL
         for (size_t part = 0; part < NTRU_HALF_VECTORS; part++)

@@ -14,7 +14,7 @@
 #if !NTRU_HRSS
 
 #define BLOCKS 16
-#include "schemes/ntru/vector/merges.h"
+#include "schemes/ntru/x86_wasm/merges.h"
 
 /* Zipping rotates the bits of a word's place, so each bit of its lane in turn selects its row. */
 KR_INLINE void zip(kr_s32v *x, kr_s32v *y)

@@ -1,6 +1,6 @@
 /* Ternary polynomials as five base-3 digits a byte. Both directions work on 16 bytes at a time, and
  * let the last 16 overlap those before. */
-#include "schemes/ntru/vector/lanes.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 #define DIGITS 5
 #define LAST_VECTOR (NTRU_TRIT_BYTES - KR_LANES8)
@@ -36,7 +36,7 @@ KR_INLINE void pack_vector(uint8_t *bytes, const int8_t *coefficients)
         KR_UNROLL
         for (size_t i = 0; i < DIGITS * KR_LANES8; i += KR_LANES8)
             x |= kr_look_up(kr_load_u8(coefficients + i), index - (uint8_t)i);
-        sum = MULTIPLY_BYTES(sum, 3) + min_u8(x, kr_splat_u8(2));
+        sum = KR_MULTIPLY_BYTES(sum, 3) + kr_min_u8(x, kr_splat_u8(2));
     }
     kr_store_u8(bytes, sum);
 }

@@ -1,6 +1,6 @@
 /* Polynomials modulo (2, x^n - 1): conversions and reflection. */
 #include "schemes/ntru/x86/binary.h"
-#include "schemes/ntru/vector/lanes.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 void ntru_to_bits(struct ntru_bits *out, const struct ntru_bytes *a)
 {
@@ -20,7 +20,7 @@ void ntru_from_bits(struct ntru_bytes *out, const struct ntru_bits *a)
         uint32_t bits;
         memcpy(&bits, (const uint8_t *)a->words + (i >> 3), sizeof bits);
         const kr_xv x = _mm256_shuffle_epi8((kr_xv)kr_splat_u32(bits), (kr_xv)byte_of_lane);
-        kr_store_u8(&out->c[i], min_u8((kr_u8v)x & bit_of_lane, kr_splat_u8(1)) ^ last);
+        kr_store_u8(&out->c[i], kr_min_u8((kr_u8v)x & bit_of_lane, kr_splat_u8(1)) ^ last);
     }
     ZERO_FROM(out->c, KR_N);
 }

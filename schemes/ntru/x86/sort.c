@@ -13,7 +13,7 @@
 #if !NTRU_HRSS
 
 #define BLOCKS 8
-#include "schemes/ntru/vector/merges.h"
+#include "schemes/ntru/x86_wasm/merges.h"
 
 /* Interleaves two rows within each group of lanes. x gets the first half of each result. */
 KR_INLINE void zip(kr_s32v *x, kr_s32v *y, int group)

@@ -1,6 +1,6 @@
 /* Ternary polynomials as five base-3 digits a byte. Both directions work on 32 bytes at a time, 16
  * in each half of a vector, and let the last 32 overlap those before. */
-#include "schemes/ntru/vector/lanes.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 #define DIGITS 5
 #define HALF_DIGITS (DIGITS * 16)
@@ -20,7 +20,7 @@ KR_INLINE kr_xv load_digits(const int8_t *coefficients)
 {
     const kr_xv x =
         _mm256_loadu2_m128i((const void *)(coefficients + HALF_DIGITS), (const void *)coefficients);
-    return (kr_xv)min_u8((kr_u8v)x, kr_splat_u8(2));
+    return (kr_xv)kr_min_u8((kr_u8v)x, kr_splat_u8(2));
 }
 
 /* The weights of a lane's four digits. The first is a byte's lowest digit or its highest. */
@@ -71,8 +71,8 @@ KR_INLINE kr_xv unpack_eight(kr_xv packed, size_t first)
 {
     static const uint16_t indices[] = {EIGHTY(WIDE_BYTE)}, reciprocals[] = {EIGHTY(RECIPROCAL)};
     const kr_xv fraction =
-        _mm256_mullo_epi16(shuffle(packed, load_half(&indices[first])),
-                           _mm256_broadcastsi128_si256(load_half(&reciprocals[first])));
+        _mm256_mullo_epi16(shuffle(packed, kr_load_half(&indices[first])),
+                           _mm256_broadcastsi128_si256(kr_load_half(&reciprocals[first])));
     return _mm256_mulhi_epu16(fraction, _mm256_set1_epi16(3));
 }
 

@@ -2,8 +2,8 @@
  *
  * Neither can multiply within byte lanes, and vpmaddubsw is exact in only seven bits, which would
  * leave Toom-Cook none to lose. Words leave it many. Include a generated header first. */
-#ifndef KR_NTRU_BYTES_PAIRS_H
-#define KR_NTRU_BYTES_PAIRS_H
+#ifndef KR_NARROW_WORDS_H
+#define KR_NARROW_WORDS_H
 
 #include "common/vector/vector.h"
 

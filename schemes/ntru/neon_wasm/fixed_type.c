@@ -1,6 +1,6 @@
 /* The sampler FixedType. */
 #include "schemes/ntru/sort.h"
-#include "schemes/ntru/vector/lanes.h"
+#include "schemes/ntru/vector/arithmetic.h"
 
 #if !NTRU_HRSS
 
@@ -48,8 +48,8 @@ KR_INLINE kr_u8v coefficients_of(kr_u8v digits)
 /* The low bytes of the sorted words at 16 places. */
 KR_INLINE kr_u8v narrow_places(const int32_t *words)
 {
-    return low_bytes(vtrn1q_u16(kr_load_u16(words), kr_load_u16(words + 4)),
-                     vtrn1q_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
+    return kr_low_bytes(vtrn1q_u16(kr_load_u16(words), kr_load_u16(words + 4)),
+                        vtrn1q_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
 }
 
 KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words)
@@ -68,8 +68,8 @@ KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words)
 /* The low bytes of four rows of sorted words, row by row. */
 KR_INLINE kr_u8v narrow_rows(const int32_t *words)
 {
-    return low_bytes(kr_unzip_even_u16(kr_load_u16(words), kr_load_u16(words + 4)),
-                     kr_unzip_even_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
+    return kr_low_bytes(kr_unzip_even_u16(kr_load_u16(words), kr_load_u16(words + 4)),
+                        kr_unzip_even_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
 }
 
 KR_INLINE kr_u8v unzip(kr_u8v a, kr_u8v b, bool odd)

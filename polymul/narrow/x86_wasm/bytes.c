@@ -1,13 +1,13 @@
 /* Products modulo a small power of two on x86 and Wasm. One chain of splits serves all widths. */
 #include "common/vector/vector.h"
+#include "polymul/narrow/narrow.h"
 #include "polymul/tmvp/header.h"
-#include "schemes/ntru/bytes/product.h"
 
 #include TMVP_HEADER(pairs_bytes)
 
-#include "schemes/ntru/bytes/pairs.h"
+#include "polymul/narrow/x86_wasm/words.h"
 
-void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
+void kr_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
 {
     KR_ALIGNED int16_t c[KR_PADDED];
 
@@ -16,4 +16,4 @@ void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsig
     narrow(out, c);
 }
 
-const size_t ntru_multiply_bytes_stack = PRODUCT_STACK;
+const size_t kr_multiply_bytes_stack = PRODUCT_STACK;

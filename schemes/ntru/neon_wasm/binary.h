@@ -1,9 +1,9 @@
 /* What NEON and Wasm share of vector/binary.h. The one source of each includes this. */
-#ifndef KR_NTRU_V128_BINARY_H
-#define KR_NTRU_V128_BINARY_H
+#ifndef KR_NTRU_NEON_WASM_BINARY_H
+#define KR_NTRU_NEON_WASM_BINARY_H
 
+#include "schemes/ntru/vector/arithmetic.h"
 #include "schemes/ntru/vector/binary.h"
-#include "schemes/ntru/vector/lanes.h"
 
 /* The back end defines these two. The first reverses all 128 bits. */
 KR_INLINE kr_u8v reverse_bits(kr_u8v x);

@@ -2,24 +2,24 @@
  *
  * Polynomials are arrays of KR_PADDED bytes whose entries from n on are zero, in operands and in
  * results. A result may be one of the operands. */
-#ifndef KR_NTRU_BYTES_PRODUCT_H
-#define KR_NTRU_BYTES_PRODUCT_H
+#ifndef KR_NARROW_H
+#define KR_NARROW_H
 
 #include "polymul/ring.h"
 
-#define ntru_multiply_bytes KR_RING_NAME(multiply_bytes)
-#define ntru_multiply_trits KR_RING_NAME(multiply_trits)
-#define ntru_multiply_bytes_stack KR_RING_NAME(multiply_bytes_stack)
-#define ntru_multiply_trits_stack KR_RING_NAME(multiply_trits_stack)
+#define kr_multiply_bytes KR_RING_NAME(multiply_bytes)
+#define kr_multiply_trits KR_RING_NAME(multiply_trits)
+#define kr_multiply_bytes_stack KR_RING_NAME(multiply_bytes_stack)
+#define kr_multiply_trits_stack KR_RING_NAME(multiply_trits_stack)
 
 /* out = a * b modulo (2^bits, x^n - 1), for a public 1 <= bits <= 7. Higher bits are ignored in the
  * operands and arbitrary in the result. Fewer bits may cost less. */
-void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits);
+void kr_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits);
 
 /* out = a * b modulo (3, x^n - 1), not reduced modulo Phi. All values are -1, 0 or 1. */
-void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b);
+void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b);
 
 /* The stack that each takes. See common/stack.h. */
-extern const size_t ntru_multiply_bytes_stack, ntru_multiply_trits_stack;
+extern const size_t kr_multiply_bytes_stack, kr_multiply_trits_stack;
 
 #endif

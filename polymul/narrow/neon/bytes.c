@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "common/vector/vector.h"
+#include "polymul/narrow/narrow.h"
 #include "polymul/tmvp/header.h"
-#include "schemes/ntru/bytes/product.h"
 
 struct tier {
     unsigned bits;
@@ -18,7 +18,7 @@ struct tier {
 
 enum { LENGTH = SIDE > KR_PADDED ? SIDE : KR_PADDED };
 
-void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
+void kr_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
 {
     KR_ALIGNED uint8_t vector[LENGTH], diagonals[2 * LENGTH];
     uint8_t *t = diagonals + LENGTH, *c = vector;
@@ -44,4 +44,4 @@ void ntru_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsig
     memset(out + KR_N, 0, KR_PADDED - KR_N);
 }
 
-const size_t ntru_multiply_bytes_stack = 3 * LENGTH + STACK_BYTES;
+const size_t kr_multiply_bytes_stack = 3 * LENGTH + STACK_BYTES;

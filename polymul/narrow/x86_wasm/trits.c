@@ -1,16 +1,16 @@
 /* Products modulo 3 on x86 and Wasm. The splits keep enough bits for the integer product. */
 #include "common/vector/vector.h"
+#include "polymul/narrow/narrow.h"
 #include "polymul/tmvp/header.h"
-#include "schemes/ntru/bytes/product.h"
 
 #include TMVP_HEADER(pairs_trits)
 
-#include "schemes/ntru/bytes/pairs.h"
+#include "polymul/narrow/x86_wasm/words.h"
 
 /* The quotient's error is at most n / (3 * 2^15), and it would take 1/6 to round wrongly. */
 enum { THIRD = ((1 << 15) + 1) / 3 };
 
-void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
+void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
 {
     KR_ALIGNED int16_t c[KR_PADDED];
 
@@ -22,4 +22,4 @@ void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
     narrow((uint8_t *)out, c);
 }
 
-const size_t ntru_multiply_trits_stack = PRODUCT_STACK;
+const size_t kr_multiply_trits_stack = PRODUCT_STACK;

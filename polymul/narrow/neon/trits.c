@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "common/vector/vector.h"
+#include "polymul/narrow/narrow.h"
 #include "polymul/tmvp/header.h"
-#include "schemes/ntru/bytes/product.h"
 
 /* Defines WAYS, BLOCK and `product`, which follows each block of c with a vector of carries. Each
  * byte of c is at most 29. */
@@ -23,7 +23,7 @@ KR_INLINE kr_s8v centre(kr_u8v x)
     return vrshrq_n_s8((kr_s8v)(vsraq_n_u8(x & 15, x, 4) * THIRD), 6);
 }
 
-void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
+void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
 {
     KR_ALIGNED uint8_t vector[SIDE + KR_LANES8], diagonals[2 * SIDE + 2 * KR_LANES8];
     uint8_t *c = diagonals; /* The results take the operands' places. */
@@ -57,4 +57,4 @@ void ntru_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
 }
 
 /* With the frames of `product` and its kernel. */
-const size_t ntru_multiply_trits_stack = 3 * (SIDE + KR_LANES8) + STACK_BYTES + 128;
+const size_t kr_multiply_trits_stack = 3 * (SIDE + KR_LANES8) + STACK_BYTES + 128;
