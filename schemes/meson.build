@@ -3,6 +3,7 @@
 #   headers  optional, {set: {ISA: generated headers that those sources include}}
 #   shared   optional, {ISA: sources} or {ring: {ISA: sources}}, compiled per ring and back end
 #   kernels  optional, sources that define KR_SET_NAME(kernels)
+#   args     optional, compiler flags for `sources` and `kernels`
 sets = manifest['sets']
 families = {}
 foreach unused, set : sets
@@ -47,7 +48,7 @@ foreach id, entry : manifest['implementations']
   scheme = {
     'unit': 'scheme-@0@-@1@'.format(set_name, owner.underscorify()),
     'symbol': 'kr_@0@_@1@'.format(set_name, owner).underscorify(),
-    'flags': ring_flags + set['args'] + ['-DKR_SET=' + set_name.underscorify()],
+    'flags': ring_flags + family.get('args', []) + set['args'] + ['-DKR_SET=' + set_name.underscorify()],
     'kernels': family.get('kernels', []),
     'base': base,
   }

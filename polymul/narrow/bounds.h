@@ -25,11 +25,12 @@ static inline void checked_multiply_bytes(uint8_t *out, const uint8_t *a, const 
     assert(bytes_are_padded(out));
 }
 
-static inline void checked_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
+static inline void checked_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b,
+                                          size_t count)
 {
-    assert(are_trits(a) && are_trits(b));
-    kr_multiply_trits(out, a, b);
-    assert(are_trits(out));
+    assert(count <= KR_N && are_trits(a) && are_trits(b));
+    kr_multiply_trits(out, a, b, count);
+    assert(kr_range_s8(out, count, -1, 1) && bytes_are_padded(out) && out[KR_N - 1] == 0);
 }
 
 #undef kr_multiply_bytes

@@ -16,8 +16,10 @@
  * operands and arbitrary in the result. Fewer bits may cost less. */
 void kr_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits);
 
-/* out = a * b modulo (3, x^n - 1), not reduced modulo Phi. All values are -1, 0 or 1. */
-void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b);
+/* out = a * b modulo (3, 1 + x + ... + x^(n-1)), so its last coefficient is zero. The operands'
+ * need not be. All values are -1, 0 or 1, except that the coefficients from a public `count` <= n
+ * to n - 2 are arbitrary. A lower count may cost less. */
+void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b, size_t count);
 
 /* The stack that each takes. See common/stack.h. */
 extern const size_t kr_multiply_bytes_stack, kr_multiply_trits_stack;

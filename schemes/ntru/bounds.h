@@ -85,7 +85,7 @@ static inline uint32_t checked_not_fixed_type(const struct ntru_ternary *a)
 
 static inline uint32_t checked_narrow(struct ntru_ternary *out, const struct ntru_poly *a)
 {
-    assert(is_reduced(a));
+    assert(is_poly(a));
     const uint32_t mask = ntru_narrow(out, a);
     assert(kr_is_mask(mask) && is_ternary(out));
     return mask;

@@ -1,107 +1,26 @@
-/* NTRU-HPS and NTRU-HRSS, round 3: key generation, encapsulation and decapsulation. */
+/* NTRU-HPS and NTRU-HRSS: KeyGen, Encaps and Decaps of the round-3 specification.
+ *
+ * Steps that hold polynomials are never inlined. So each shares its stack with the steps before and
+ * after it, and there is less to wipe. */
 #include "schemes/kem.h"
 #include "common/ct.h"
-#include "schemes/ntru/bounds.h"
+#include "schemes/ntru/products.h"
 #include "schemes/ntru/sort.h"
 
+/* Trits(r) || Trits(m) */
 #define PLAINTEXT_BYTES (2 * NTRU_TRIT_BYTES)
+/* The steps nest more frames than the wiper's margin allows for. */
+#define FRAMES 256
 
 _Static_assert(NTRU_SAMPLE_BYTES + NTRU_Z_BYTES <= KR_MAX_COIN_BYTES, "too many coins");
 
-/* A prepared left operand and the accumulator share a buffer, and overlap if they may. */
-static size_t acc_offset(const struct kr_multiplier *m, const struct kr_product *product)
+/* Samples m, or g before HRSS correlates it, from the coins that follow those of r or f. */
+static void sample_second(struct ntru_ternary *out, const uint8_t coins[NTRU_SAMPLE_BYTES])
 {
-    return m->dots_in_place ? 0 : product->lhs_bytes;
-}
-
-static size_t lhs_and_acc_bytes(const struct kr_multiplier *m, const struct kr_product *product)
-{
-    return kr_larger(product->lhs_bytes, acc_offset(m, product) + product->acc_bytes);
-}
-
-/* out = a * b^power modulo q, for power >= 1. `out` may be either operand. The multiplier's scratch
- * lives in this frame alone, so that it shares stack with the inversions. */
-static KR_VARIABLE_FRAME KR_NOINLINE void multiply(const struct kr_multiplier *m,
-                                                   const struct kr_product *product,
-                                                   struct ntru_poly *out, const struct ntru_poly *a,
-                                                   const struct ntru_poly *b, unsigned power)
-{
-    KR_SCRATCH(lhs, lhs_and_acc_bytes(m, product), 1);
-    KR_SCRATCH(rhs, product->rhs_bytes, 1);
-    uint8_t *acc = lhs + acc_offset(m, product);
-
-    product->prepare_rhs(rhs, b->c);
-    for (; power > 0; power--, a = out) {
-        product->prepare_lhs(lhs, a->c);
-        product->dot(acc, lhs, rhs, 1);
-        product->finish(out->c, acc);
-    }
-}
-
-/* As above, for a ternary b. `out` is not `a`. */
-static void multiply_ternary(const kemrank_kem *kem, struct ntru_poly *out,
-                             const struct ntru_poly *a, const struct ntru_ternary *b,
-                             unsigned power)
-{
-    ntru_widen(out, b);
-    multiply(kem->multiplier, kem->multiplier->small, out, a, out, power);
-}
-
-/* The stack of `multiply`, with either product. */
-static size_t multiply_stack(const struct kr_multiplier *m)
-{
-    return kr_larger(lhs_and_acc_bytes(m, m->small) + m->small->rhs_bytes,
-                     lhs_and_acc_bytes(m, m->full) + m->full->rhs_bytes) +
-           m->stack_bytes;
-}
-
-/* The side of the small product that takes h. Where it is the full product too, either will do, and
- * the larger one leaves less to wipe. */
-static bool takes_h_on_the_right(const struct kr_multiplier *m)
-{
-    return m->small == m->full && m->small->rhs_bytes > m->small->lhs_bytes;
-}
-
-/* The prepared secret of `multiply_by_key`, and its accumulator. */
-static size_t secret_and_acc_bytes(const struct kr_multiplier *m)
-{
-    return takes_h_on_the_right(m) ? lhs_and_acc_bytes(m, m->small)
-                                   : m->small->rhs_bytes + m->small->acc_bytes;
-}
-
-/* r = h * r for a ternary r, with the public h prepared in `open`. */
-static KR_VARIABLE_FRAME KR_NOINLINE void multiply_by_key(const struct kr_multiplier *multiplier,
-                                                          struct ntru_poly *r,
-                                                          const struct ntru_poly *h, void *open)
-{
-    const struct kr_product *product = multiplier->small;
-    const bool right = takes_h_on_the_right(multiplier);
-    KR_SCRATCH(secret, secret_and_acc_bytes(multiplier), 1);
-    uint8_t *acc = secret + (right ? acc_offset(multiplier, product) : product->rhs_bytes);
-    void *lhs = right ? secret : open, *rhs = right ? open : secret;
-
-    product->prepare_rhs(rhs, right ? h->c : r->c);
-    product->prepare_lhs(lhs, right ? r->c : h->c);
-    product->dot(acc, lhs, rhs, 1);
-    product->finish(r->c, acc);
-}
-
-static void pack_plaintext(uint8_t bytes[PLAINTEXT_BYTES], const struct ntru_ternary *r,
-                           const struct ntru_ternary *m)
-{
-    ntru_pack_trits(bytes, r);
-    ntru_pack_trits(bytes + NTRU_TRIT_BYTES, m);
-}
-
-/* Samples r and m, or f and g before HRSS correlates them. */
-static void sample_pair(struct ntru_ternary *first, struct ntru_ternary *second,
-                        const uint8_t bytes[NTRU_SAMPLE_BYTES])
-{
-    ntru_sample_iid(first, bytes);
 #if NTRU_HRSS
-    ntru_sample_iid(second, bytes + NTRU_IID_BYTES);
+    ntru_sample_iid(out, coins + NTRU_IID_BYTES);
 #else
-    ntru_sample_fixed_type(second, bytes + NTRU_IID_BYTES);
+    ntru_sample_fixed_type(out, coins + NTRU_IID_BYTES);
 #endif
 }
 
@@ -117,140 +36,230 @@ static struct kr_hash_job secret_job(uint8_t *secret, const uint8_t *head, uint1
                                 .out_bytes = KR_SHARED_SECRET_BYTES};
 }
 
-struct keygen_secrets {
-    struct ntru_ternary f, g, f_3;
-    struct ntru_poly v, t;
-};
+static KR_NOINLINE void write_f_3(uint8_t *sk, const struct ntru_ternary *f)
+{
+    struct ntru_ternary f_3;
+    ntru_invert_mod_3(&f_3, f);
+    ntru_pack_trits(sk + NTRU_SK_F_3, &f_3);
+}
+
+/* s = 1/f + 1/G = (f + G) / (f*G), modulo (q, Phi). Returns 1, or 0 if f*G and so s are zero. */
+static KR_NOINLINE unsigned add_inverses(const struct kr_multiplier *multiplier,
+                                         struct ntru_poly *s, const struct ntru_ternary *f,
+                                         const struct ntru_ternary *g)
+{
+    struct ntru_poly sum, product;
+    ntru_widen(&sum, g);
+    ntru_times_g_factor(&sum);
+    multiply_ternary(multiplier, &product, &sum, f);
+    for (size_t i = 0; i < KR_PADDED; i++)
+        sum.c[i] = (int16_t)(sum.c[i] + f->c[i]);
+
+    ntru_start_inverse(s, &product);
+    multiply(multiplier, multiplier->full, &product, &product, s);
+    ntru_finish_inverse(s, &product);
+    multiply(multiplier, multiplier->full, s, s, &sum);
+    return kr_opaque((product.c[0] ^ product.c[KR_N - 1]) & 1);
+}
+
+/* Subtracts `times` 1 - Phi/n, which is 1 modulo Phi and 0 modulo x - 1. */
+static void subtract_one(struct ntru_poly *a, unsigned times)
+{
+    unsigned inverse = KR_N; /* of n, to 3 bits and then to 6, 12 and 24 */
+    for (int step = 0; step < 3; step++)
+        inverse *= 2 - KR_N * inverse;
+    const uint16_t share = (uint16_t)(times * inverse);
+    for (size_t i = 0; i < KR_N; i++)
+        a->c[i] = (int16_t)(a->c[i] + share);
+    a->c[0] = (int16_t)(a->c[0] - times);
+}
+
+/* h = G/f = s*G - 1 and h_q = f/G = s*f - 1, where `one` is from add_inverses. Destroys s. */
+static KR_VARIABLE_FRAME KR_NOINLINE void write_quotients(const struct kr_multiplier *multiplier,
+                                                          uint8_t *pk, uint8_t *sk,
+                                                          struct ntru_poly *s, unsigned one,
+                                                          const struct ntru_ternary *f,
+                                                          const struct ntru_ternary *g)
+{
+    KR_SCRATCH(prepared, prepared_bytes(multiplier), 1);
+    prepare(multiplier, prepared, s);
+
+    struct ntru_poly *h = s;
+    ntru_widen(h, g);
+    multiply_prepared(multiplier, h, prepared);
+    ntru_times_g_factor(h);
+    subtract_one(h, one);
+    ntru_pack(pk, h);
+
+    struct ntru_poly *h_q = s;
+    ntru_widen(h_q, f);
+    multiply_prepared(multiplier, h_q, prepared);
+    ntru_reduce_mod_phi(h_q);
+    h_q->c[0] = (int16_t)(h_q->c[0] - one);
+    ntru_pack(sk + NTRU_SK_H_Q, h_q);
+}
 
 static struct kr_memory keygen_memory(const kemrank_kem *kem)
 {
-    const size_t inverting = kr_larger(ntru_invert_mod_3_stack(), ntru_inverse_stack());
-    const size_t kernels = kr_larger(NTRU_SAMPLE_STACK, inverting);
-    return (struct kr_memory){.stack_bytes = sizeof(struct keygen_secrets) +
-                                             kr_larger(kernels, multiply_stack(kem->multiplier))};
+    const struct kr_multiplier *m = kem->multiplier;
+    const size_t f_3 = sizeof(struct ntru_ternary) + ntru_invert_mod_3_stack();
+    const size_t inverses =
+        sizeof(struct ntru_poly[2]) + kr_larger(ntru_inverse_stack(), multiply_stack(m));
+    const size_t quotients = prepared_bytes(m) + multiply_prepared_stack(m);
+    const size_t steps =
+        kr_larger(kr_larger(NTRU_SAMPLE_STACK, f_3), kr_larger(inverses, quotients));
+    const size_t own = sizeof(struct ntru_ternary[2]) + sizeof(struct ntru_poly);
+    return (struct kr_memory){.stack_bytes = own + steps + FRAMES};
 }
 
-/* One inversion serves both keys: with v = 1/(G*f), h = v*G*G and h_q = v*f*f. */
+/* KeyGen. One inversion modulo q serves both h and h_q. */
 static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins,
                   void *open)
 {
-    struct keygen_secrets s;
+    struct ntru_ternary f, g;
+    struct ntru_poly s;
     (void)open;
 
-    sample_pair(&s.f, &s.g, coins);
+    ntru_sample_iid(&f, coins);
+    sample_second(&g, coins);
 #if NTRU_HRSS
-    ntru_correlate(&s.f);
-    ntru_correlate(&s.g);
+    ntru_correlate(&f);
+    ntru_correlate(&g);
 #endif
-    ntru_invert_mod_3(&s.f_3, &s.f);
-    ntru_pack_trits(sk + NTRU_SK_F, &s.f);
-    ntru_pack_trits(sk + NTRU_SK_F_3, &s.f_3);
-
-    ntru_widen(&s.v, &s.g);
-    ntru_times_g_factor(&s.v);
-    multiply_ternary(kem, &s.t, &s.v, &s.f, 1);
-    ntru_start_inverse(&s.v, &s.t);
-    multiply(kem->multiplier, kem->multiplier->full, &s.t, &s.t, &s.v, 1);
-    ntru_finish_inverse(&s.v, &s.t);
-
-    multiply_ternary(kem, &s.t, &s.v, &s.g, 2);
-    ntru_times_g_factor(&s.t);
-    ntru_times_g_factor(&s.t);
-    ntru_pack(pk, &s.t);
-
-    multiply_ternary(kem, &s.t, &s.v, &s.f, 2);
-    ntru_reduce_mod_phi(&s.t);
-    ntru_pack(sk + NTRU_SK_H_Q, &s.t);
+    ntru_pack_trits(sk + NTRU_SK_F, &f);
+    write_f_3(sk, &f);
+    const unsigned one = add_inverses(kem->multiplier, &s, &f, &g);
+    write_quotients(kem->multiplier, pk, sk, &s, one, &f, &g);
     memcpy(sk + NTRU_SK_Z, coins + NTRU_SAMPLE_BYTES, NTRU_Z_BYTES);
     return KEMRANK_OK;
 }
 
-struct encaps_public {
+struct public_key {
     struct ntru_poly h;
     KR_ALIGNED uint8_t prepared[];
 };
 
-struct encaps_secrets {
-    struct ntru_poly c;
-    struct ntru_ternary r, m;
+/* Samples r, and writes ss = SHA3-256(Trits(r) || Trits(m)). */
+static KR_NOINLINE void sample_r_and_hash(const kemrank_kem *kem, struct ntru_poly *wide_r,
+                                          uint8_t *ss, const struct ntru_ternary *m,
+                                          const uint8_t *coins)
+{
+    struct ntru_ternary r;
     uint8_t plaintext[PLAINTEXT_BYTES];
-};
+    ntru_sample_iid(&r, coins);
+    ntru_pack_trits(plaintext, &r);
+    ntru_pack_trits(plaintext + NTRU_TRIT_BYTES, m);
+    ntru_widen(wide_r, &r);
+    const struct kr_hash_job job = secret_job(ss, plaintext, PLAINTEXT_BYTES, NULL, 0);
+    kem->hash(&job, 1);
+}
+
+/* c = r*h + Lift(m) */
+static KR_NOINLINE void encrypt(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss,
+                                const struct public_key *key, const struct ntru_ternary *m,
+                                const uint8_t *coins)
+{
+    struct ntru_poly c;
+    sample_r_and_hash(kem, &c, ss, m, coins);
+    multiply_prepared(kem->multiplier, &c, key->prepared);
+    ntru_add_lift(&c, m, 1);
+    ntru_pack(ct, &c);
+}
 
 static struct kr_memory encaps_memory(const kemrank_kem *kem)
 {
     const struct kr_multiplier *m = kem->multiplier;
-    const size_t h = takes_h_on_the_right(m) ? m->small->rhs_bytes : m->small->lhs_bytes;
-    const size_t multiplying = secret_and_acc_bytes(m) + m->stack_bytes;
-    const size_t others = kr_larger(NTRU_SAMPLE_STACK, *kem->hash_stack);
-    return (struct kr_memory){sizeof(struct encaps_public) + h,
-                              sizeof(struct encaps_secrets) + kr_larger(multiplying, others)};
+    const size_t hashing = sizeof(struct ntru_ternary) + PLAINTEXT_BYTES + *kem->hash_stack;
+    const size_t encrypting =
+        sizeof(struct ntru_poly) + kr_larger(hashing, multiply_prepared_stack(m));
+    const size_t steps = kr_larger(NTRU_SAMPLE_STACK, encrypting);
+    return (struct kr_memory){.open_bytes = sizeof(struct public_key) + prepared_bytes(m),
+                              .stack_bytes = sizeof(struct ntru_ternary) + steps};
 }
 
+/* Encaps */
 static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                   const uint8_t *coins, void *open)
 {
-    struct encaps_public *known = open;
-    struct encaps_secrets s;
+    struct public_key *key = open;
+    struct ntru_ternary m;
 
-    sample_pair(&s.r, &s.m, coins);
-    pack_plaintext(s.plaintext, &s.r, &s.m);
-    const struct kr_hash_job job = secret_job(ss, s.plaintext, PLAINTEXT_BYTES, NULL, 0);
-    kem->hash(&job, 1);
-
-    ntru_unpack_sum_zero(&known->h, pk);
-    ntru_widen(&s.c, &s.r);
-    multiply_by_key(kem->multiplier, &s.c, &known->h, known->prepared);
-    ntru_add_lift(&s.c, &s.m, 1);
-    ntru_pack(ct, &s.c);
+    sample_second(&m, coins);
+    ntru_unpack_sum_zero(&key->h, pk);
+    prepare(kem->multiplier, key->prepared, &key->h);
+    encrypt(kem, ct, ss, key, &m, coins);
     return KEMRANK_OK;
 }
 
-struct decaps_secrets {
-    struct ntru_poly c, t;
-    struct ntru_ternary key, r, m;
-    uint8_t plaintext[PLAINTEXT_BYTES], rejection[KR_SHARED_SECRET_BYTES];
-};
+/* a = S3(c * f) */
+static KR_NOINLINE void times_f(const struct kr_multiplier *multiplier, struct ntru_ternary *a,
+                                const struct ntru_poly *c, const uint8_t *sk)
+{
+    struct ntru_poly product;
+    ntru_unpack_trits(a, sk + NTRU_SK_F);
+    multiply_ternary(multiplier, &product, c, a);
+    ntru_reduce_mod_3(a, &product);
+}
+
+/* a = S3(a * f_3) */
+static KR_NOINLINE void times_f_3(struct ntru_ternary *a, const uint8_t *sk)
+{
+    struct ntru_ternary f_3;
+    ntru_unpack_trits(&f_3, sk + NTRU_SK_F_3);
+    ntru_multiply_mod_3(a, a, &f_3);
+}
+
+/* r = b * h_q modulo (q, Phi). Returns a mask that is set unless that is ternary. */
+static KR_NOINLINE uint32_t times_h_q(const struct kr_multiplier *multiplier,
+                                      struct ntru_ternary *r, const struct ntru_poly *b,
+                                      const uint8_t *sk)
+{
+    struct ntru_poly product;
+    ntru_unpack_reduced(&product, sk + NTRU_SK_H_Q);
+    multiply(multiplier, multiplier->full, &product, b, &product);
+    return ntru_narrow(r, &product);
+}
 
 static struct kr_memory decaps_memory(const kemrank_kem *kem)
 {
-    const size_t others = kr_larger(ntru_multiply_mod_3_stack(), *kem->hash_stack);
-    return (struct kr_memory){.stack_bytes = sizeof(struct decaps_secrets) +
-                                             kr_larger(multiply_stack(kem->multiplier), others)};
+    const size_t mod_q = sizeof(struct ntru_poly) + multiply_stack(kem->multiplier);
+    const size_t mod_3 = sizeof(struct ntru_ternary) + ntru_multiply_mod_3_stack();
+    const size_t steps = kr_larger(kr_larger(mod_q, mod_3), *kem->hash_stack);
+    const size_t own = sizeof(struct ntru_poly) + sizeof(struct ntru_ternary) + PLAINTEXT_BYTES;
+    return (struct kr_memory){.stack_bytes = own + steps + FRAMES};
 }
 
+/* Decaps */
 static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
                   void *open)
 {
-    struct decaps_secrets s;
+    struct ntru_poly c;
+    struct ntru_ternary m, *r = &m; /* m is packed before r is found */
+    uint8_t plaintext[PLAINTEXT_BYTES], rejection[KR_SHARED_SECRET_BYTES];
     (void)open;
 
+    uint32_t invalid = kr_mask_nonzero(ct[NTRU_POLY_BYTES - 1] >> (8 - NTRU_UNUSED_BITS));
+    ntru_unpack_sum_zero(&c, ct);
+
     /* m = S3(S3(c * f) * f_3) */
-    ntru_unpack_sum_zero(&s.c, ct);
-    ntru_unpack_trits(&s.key, sk + NTRU_SK_F);
-    multiply_ternary(kem, &s.t, &s.c, &s.key, 1);
-    ntru_reduce_mod_3(&s.r, &s.t);
-    ntru_unpack_trits(&s.key, sk + NTRU_SK_F_3);
-    ntru_multiply_mod_3(&s.m, &s.r, &s.key);
+    times_f(kem->multiplier, &m, &c, sk);
+    times_f_3(&m, sk);
+#if !NTRU_HRSS
+    invalid |= ntru_not_fixed_type(&m);
+#endif
+    ntru_pack_trits(plaintext + NTRU_TRIT_BYTES, &m);
 
     /* r = (c - Lift(m)) * h_q */
-    ntru_add_lift(&s.c, &s.m, -1);
-    ntru_unpack_reduced(&s.t, sk + NTRU_SK_H_Q);
-    multiply(kem->multiplier, kem->multiplier->full, &s.t, &s.c, &s.t, 1);
-    ntru_reduce_mod_phi(&s.t);
+    ntru_add_lift(&c, &m, -1);
+    invalid |= times_h_q(kem->multiplier, r, &c, sk);
+    ntru_pack_trits(plaintext, r);
 
-    uint32_t invalid = kr_mask_nonzero(ct[NTRU_POLY_BYTES - 1] >> (8 - NTRU_UNUSED_BITS));
-    invalid |= ntru_narrow(&s.r, &s.t);
-#if !NTRU_HRSS
-    invalid |= ntru_not_fixed_type(&s.m);
-#endif
-
-    pack_plaintext(s.plaintext, &s.r, &s.m);
     const struct kr_hash_job jobs[] = {
-        secret_job(s.rejection, sk + NTRU_SK_Z, NTRU_Z_BYTES, ct, NTRU_POLY_BYTES),
-        secret_job(ss, s.plaintext, PLAINTEXT_BYTES, NULL, 0),
+        secret_job(rejection, sk + NTRU_SK_Z, NTRU_Z_BYTES, ct, NTRU_POLY_BYTES),
+        secret_job(ss, plaintext, PLAINTEXT_BYTES, NULL, 0),
     };
     kem->hash(jobs, KR_COUNT(jobs));
-    kr_copy_if(ss, s.rejection, KR_SHARED_SECRET_BYTES, invalid);
+    kr_copy_if(ss, rejection, KR_SHARED_SECRET_BYTES, invalid);
     return KEMRANK_OK;
 }
 

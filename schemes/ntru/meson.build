@@ -38,6 +38,8 @@ vector_sources = files(
 neon_wasm_sources = files('neon_wasm/divsteps.c', 'neon_wasm/fixed_type.c')
 
 family = {
+  # Otherwise the copies in an unrolled loop share their variables, and GCC moves vectors between them.
+  'args': cc.get_id() == 'gcc' and host_machine.cpu_family() == 'aarch64' ? ['-fweb'] : [],
   'headers': ntru_headers,
   'shared': ntru_byte_sources,
   'sources': {

@@ -76,7 +76,7 @@ void ntru_unpack_sum_zero(struct ntru_poly *out, const uint8_t bytes[NTRU_POLY_B
 
 /* The same signed values, as a small operand of a multiplier needs them. */
 void ntru_widen(struct ntru_poly *out, const struct ntru_ternary *a);
-/* In: reduced modulo Phi. Returns a mask that is set unless each coefficient is -1, 0 or 1 modulo
+/* Reduces modulo Phi. Returns a mask that is set unless each coefficient is then -1, 0 or 1 modulo
  * q. Out: those values if the mask is clear, and otherwise some ternary polynomial. */
 uint32_t ntru_narrow(struct ntru_ternary *out, const struct ntru_poly *a);
 void ntru_reduce_mod_phi(struct ntru_poly *a);
@@ -89,7 +89,7 @@ void ntru_add_lift(struct ntru_poly *a, const struct ntru_ternary *m, int sign);
 
 /* Centres each coefficient modulo q, then reduces. */
 void ntru_reduce_mod_3(struct ntru_ternary *out, const struct ntru_poly *a);
-/* The operands' last coefficients need not be zero. */
+/* The operands' last coefficients need not be zero. `out` may be an operand. */
 void ntru_multiply_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a,
                          const struct ntru_ternary *b);
 /* Zero gives zero. */

@@ -28,8 +28,9 @@
 #define NTRU_SORTED_INDEX(rank) (rank)
 #endif
 
-/* The stack of the sampler that sorts: the words, NEON's second copy, and spills. */
-#define NTRU_SAMPLE_STACK (NTRU_HRSS ? 0 : (1 + KR_NEON) * sizeof(int32_t[NTRU_SORT_WORDS]) + 512)
+/* The stack of the sampler that sorts: the words, and NEON's second copy or else spills. */
+#define NTRU_SAMPLE_STACK                                                                          \
+    (NTRU_HRSS ? 0 : sizeof(int32_t[NTRU_SORT_WORDS]) * (1 + KR_NEON) + 512 * (size_t)!KR_NEON)
 
 /* Sorts NTRU_DEGREE signed words in place, the smallest first. In: the other words are INT32_MAX.
  * Out: so are those of the ranks that follow, as far as they have an index. */

@@ -109,7 +109,7 @@ static void watch_kernels(void)
         for (uintptr_t bits = 1; bits <= 7; bits++)                                                \
             DECLARED(#ring, kr_##ring##_##backend##_multiply_bytes, AT(out), AT(zeros), AT(zeros), \
                      bits);                                                                        \
-        DECLARED(#ring, kr_##ring##_##backend##_multiply_trits, AT(out), AT(zeros), AT(zeros));    \
+        DECLARED(#ring, kr_##ring##_##backend##_multiply_trits, AT(out), AT(zeros), AT(zeros), 1); \
     }
 #define KECCAK(backend, features, name)                                                            \
     if (can_run(features))                                                                         \

@@ -58,22 +58,22 @@ static void test_portable_reductions(void)
 }
 
 /* One wrong coefficient is found in any place, also if its low byte is right. */
-static void test_narrow(void)
+static void test_narrow(int phis)
 {
     static const int16_t wrong[] = {2, -2, 3, 255, 256, 257, KR_Q / 2};
     const struct ntru_ternary want = ternary_of(RANDOM);
     struct ntru_poly a = {0};
     for (size_t i = 0; i < KR_N; i++)
-        a.c[i] = (int16_t)(want.c[i] + (i < NTRU_DEGREE ? KR_Q * test_random(&seed) : 0));
+        a.c[i] = (int16_t)(want.c[i] + phis + KR_Q * test_random(&seed));
 
     struct ntru_ternary got;
     spoil(&got, sizeof got);
     EXPECT(ntru_narrow(&got, &a) == 0, "narrowing rejects a ternary polynomial");
-    expect_ternary(&got, &want, "narrowing", 0);
+    expect_ternary(&got, &want, "narrowing", phis);
 
     for (size_t i = 0; i < NTRU_DEGREE; i++) {
         const int16_t kept = a.c[i];
-        a.c[i] = wrong[i % KR_COUNT(wrong)];
+        a.c[i] = (int16_t)(wrong[i % KR_COUNT(wrong)] + phis);
         EXPECT(ntru_narrow(&got, &a) == UINT32_MAX, "narrowing accepts %d at %zu", a.c[i], i);
         EXPECT(abs(got.c[i]) <= 1, "narrowing leaves %d at %zu", got.c[i], i);
         a.c[i] = kept;
@@ -187,7 +187,8 @@ void test_arithmetic(void)
     test_reduce_every_value(-KR_Q / 2);
     test_reduce_every_value(KR_Q / 2 - 1);
     test_portable_reductions();
-    test_narrow();
+    test_narrow(0);
+    test_narrow(KR_Q / 3);
     for (int shape = 0; shape < SHAPES; shape++) {
         test_lift(shape, 1);
         test_lift(shape, -1);

@@ -5,7 +5,7 @@
 
 #include "tests/support/check.h"
 
-enum { MAX_BYTES = 6144 };
+enum { MAX_BYTES = 6144, Z_BYTES = 32 };
 
 /* As coins, zeros and ones make f zero, which has no inverse; ZERO_TAIL does so for HRSS's g. */
 enum filling { ZEROS, ONES, ZERO_TAIL, RANDOM, FILLINGS };
@@ -38,6 +38,16 @@ static void run(struct outputs *out, const kemrank_kem *kem, enum filling fillin
     EXPECT(status == KEMRANK_OK, "%s fails on filling %d", kemrank_id(kem), filling);
 }
 
+/* The inverse of zero counts as zero, so h is zero, and so is h_q, which comes just before z. */
+static void expect_zero_quotients(const struct outputs *out, const kemrank_kem *kem)
+{
+    static const uint8_t zeros[MAX_BYTES];
+    const size_t bytes = kemrank_public_key_bytes(kem);
+    const uint8_t *h_q = out->sk + kemrank_secret_key_bytes(kem) - Z_BYTES - bytes;
+    EXPECT(memcmp(out->pk, zeros, bytes) == 0 && memcmp(h_q, zeros, bytes) == 0,
+           "%s divides by zero to give something", kemrank_id(kem));
+}
+
 static const kemrank_kem *reference_of(const kemrank_kem *kem)
 {
     char id[64];
@@ -61,6 +71,9 @@ int main(void)
             if (reference != reference_of(kem)) {
                 reference = reference_of(kem);
                 run(&want, reference, filling);
+                if (filling < ZERO_TAIL ||
+                    (filling == ZERO_TAIL && strstr(kemrank_id(kem), "hrss")))
+                    expect_zero_quotients(&want, reference);
             }
             checked++;
             if (kem == reference)

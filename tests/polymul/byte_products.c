@@ -12,7 +12,7 @@
 #define ROW(name, backend, features)                                                               \
     extern const struct kr_ring RING(name);                                                        \
     void BYTES(name, backend)(uint8_t *, const uint8_t *, const uint8_t *, unsigned);              \
-    void TRITS(name, backend)(int8_t *, const int8_t *, const int8_t *);
+    void TRITS(name, backend)(int8_t *, const int8_t *, const int8_t *, size_t);
 ROWS
 #undef ROW
 
@@ -21,7 +21,7 @@ ROWS
     const char *backend;
     unsigned cpu_features;
     void (*bytes)(uint8_t *, const uint8_t *, const uint8_t *, unsigned);
-    void (*trits)(int8_t *, const int8_t *, const int8_t *);
+    void (*trits)(int8_t *, const int8_t *, const int8_t *, size_t);
 } rows[] = {
 #define ROW(name, backend, features)                                                               \
     {&RING(name), #backend, features, BYTES(name, backend), TRITS(name, backend)},
@@ -53,22 +53,25 @@ static void multiply_exactly(struct operands *in, size_t n)
 }
 
 static bool is_product(const int8_t *c, const struct operands *in, const struct kr_ring *ring,
-                       unsigned bits)
+                       unsigned bits, size_t count)
 {
     bool right = true;
 
     for (size_t i = 0; i < ring->padded; i++) {
         if (i >= ring->n)
             right &= c[i] == 0;
+        else if (i >= count && i < ring->n - 1)
+            continue;
         else if (bits == MODULO_3)
-            right &= abs(c[i]) <= 1 && (c[i] - in->exact[i]) % 3 == 0;
+            right &= abs(c[i]) <= 1 && (c[i] - in->exact[i] + in->exact[ring->n - 1]) % 3 == 0;
         else
             right &= (c[i] - in->exact[i]) % (1 << bits) == 0;
     }
     return right;
 }
 
-static void check(const struct row *row, const struct operands *in, unsigned bits, enum place place)
+static void check(const struct row *row, const struct operands *in, unsigned bits, enum place place,
+                  size_t count)
 {
     const struct kr_ring *ring = row->ring;
     struct guarded buffers[PLACES];
@@ -79,17 +82,17 @@ static void check(const struct row *row, const struct operands *in, unsigned bit
     void *b = memcpy(buffers[OVER_B].data, in->b, ring->padded);
     int8_t *c = buffers[place].data;
     if (bits == MODULO_3)
-        row->trits(c, a, b);
+        row->trits(c, a, b, count);
     else
         row->bytes((uint8_t *)c, a, b, bits);
 
-    EXPECT(is_product(c, in, ring, bits), "%s/%s: wrong modulo %u", ring->name, row->backend,
+    EXPECT(is_product(c, in, ring, bits, count), "%s/%s: wrong modulo %u", ring->name, row->backend,
            bits == MODULO_3 ? 3 : 1U << bits);
     EXPECT((c == a || memcmp(a, in->a, ring->padded) == 0) &&
                (c == b || memcmp(b, in->b, ring->padded) == 0),
            "%s/%s: changed an operand", ring->name, row->backend);
     c[ring->n - 1] ^= 1;
-    EXPECT(!is_product(c, in, ring, bits), "a planted fault went unseen");
+    EXPECT(!is_product(c, in, ring, bits, count), "a planted fault went unseen");
     for (int i = 0; i < PLACES; i++)
         EXPECT(guarded_free(buffers[i]), "%s/%s: wrote out of bounds", ring->name, row->backend);
 }
@@ -107,7 +110,10 @@ static void check_row(const struct row *row)
             multiply_exactly(&in, row->ring->n);
             for (unsigned bits = ternary ? MODULO_3 : 1; bits <= (ternary ? MODULO_3 : MAX_BITS);
                  bits++)
-                check(row, &in, bits, (pair + bits) % PLACES);
+                check(row, &in, bits, (pair + bits) % PLACES, row->ring->n);
+            /* Counts from half, to past where the upper half of any split starts. */
+            for (size_t more = 1; ternary && more <= (pair == 0 ? 96 : 1); more++)
+                check(row, &in, MODULO_3, pair % PLACES, row->ring->n / 2 + more);
         }
     }
 }

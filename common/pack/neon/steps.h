@@ -11,7 +11,7 @@ KR_INLINE kr_u8v kr_pack_vector(kr_s16v values, unsigned width)
         const kr_u16v masked = (kr_u16v)kr_low_bits(values, width);
         const kr_u16v carried =
             vshlq_u16(vextq_u16(masked, masked, 7), (kr_s16v)skip - (int16_t)width);
-        windows = vmlaq_u16(carried, windows, ((kr_u16v){0} + 1) << skip);
+        windows = vmlaq_u16(carried, masked, ((kr_u16v){0} + 1) << skip);
     }
 
     /* A byte comes from the last window that starts at or before it. */

@@ -13,23 +13,26 @@ struct tier {
     void (*product)(uint8_t *c, const uint8_t *a, const uint8_t *t);
 };
 
-/* Defines `tiers`, from the fewest bits up, and SIDE, the most that one of them rounds n up to. */
+/* Defines `tiers`, from the fewest bits up, and SIDE, the most that one of them rounds n up to.
+ * Their c takes WORK_BYTES, and may overlap t. */
 #include TMVP_HEADER(bytes)
 
-enum { LENGTH = SIDE > KR_PADDED ? SIDE : KR_PADDED };
+enum { LENGTH = KR_LARGER(SIDE, KR_PADDED), ROOM = KR_LARGER(WORK_BYTES, 2 * LENGTH) };
 
 void kr_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigned bits)
 {
-    KR_ALIGNED uint8_t vector[LENGTH], diagonals[2 * LENGTH];
-    uint8_t *t = diagonals + LENGTH, *c = vector;
+    KR_ALIGNED uint8_t vector[LENGTH], c[ROOM];
+    uint8_t *t = c + LENGTH;
 
-    memset(diagonals, 0, LENGTH - KR_N);
-    for (size_t i = 0; i < KR_PADDED; i += KR_LANES8)
-        kr_store_u8(t - KR_N + i, kr_load_u8(b + i));
-    for (size_t i = 0; i < KR_PADDED; i += KR_LANES8) {
-        kr_store_u8(t + i, kr_load_u8(b + i));
+    /* Downwards, so that the second period overwrites the padding of the first. */
+#pragma GCC unroll 4
+    for (ptrdiff_t i = KR_PADDED - KR_LANES8; i >= 0; i -= KR_LANES8) {
+        const kr_u8v diagonals = kr_load_u8(b + i);
         kr_store_u8(vector + i, vrev32q_u8(kr_load_u8(a + i)));
+        kr_store_u8(t - KR_N + i, diagonals);
+        kr_store_u8(t + i, diagonals);
     }
+    memset(c, 0, LENGTH - KR_N);
     memset(t + KR_PADDED, 0, LENGTH - KR_PADDED);
     memset(vector + KR_PADDED, 0, LENGTH - KR_PADDED);
 
@@ -39,9 +42,10 @@ void kr_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigne
     tier->product(c, vector, t);
 
     const kr_u8v transpose = {0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15};
+#pragma GCC unroll 4
     for (size_t i = 0; i < KR_N; i += KR_LANES8)
         kr_store_u8(out + i, vqtbl1q_u8(kr_load_u8(c + i), transpose));
     memset(out + KR_N, 0, KR_PADDED - KR_N);
 }
 
-const size_t kr_multiply_bytes_stack = 3 * LENGTH + STACK_BYTES;
+const size_t kr_multiply_bytes_stack = LENGTH + ROOM + STACK_BYTES;

@@ -10,51 +10,57 @@
 #include "polymul/tmvp/header.h"
 
 /* Defines WAYS, BLOCK and `product`, which follows each block of c with a vector of carries. Each
- * byte of c is at most 29. */
+ * byte of c is at most 29. It takes WORK_BYTES, and may overlap t. */
 #include TMVP_HEADER(trits)
 
 enum { LIMB = 4, SIDE = WAYS * BLOCK, STRIDE = BLOCK + KR_LANES8, THIRD = 85 };
 
 _Static_assert(SIDE >= KR_PADDED && SIDE >= KR_N + LIMB - 1, "the matrix is too small");
+_Static_assert(WORK_BYTES >= 2 * (SIDE + KR_LANES8), "the diagonals do not fit");
 
-/* In: at most 58. Out: -1, 0 or 1. Bytes wrap like thirds of 256, and the error is below a 24th. */
-KR_INLINE kr_s8v centre(kr_u8v x)
+/* In: -1 <= x - y <= 59. Out: that modulo 3, as -1, 0 or 1. Bytes wrap like thirds of 256. These
+ * fall short by 0 to 19, and once that error is centred their top two bits decide. */
+KR_INLINE kr_s8v centred_difference(kr_u8v x, kr_u8v y)
 {
-    return vrshrq_n_s8((kr_s8v)(vsraq_n_u8(x & 15, x, 4) * THIRD), 6);
+    return vrshrq_n_s8((kr_s8v)(x * THIRD + (10 - y * THIRD)), 6);
 }
 
-void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
+void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b, size_t count)
 {
-    KR_ALIGNED uint8_t vector[SIDE + KR_LANES8], diagonals[2 * SIDE + 2 * KR_LANES8];
-    uint8_t *c = diagonals; /* The results take the operands' places. */
-    int8_t *trits = (int8_t *)vector;
-    uint8_t *t = diagonals + SIDE + KR_LANES8, *period = t + LIMB;
+    KR_ALIGNED uint8_t vector[SIDE], c[WORK_BYTES];
+    uint8_t *t = c + SIDE + KR_LANES8, *period = t + LIMB;
 
-    memset(diagonals, 0, (size_t)(period - KR_N - diagonals));
-    for (size_t i = 0; i < KR_PADDED; i += KR_LANES8)
-        kr_store_u8(period - KR_N + i, kr_load_u8(b + i) * THIRD);
-    for (size_t i = 0; i < KR_PADDED; i += KR_LANES8) {
-        kr_store_u8(period + i, kr_load_u8(b + i) * THIRD);
+    /* Downwards, so that the second period overwrites the padding of the first. */
+#pragma GCC unroll 4
+    for (ptrdiff_t i = KR_PADDED - KR_LANES8; i >= 0; i -= KR_LANES8) {
+        const kr_u8v diagonals = kr_load_u8(b + i) * THIRD;
         kr_store_u8(vector + i, kr_load_u8(a + i) * THIRD);
+        kr_store_u8(period - KR_N + i, diagonals);
+        kr_store_u8(period + i, diagonals);
     }
+    memset(c, 0, (size_t)(period - KR_N - c));
     memcpy(period - KR_N - LIMB, period - LIMB, LIMB);
     memset(period + KR_PADDED, 0, SIDE - KR_PADDED);
     memset(vector + KR_PADDED, 0, SIDE - KR_PADDED);
 
-    product(c, vector, t);
+    /* The first split is Karatsuba's, whose last child serves only the upper half. */
+    product(c, vector, t, count + LIMB <= SIDE / 2 ? 2 * CHILDREN / 3 : CHILDREN);
 
-    kr_u8v carries = kr_splat_u8(0);
-    for (size_t block = 0; block < WAYS; block++) {
-        const uint8_t *sums = c + block * STRIDE;
-        kr_store_s8(trits + block * BLOCK, centre(kr_load_u8(sums) + carries));
-        for (size_t i = KR_LANES8; i < BLOCK; i += KR_LANES8)
-            kr_store_s8(trits + block * BLOCK + i, centre(kr_load_u8(sums + i)));
-        carries = kr_load_u8(sums + BLOCK);
+    /* Once its carries have the next block's first limb, a block's coefficients lie together. */
+    for (uint8_t *carries = c + BLOCK; carries < c + (WAYS - 1) * STRIDE; carries += STRIDE)
+        kr_store_u8(carries, kr_load_u8(carries) + kr_load_u8(carries + KR_LANES8));
+
+    const kr_u8v last = (kr_u8v)centred_difference(kr_splat_u8(c[LIMB - 1]), kr_splat_u8(0));
+    const uint8_t *sums = c + LIMB;
+#pragma GCC unroll 1
+    for (size_t first = 0; first < count; first += BLOCK, sums += STRIDE) {
+        KR_UNROLL
+        for (ptrdiff_t i = 0; i < BLOCK; i += KR_LANES8)
+            if (i < KR_PADDED % BLOCK || first + BLOCK <= KR_PADDED)
+                kr_store_s8(out + first + i, centred_difference(kr_load_u8(sums + i), last));
     }
-    out[KR_N - 1] = trits[LIMB - 1];
-    memcpy(out, trits + LIMB, KR_N - 1);
-    memset(out + KR_N, 0, KR_PADDED - KR_N);
+    memset(out + KR_N - 1, 0, KR_PADDED - KR_N + 1);
 }
 
 /* With the frames of `product` and its kernel. */
-const size_t kr_multiply_trits_stack = 3 * (SIDE + KR_LANES8) + STACK_BYTES + 128;
+const size_t kr_multiply_trits_stack = SIDE + WORK_BYTES + STACK_BYTES + 128;

@@ -7,19 +7,27 @@
 
 #include "polymul/narrow/x86_wasm/words.h"
 
-/* The quotient's error is at most n / (3 * 2^15), and it would take 1/6 to round wrongly. */
+/* The quotient's error is at most 2n / (3 * 2^15), and it would take 1/6 to round wrongly. */
 enum { THIRD = ((1 << 15) + 1) / 3 };
 
-void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b)
+KR_INLINE kr_s16v exact(kr_u16v words)
+{
+    return (kr_s16v)(words << LOST_BITS) >> LOST_BITS;
+}
+
+void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b, size_t count)
 {
     KR_ALIGNED int16_t c[KR_PADDED];
 
+    (void)count;
     product(c, a, b);
+    const kr_s16v last = exact(kr_splat_u16((uint16_t)c[KR_N - 1]));
     for (size_t i = 0; i < KR_PADDED; i += LANES) {
-        const kr_s16v exact = (kr_s16v)(kr_load_u16(c + i) << LOST_BITS) >> LOST_BITS;
-        kr_store_s16(c + i, exact - 3 * kr_mulhi_round_s16(exact, kr_splat_s16(THIRD)));
+        const kr_s16v x = exact(kr_load_u16(c + i)) - last;
+        kr_store_s16(c + i, x - 3 * kr_mulhi_round_s16(x, kr_splat_s16(THIRD)));
     }
     narrow((uint8_t *)out, c);
+    memset(out + KR_N, 0, KR_PADDED - KR_N);
 }
 
 const size_t kr_multiply_trits_stack = PRODUCT_STACK;

@@ -92,10 +92,15 @@ static KR_NOINLINE void {name}(uint8_t *acc, const uint8_t *lhs, const uint8_t *
     return Kernel(name, Function(text, child.stack_bytes), scale)
 
 
-def padded_product(name: str, plan: Plan, kernel: Kernel) -> Function:
+def work_bytes(plan: Plan) -> int:
+    return max(plan.children * plan.block_bytes, plan.ways * plan.product_bytes)
+
+
+def padded_product(name: str, plan: Plan, kernel: Kernel, partial: bool = False) -> Function:
     """Defines name(c, a, t), where t points at the main diagonal and all have the plan's side.
 
-    It has read all of a and t before it writes to c.
+    c has room for `work_bytes`, and t may lie in it: the split vector replaces t, and the product
+    replaces that. If it is `partial`, a last argument says how many children to multiply.
     """
     passes = Passes(plan)
     size, stride, side = plan.block_bytes, plan.product_bytes, plan.ways * plan.block
@@ -104,20 +109,21 @@ def padded_product(name: str, plan: Plan, kernel: Kernel) -> Function:
         passes.split_matrix(f"{name}_matrix out in", blocks("in", 2 * plan.ways, size)),
         passes.join(f"{name}_join out in", blocks("out", plan.ways, stride), kernel.scale),
     ]
-    operands = stride + plan.children * 3 * size
+    operands = stride + plan.children * 2 * size
     passes_text = "\n".join(step.text for step in steps)
+    parameter, children = (", size_t children", "children") if partial else ("", plan.children)
     text = f"""{passes_text}
-static KR_NOINLINE void {name}(uint8_t *c, const uint8_t *a, const uint8_t *t)
+static KR_NOINLINE void {name}(uint8_t *c, const uint8_t *a, const uint8_t *t{parameter})
 {{
     /* Each child's product overwrites matrices that are finished with. */
     KR_ALIGNED uint8_t acc[{operands}];
-    uint8_t *rhs = acc + {stride}, *lhs = rhs + {plan.children * 2 * size};
+    uint8_t *rhs = acc + {stride}, *lhs = c;
 
     for (size_t i = 0; i < {size}; i += {VECTOR_BYTES})
         {name}_matrix(rhs + i, t - {side} + i);
     for (size_t i = 0; i < {size}; i += {VECTOR_BYTES})
         {name}_vector(lhs + i, a + i);
-    {kernel.name}(acc, lhs, rhs, {plan.children});
+    {kernel.name}(acc, lhs, rhs, {children});
     for (size_t i = 0; i < {stride}; i += {VECTOR_BYTES})
         {name}_join(c + i, acc + i);
 }}
@@ -128,7 +134,7 @@ static KR_NOINLINE void {name}(uint8_t *c, const uint8_t *a, const uint8_t *t)
 def byte_products(core: str, n: int) -> list[str]:
     """For polymul/narrow/neon/bytes.c. Plans with the same inner splits share their kernel."""
     kernels: dict[str, Kernel] = {}
-    products, rows, side = [], "", 0
+    products, rows, side, work = [], "", 0, 0
     for bits, chain in sorted(chains.BYTES[n].items()):
         plan = plan_of(chain, n, Bytes(bits), core)
         name = "_".join(["multiply", str(plan.block), *(split.name for split in plan.inner)])
@@ -136,9 +142,9 @@ def byte_products(core: str, n: int) -> list[str]:
             kernels[name] = children_product(name, plan)
         products.append(padded_product(f"product_{bits}", plan, kernels[name]))
         rows += f"    {{{bits}, product_{bits}}},\n"
-        side = max(side, plan.ways * plan.block)
+        side, work = max(side, plan.ways * plan.block), max(work, work_bytes(plan))
     return [
-        enum(SIDE=side, STACK_BYTES=deepest(products)),
+        enum(SIDE=side, WORK_BYTES=work, STACK_BYTES=deepest(products)),
         *(kernel.function.text for kernel in kernels.values()),
         *(product.text for product in products),
         f"static const struct tier tiers[] = {{\n{rows}}};\n",
@@ -149,6 +155,12 @@ def trit_product(core: str, n: int) -> list[str]:
     """For polymul/narrow/neon/trits.c."""
     plan = plan_of(chains.TRITS[n], n + CARRIED_TRITS - 1, Trits(), core)
     kernel = children_product("multiply", plan)
-    product = padded_product("product", plan, kernel)
-    sizes = enum(WAYS=plan.ways, BLOCK=plan.block, STACK_BYTES=product.stack_bytes)
-    return [sizes, kernel.function.text, product.text]
+    product = padded_product("product", plan, kernel, partial=True)
+    if plan.outer[0].name != "K2":
+        raise RecipeError(f"{plan.recipe} must start with K2, to give half a product for less")
+    return [
+        enum(WAYS=plan.ways, CHILDREN=plan.children, BLOCK=plan.block),
+        enum(WORK_BYTES=work_bytes(plan), STACK_BYTES=product.stack_bytes),
+        kernel.function.text,
+        product.text,
+    ]

@@ -11,7 +11,8 @@ from codegen.graph import VECTOR_BYTES, Block, Graph, Node, zero
 from codegen.kernel import build
 from codegen.schedule import Tuning
 
-ROW_BITS = 64
+from .phi import row_count
+
 # Steps in one call: enough to pay for loading and storing the state, and few enough for the cache.
 BATCHES = range(16, 28)
 # With this few rows the M1 waits for each step's factor, and not for its pipes.
@@ -85,9 +86,11 @@ class Steps:
         f, g, start = self.f, list(self.g), step * self.rows
         signs = self.logic("eor", f[0].negative, g[0].negative)
         c = Trits(self.test_first_bit("cmlt", g[0].nonzero), self.test_first_bit("cmge", signs))
-        swap = self.logic("and", c.nonzero, self.compare("cmlt", self.excess))
-        flipped = self.logic("eor", self.excess, swap)
-        self.excess = self.graph.lanewise("add", 64, flipped, self.logic("mvn", swap))
+        # A swap complements the excess, and any other step subtracts 1. It takes an instruction
+        # less to leave the complement of that, so odd steps start from a complement.
+        ahead, count = ("cmlt", "sub") if step % 2 else ("cmge", "add")
+        keep = self.logic("orn", self.compare(ahead, self.excess), c.nonzero)
+        self.excess = self.logic("eor", self.graph.lanewise(count, 64, self.excess, keep), keep)
         # The factor needs only two rows of the step before, and overlaps most of the others.
         self.new_nodes_are_due(start - self.rows + 2.5)
 
@@ -96,7 +99,7 @@ class Steps:
             total = self.add_multiple(f[row], g[row], c, hurry)
             self.g[row - 1] = total if row else Trits(*map(self.rotate, total))
             pairs = zip(f[row], g[row], strict=True)
-            f[row] = Trits(*(self.insert("bit", old, new, swap) for old, new in pairs))
+            f[row] = Trits(*(self.insert("bif", old, new, keep) for old, new in pairs))
             self.new_nodes_are_due(start + done)
 
     def block(self) -> Block:
@@ -115,11 +118,14 @@ def function(core: str, rows: int, batch: int) -> str:
     steps = Steps(rows, sha3=core == "m1")
     for step in range(batch):
         steps.take(step)
+    if batch % 2:
+        steps.excess = steps.logic("mvn", steps.excess)
+        steps.new_nodes_are_due(batch * rows)
     return inline_function("take_batch", ["state"], build(steps.block(), Tuning(core))).text
 
 
 def header(n: int) -> list[str]:
-    rows, needed = n // 2 // ROW_BITS + 1, n - 2
+    rows, needed = row_count(n), n - 2
     # A call costs about as much as 0.6 steps.
     batch = min(BATCHES, key=lambda batch: -(-needed // batch) * (batch + 0.6))
     return [

@@ -58,9 +58,9 @@ KR_INLINE kr_u8v to_fractions(kr_u8v bytes)
 }
 
 /* Multiplying a fraction by 3 drops its first digit, which says in which third it lies. */
-KR_INLINE void unpack_vector(int8_t *coefficients, const uint8_t *bytes)
+KR_INLINE void unpack_vector(int8_t *coefficients, kr_u8v fractions)
 {
-    const kr_u8v fractions = to_fractions(kr_load_u8(bytes)), powers = {81, 27, 9, 3, 1};
+    const kr_u8v powers = {81, 27, 9, 3, 1};
     KR_UNROLL
     for (size_t i = 0; i < DIGITS * KR_LANES8; i += KR_LANES8) {
         kr_u8v owners = {0}, scales = {0};
@@ -78,9 +78,14 @@ KR_INLINE void unpack_vector(int8_t *coefficients, const uint8_t *bytes)
 void ntru_unpack_trits(struct ntru_ternary *restrict out,
                        const uint8_t bytes[restrict NTRU_TRIT_BYTES])
 {
-    for (size_t next = 0; next < NTRU_TRIT_BYTES; next += KR_LANES8) {
-        const size_t i = next < LAST_VECTOR ? next : LAST_VECTOR;
-        unpack_vector(&out->c[DIGITS * i], &bytes[i]);
+    /* Each vector's fractions are made a turn early, since they take long. */
+    kr_u8v fractions = to_fractions(kr_load_u8(bytes));
+    for (size_t i = 0; i < LAST_VECTOR; i += KR_LANES8) {
+        const size_t next = i + KR_LANES8 < LAST_VECTOR ? i + KR_LANES8 : LAST_VECTOR;
+        const kr_u8v following = to_fractions(kr_load_u8(&bytes[next]));
+        unpack_vector(&out->c[DIGITS * i], fractions);
+        fractions = following;
     }
+    unpack_vector(&out->c[DIGITS * LAST_VECTOR], fractions);
     ZERO_FROM(out->c, NTRU_DEGREE);
 }

@@ -27,6 +27,9 @@ struct planes {
     uint64_t nonzero[ROWS], negative[ROWS];
 };
 
+/* Defines `phi`, the first f. */
+#include NTRU_HEADER(phi)
+
 /* Gathers one byte of every row's words at a time, from the top byte down. */
 static void slice(struct planes *out, const struct ntru_reversed *a)
 {
@@ -141,10 +144,9 @@ KR_INLINE void take_steps(struct state *s)
 
 #endif
 
-void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f)
+void ntru_divsteps(struct ntru_reversed *g)
 {
-    struct planes f_planes, g_planes;
-    slice(&f_planes, f);
+    struct planes g_planes;
     slice(&g_planes, g);
 
     struct state s;
@@ -152,7 +154,7 @@ void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f)
     KR_UNROLL
     for (size_t row = 0; row < ROWS; row++) {
         const uint64_t w = (uint64_t)(row == W_START % ROWS) << (63 - W_START / ROWS);
-        s.rows[row].fv = (struct trits){{f_planes.nonzero[row], 0}, {f_planes.negative[row], 0}};
+        s.rows[row].fv = (struct trits){{phi.nonzero[row], 0}, {phi.negative[row], 0}};
         s.rows[row].gw = (struct trits){{g_planes.nonzero[row], w}, {g_planes.negative[row], 0}};
     }
     take_steps(&s);

@@ -40,7 +40,11 @@ KR_INLINE void make_words(int32_t *words, const uint8_t *bytes, size_t first, si
 /* Digits 1 and 2 give 1 and -1. The padding's digit is 3, which gives 0. */
 KR_INLINE kr_u8v coefficients_of(kr_u8v digits)
 {
+#if KR_NEON
+    return (kr_u8v)vrshrq_n_s8((kr_s8v)(digits << 6), 7);
+#else
     return (digits & 1) + kr_test_u8(digits, kr_splat_u8(2));
+#endif
 }
 
 #if KR_NEON

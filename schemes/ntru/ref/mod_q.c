@@ -11,8 +11,9 @@ void ntru_widen(struct ntru_poly *out, const struct ntru_ternary *a)
 uint32_t ntru_narrow(struct ntru_ternary *out, const struct ntru_poly *a)
 {
     uint32_t differences = 0;
-    for (size_t i = 0; i < KR_PADDED; i++) {
-        const int centred = centre_mod_q(a->c[i]);
+    *out = (struct ntru_ternary){0};
+    for (size_t i = 0; i < NTRU_DEGREE; i++) {
+        const int centred = centre_mod_q((int16_t)(a->c[i] - a->c[KR_N - 1]));
         out->c[i] = centre_mod_3(centred);
         differences |= (uint32_t)(centred - out->c[i]);
     }

@@ -14,9 +14,10 @@ struct ntru_reversed {
     KR_ALIGNED int8_t c[NTRU_DIVSTEP_ROW_BITS * NTRU_DIVSTEP_ROWS + 16];
 };
 
-/* g = 1/g modulo f, in constant time; zero gives zero. f is irreducible, with NTRU_HALF_DEGREE + 1
- * coefficients, and g has one fewer. Out: what follows those of g is unspecified. */
+/* g = 1/g modulo Phi, both in powers of y = x + 1/x, in constant time; zero gives zero. There Phi
+ * has NTRU_HALF_DEGREE + 1 coefficients, and g has one fewer. Out: what follows those is
+ * unspecified. */
 #define ntru_divsteps KR_SET_NAME(divsteps)
-void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f);
+void ntru_divsteps(struct ntru_reversed *g);
 
 #endif

@@ -9,15 +9,12 @@
  *     D_t * D_j   = D_(t+j) + D_(t-j)
  *     D_t^2 * D_j = D_(2t+j) + D_(2t-j) - D_j
  * For j = 0 the basis has 1 in place of D_0, and the reflected terms D_(t-j), D_(2t-j) drop out. */
-#include "schemes/ntru/header.h"
+#include "polymul/narrow/bounds.h"
 #include "schemes/ntru/vector/arithmetic.h"
 #include "schemes/ntru/vector/divsteps.h"
 
 #define HALF NTRU_HALF_DEGREE
 #define TERMS 729
-
-/* Defines `phi`, in powers of y. */
-#include NTRU_HEADER(phi)
 
 /* Those for t = 1 and 3 are too short for vectors, and become one map of each nine terms. */
 static const size_t passes[] = {9, 27, 81, TERMS / 3};
@@ -140,7 +137,7 @@ void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
     conjugate.c[0] = a->c[0];
     reverse(&conjugate.c[1], &a->c[1], NTRU_DEGREE);
     ZERO_FROM(conjugate.c, KR_N);
-    ntru_multiply_mod_3(&norm, a, &conjugate);
+    kr_multiply_trits(norm.c, a->c, conjugate.c, HALF + 1);
 
     /* Phi is 1 + D_1 + ... + D_HALF, and subtracting a multiple of it clears the norm's top term.
      */
@@ -150,13 +147,13 @@ void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
 
     struct ntru_reversed g;
     to_powers(&g, &reduced);
-    ntru_divsteps(&g, &phi);
+    ntru_divsteps(&g);
     from_powers(&norm, &g);
     ntru_multiply_mod_3(out, &norm, &conjugate);
 }
 
 size_t ntru_invert_mod_3_stack(void)
 {
-    return 3 * sizeof(struct symmetric) + 3 * sizeof(struct ntru_ternary) +
+    return 2 * sizeof(struct symmetric) + 3 * sizeof(struct ntru_ternary) +
            ntru_multiply_mod_3_stack();
 }

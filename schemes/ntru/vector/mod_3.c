@@ -22,12 +22,7 @@ void ntru_reduce_mod_3(struct ntru_ternary *restrict out, const struct ntru_poly
 void ntru_multiply_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a,
                          const struct ntru_ternary *b)
 {
-    kr_multiply_trits(out->c, a->c, b->c);
-
-    const kr_s8v last = kr_splat_s8(out->c[KR_N - 1]);
-    FOR_EACH_VECTOR (i, KR_LANES8)
-        kr_store_s8(&out->c[i], centre_mod_3(kr_load_s8(&out->c[i]) - last));
-    ZERO_FROM(out->c, KR_N);
+    kr_multiply_trits(out->c, a->c, b->c, KR_N);
 }
 
 size_t ntru_multiply_mod_3_stack(void)

@@ -11,16 +11,24 @@ void ntru_widen(struct ntru_poly *restrict out, const struct ntru_ternary *restr
     }
 }
 
-/* With 1 added, the valid values are 0, 1 and 2. */
+/* With 1 added, the valid values are 0, 1 and 2. Returns the largest in each lane. */
+KR_INLINE kr_u16v narrow_vector(int8_t *out, const int16_t *a, kr_u16v offset)
+{
+    const kr_u16v first = (kr_load_u16(a) + offset) & (KR_Q - 1);
+    const kr_u16v second = (kr_load_u16(a + KR_LANES16) + offset) & (KR_Q - 1);
+    kr_store_u8(out, kr_min_u8(kr_low_bytes(first, second), kr_splat_u8(2)) - 1);
+    return kr_max_u16(first, second);
+}
+
 uint32_t ntru_narrow(struct ntru_ternary *restrict out, const struct ntru_poly *restrict a)
 {
-    kr_u16v largest = kr_splat_u16(0);
-    FOR_EACH_VECTOR (i, KR_LANES8) {
-        const kr_u16v first = (kr_load_u16(&a->c[i]) + 1) & (KR_Q - 1);
-        const kr_u16v second = (kr_load_u16(&a->c[i + KR_LANES16]) + 1) & (KR_Q - 1);
-        largest = kr_max_u16(largest, kr_max_u16(first, second));
-        kr_store_u8(&out->c[i], kr_min_u8(kr_low_bytes(first, second), kr_splat_u8(2)) - 1);
-    }
+    const kr_u16v offset = 1 - kr_splat_u16((uint16_t)a->c[KR_N - 1]);
+    const size_t last = NTRU_DEGREE - KR_LANES8;
+    kr_u16v largest = narrow_vector(&out->c[last], &a->c[last], offset);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < last; i += KR_LANES8)
+        largest = kr_max_u16(largest, narrow_vector(&out->c[i], &a->c[i], offset));
+    ZERO_FROM(out->c, NTRU_DEGREE);
     return kr_mask_nonzero(kr_max_lane((kr_u16v)(largest > 2)));
 }
 

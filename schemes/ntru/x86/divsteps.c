@@ -9,7 +9,11 @@
 #include <string.h>
 
 #include "common/vector/vector.h"
+#include "schemes/ntru/header.h"
 #include "schemes/ntru/vector/divsteps.h"
+
+/* Defines `phi`, the first f. */
+#include NTRU_HEADER(phi)
 
 enum {
     ROWS = NTRU_DIVSTEP_ROWS,
@@ -106,10 +110,10 @@ KR_INLINE struct trits row_of(const struct planes *a, size_t row)
     return x;
 }
 
-void ntru_divsteps(struct ntru_reversed *g, const struct ntru_reversed *f)
+void ntru_divsteps(struct ntru_reversed *g)
 {
     struct planes f_planes, g_planes;
-    slice(&f_planes, f);
+    slice(&f_planes, &phi);
     slice(&g_planes, g);
 
     struct trits fv[ROWS], gw[ROWS];
