@@ -1,11 +1,5 @@
-/* Ternary polynomials as five base-3 digits a byte. Both directions work on 16 bytes at a time, and
- * let the last 16 overlap those before. */
-#include "schemes/ntru/vector/arithmetic.h"
-
-#define DIGITS 5
-#define LAST_VECTOR (NTRU_TRIT_BYTES - KR_LANES8)
-
-_Static_assert((DIGITS * NTRU_TRIT_BYTES) <= KR_PADDED, "the last digits lie in the padding");
+/* Packing and unpacking trits on NEON. */
+#include "schemes/ntru/vector/trits.h"
 
 /* A vector that starts this far before a pair of bytes' digits has those of one in each half. */
 #define LEAD (KR_LANES8 / 2 - DIGITS)

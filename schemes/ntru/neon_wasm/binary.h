@@ -3,13 +3,10 @@
 #define KR_NTRU_NEON_WASM_BINARY_H
 
 #include "schemes/ntru/vector/arithmetic.h"
-#include "schemes/ntru/vector/binary.h"
+#include "schemes/ntru/vector/carryless.h"
 
-/* The back end defines these two. The first reverses all 128 bits. */
+/* The back end defines this, which reverses all 128 bits. */
 KR_INLINE kr_u8v reverse_bits(kr_u8v x);
-/* Writes the vectors that hold the first `bits` bits of a*b, with zeros after those bits. */
-KR_INLINE void multiply(struct ntru_bits *out, const struct ntru_bits *a, const struct ntru_bits *b,
-                        size_t bits);
 
 #define VECTORS NTRU_BIT_VECTORS
 #define WORDS (2 * VECTORS)
@@ -96,18 +93,6 @@ KR_INLINE void fill_periods(uint64_t periods[PERIOD_WORDS], const struct ntru_bi
         previous = x;
     }
     kr_store_u64(&periods[2 * WORDS], kr_splat_u64(0));
-}
-
-void ntru_multiply_bits(struct ntru_bits *out, const struct ntru_bits *a, const struct ntru_bits *b)
-{
-    multiply(out, a, b, KR_N);
-}
-
-void ntru_multiply_to_symmetric(struct ntru_bits *out, const struct ntru_bits *a,
-                                const struct ntru_bits *b)
-{
-    multiply(out, a, b, NTRU_HALF_BITS);
-    ntru_mirror_bits(out);
 }
 
 #endif

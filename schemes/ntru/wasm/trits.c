@@ -1,26 +1,8 @@
-/* Ternary polynomials as five base-3 digits a byte. Both directions work on 16 bytes at a time, and
- * let the last 16 overlap those before. */
-#include "schemes/ntru/vector/arithmetic.h"
-
-#define DIGITS 5
-#define LAST_VECTOR (NTRU_TRIT_BYTES - KR_LANES8)
-
-_Static_assert((DIGITS * NTRU_TRIT_BYTES) <= KR_PADDED, "the last digits lie in the padding");
-
-/* Table entries from a macro of their index. */
-#define FOUR(entry, i) entry(i), entry((i) + 1), entry((i) + 2), entry((i) + 3)
-#define SIXTEEN(entry, i)                                                                          \
-    FOUR(entry, i), FOUR(entry, (i) + 4), FOUR(entry, (i) + 8), FOUR(entry, (i) + 12)
-#define EIGHTY(entry)                                                                              \
-    SIXTEEN(entry, 0), SIXTEEN(entry, 16), SIXTEEN(entry, 32), SIXTEEN(entry, 48),                 \
-        SIXTEEN(entry, 64)
+/* Packing and unpacking trits on Wasm. */
+#include "schemes/ntru/x86_wasm/trits.h"
 
 /* The coefficient that is digit i / 16 of byte i % 16. */
 #define COEFFICIENT(i) (DIGITS * ((i) % 16) + (i) / 16)
-/* Look-up indices that put the byte of coefficient i in a 16-bit lane; 0xff selects zero. */
-#define WIDE_BYTE(i) (0xff00 | (i) / DIGITS)
-#define POWER_OF_3(e) ((e) == 0 ? 1 : (e) == 1 ? 3 : (e) == 2 ? 9 : (e) == 3 ? 27 : 81)
-#define RECIPROCAL(i) KR_CEIL_DIV(0x10000, 3 * POWER_OF_3((i) % DIGITS))
 
 /* Horner's rule, which stays at most 242. As an unsigned byte -1 is large, so a minimum makes it 2.
  */

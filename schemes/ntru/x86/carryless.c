@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/vector/vector.h"
+#include "schemes/ntru/vector/carryless.h"
 #include "schemes/ntru/x86/binary.h"
 
 /* Haswell multiplies only in 128-bit vectors. */
@@ -61,16 +62,4 @@ KR_INLINE void multiply(struct ntru_bits *out, const struct ntru_bits *a, const 
     KR_UNROLL
     for (size_t i = 0; i < KR_COUNT(out->words); i++)
         out->words[i] = i < count ? (low[i + 1] ^ high[i]) & first_bits(bits, i) : 0;
-}
-
-void ntru_multiply_bits(struct ntru_bits *out, const struct ntru_bits *a, const struct ntru_bits *b)
-{
-    multiply(out, a, b, KR_N);
-}
-
-void ntru_multiply_to_symmetric(struct ntru_bits *out, const struct ntru_bits *a,
-                                const struct ntru_bits *b)
-{
-    multiply(out, a, b, NTRU_HALF_BITS);
-    ntru_mirror_bits(out);
 }

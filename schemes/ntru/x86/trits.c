@@ -1,14 +1,9 @@
-/* Ternary polynomials as five base-3 digits a byte. Both directions work on 32 bytes at a time, 16
- * in each half of a vector, and let the last 32 overlap those before. */
-#include "schemes/ntru/vector/arithmetic.h"
+/* Packing and unpacking trits on x86, with 16 bytes in each half of a vector. */
+#include "schemes/ntru/x86_wasm/trits.h"
 
-#define DIGITS 5
 #define HALF_DIGITS (DIGITS * 16)
-#define LAST_VECTOR (NTRU_TRIT_BYTES - KR_LANES8)
 /* A shuffle index that selects zero. */
 #define NONE (-1)
-
-_Static_assert((DIGITS * NTRU_TRIT_BYTES) <= KR_PADDED, "the last digits lie in the padding");
 
 KR_INLINE kr_xv shuffle(kr_xv x, __m128i order)
 {
@@ -51,19 +46,6 @@ void ntru_pack_trits(uint8_t bytes[restrict NTRU_TRIT_BYTES], const struct ntru_
                                                            _mm256_packus_epi32(x[2], x[3])));
     }
 }
-
-/* Table entries from a macro of their index. */
-#define FOUR(entry, i) entry(i), entry((i) + 1), entry((i) + 2), entry((i) + 3)
-#define SIXTEEN(entry, i)                                                                          \
-    FOUR(entry, i), FOUR(entry, (i) + 4), FOUR(entry, (i) + 8), FOUR(entry, (i) + 12)
-#define EIGHTY(entry)                                                                              \
-    SIXTEEN(entry, 0), SIXTEEN(entry, 16), SIXTEEN(entry, 32), SIXTEEN(entry, 48),                 \
-        SIXTEEN(entry, 64)
-
-/* Shuffle indices that put the byte of coefficient i in a 16-bit lane. */
-#define WIDE_BYTE(i) (0xff00 | (i) / DIGITS)
-#define POWER_OF_3(e) ((e) == 0 ? 1 : (e) == 1 ? 3 : (e) == 2 ? 9 : (e) == 3 ? 27 : 81)
-#define RECIPROCAL(i) KR_CEIL_DIV(0x10000, 3 * POWER_OF_3((i) % DIGITS))
 
 /* Digits `first` to `first` + 7 of each half. Digit j says in which third the fraction of
  * byte / 3^(j+1) lies. At 16 bits, fractions are over 269 apart, and at most 255 too large. */
