@@ -26,6 +26,11 @@
 #define KR_RING_NAME(name) KR_SYMBOL(KR_RING, KR_BACKEND, name)
 #define KR_SET_NAME(name) KR_SYMBOL(KR_SET, KR_BACKEND, name)
 
+/* For #if: whether this back end takes the products that are generated for the Apple M1, and not
+ * those for the Cortex-A72. Meson makes only its own, so no compiler flag may change the answer. */
+#define KR_FOR_M1 KR_SYMBOL(backend, KR_BACKEND, for_m1)
+#define kr_backend_neon_sha3_for_m1 1
+
 #define KR_INLINE static inline __attribute__((always_inline))
 #define KR_NOINLINE __attribute__((noinline))
 #define KR_UNROLL _Pragma("GCC unroll 64")

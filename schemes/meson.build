@@ -4,6 +4,7 @@
 #   shared   optional, {ISA: sources} or {ring: {ISA: sources}}, compiled per ring and back end
 #   kernels  optional, sources that define KR_SET_NAME(kernels)
 #   args     optional, compiler flags for `sources` and `kernels`
+# In `shared`, and in a strategy's `sources`, a back end's own key overrules its ISA's.
 sets = manifest['sets']
 families = {}
 foreach unused, set : sets
@@ -35,7 +36,8 @@ foreach id, entry : manifest['implementations']
   owner = set['extended'] == 1 ? entry['backend'] : lender
 
   shared = family.get('shared', {})
-  shared = shared.get(ring, shared).get(isa, []) + (ring == 'kyber' ? kyber_domain_sources[isa] : [])
+  shared = shared.get(ring, shared)
+  shared = shared.get(owner, shared.get(isa, [])) + (ring == 'kyber' ? kyber_domain_sources[isa] : [])
   ring_unit = ring + '-' + owner.underscorify()
   ring_units += ring_unit in ring_units ? [] : [ring_unit]
   ring_flags = all_backend_args[owner] + ring_args[ring]
@@ -65,7 +67,7 @@ foreach id, entry : manifest['implementations']
     'kernels': kernels.get(ring, kernels.get(set['family'], [])),
     'base': base,
   }
-  declared += {multiplier['unit']: [sources[isa], multiplier['flags']]}
+  declared += {multiplier['unit']: [sources.get(lender, sources[isa]), multiplier['flags']]}
   modules += {set_name + ' ' + entry['backend']: scheme, id: multiplier}
 
   common = 'kr_common_' + entry['backend'].underscorify()

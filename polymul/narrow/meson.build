@@ -4,15 +4,15 @@ foreach ring_name, ring : rings
   if ring['family'] != 'ntru'
     continue
   endif
-  by_folder = {}
-  foreach folder, prefix : {'neon': '', 'x86_wasm': 'pairs_'}
+  by_isa = {}
+  foreach key, kinds : {'neon': '@0@-a72', 'neon-sha3': '@0@-m1', 'x86': 'pairs_@0@'}
+    folder = key == 'x86' ? 'x86_wasm' : 'neon'
     sources = []
     foreach kind : ['bytes', 'trits']
-      header = custom_target(output: f'@ring_name@-@prefix@@kind@.h', kwargs: toeplitz[ring_name])
+      header = custom_target(output: ring_name + '-' + kinds.format(kind) + '.h', kwargs: toeplitz[ring_name])
       sources += [files(folder / kind + '.c'), header]
     endforeach
-    by_folder += {folder: sources}
+    by_isa += {key: sources}
   endforeach
-  words = by_folder['x86_wasm']
-  ntru_byte_sources += {ring_name: {'neon': by_folder['neon'], 'x86': words, 'wasm': words}}
+  ntru_byte_sources += {ring_name: by_isa + {'wasm': by_isa['x86']}}
 endforeach

@@ -3,18 +3,20 @@ foreach ring_name, ring : rings
   if ring['log_q'] == 0
     continue
   endif
-  by_isa = {}
-  foreach kind, isas : {'ref': ['ref'], 'neon': ['neon'], 'x86_wasm': ['x86', 'wasm']}
+  words = [files('x86_wasm/multiplier.c'), custom_target(output: f'@ring_name@-x86_wasm.h', kwargs: toeplitz[ring_name])]
+  by_isa = {'x86': words, 'wasm': words}
+  foreach key, kind : {'ref': 'ref', 'neon': 'neon-a72', 'neon-sha3': 'neon-m1'}
     header = custom_target(output: f'@ring_name@-@kind@.h', kwargs: toeplitz[ring_name])
-    foreach isa : isas
-      by_isa += {isa: [files(kind / 'multiplier.c'), header]}
-    endforeach
+    by_isa += {key: [files(kind.split('-')[0] / 'multiplier.c'), header]}
   endforeach
   tmvp_sources += {ring_name: by_isa}
 endforeach
 
 # Every ring ends in the same leaves, so one ring lists them.
-tmvp_leaves = custom_target(output: 'saber-leaves.h', kwargs: toeplitz['saber'])
+tmvp_leaves = []
+foreach core : host_machine.cpu_family() == 'aarch64' ? ['a72', 'm1'] : []
+  tmvp_leaves += custom_target(output: f'saber-leaves-@core@.h', kwargs: toeplitz['saber'])
+endforeach
 
 strategy = {
   'sources': tmvp_sources,

@@ -24,7 +24,8 @@ foreach ring_name, ring : rings
   toom_sources += {
     ring_name: {
       'ref': [files('ref/multiplier.c'), headers['ref']],
-      'neon': [files('neon/multiplier.c'), headers['a72'], headers['m1']],
+      'neon': [files('neon/multiplier.c'), headers['a72']],
+      'neon-sha3': [files('neon/multiplier.c'), headers['m1']],
       'x86': [files('x86_wasm/multiplier.c'), headers['x86_wasm']],
       'wasm': [files('x86_wasm/multiplier.c'), headers['x86_wasm']],
     },

@@ -16,7 +16,7 @@ def header(ring: Ring, target: str, base: str = "karatsuba") -> str:
     banner = f"/* Written by polymul/toom/generate for the ring {ring.name} and {target}. */"
     if target == "blocks":
         m1, a72 = (neon.blocks(ring, core, base) for core in ("m1", "a72"))
-        return "\n".join([banner, "#ifdef __ARM_FEATURE_SHA3", *m1, "#else", *a72, "#endif\n"])
+        return "\n".join([banner, "#if KR_FOR_M1", *m1, "#else", *a72, "#endif\n"])
     chain = chain_of(ring, target, base)
     defines = {
         "METHOD": f'"{chain.method}"',

@@ -26,7 +26,7 @@ KR_INLINE size_t hidden(size_t count)
     return count;
 }
 
-#ifdef __ARM_FEATURE_SHA3
+#if KR_FOR_M1
 #include TOOM_HEADER(m1)
 #else
 #include TOOM_HEADER(a72)
