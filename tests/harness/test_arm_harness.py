@@ -158,17 +158,11 @@ def test_each_mocked_counter_is_exact_as_arm_code(on, name, settings):
 
 
 def test_a_pi_4_checks_times_profiles_and_ranks_each_family(on, tmp_path):
-    class Emulated(Native):
-        def build(self):
-            return on("Pi 4")
-
-        def record(self):
-            return Build(name="emulated", compiler="", flags="", binary_sha256="")
-
-    board, sampling = (
-        Emulated("native", BuildOptions()),
-        Sampling(processes=2, rounds=2, shares=True),
-    )
+    board = Native("native", BuildOptions())
+    board.probe = on("Pi 4")
+    board.catalogue = board.probe.catalogue()
+    board.built = Build(name="emulated", compiler="", flags="", binary_sha256="")
+    sampling = Sampling(processes=2, rounds=2, shares=True)
     tasks = [task for task in suites.SUITES["quick"].tasks(board.catalogue) if "/neon/" in task.id]
     tasks = [task for task in tasks if task.id.endswith("/ntt") or task.id.startswith("lightsaber")]
     tasks += list(
