@@ -210,6 +210,6 @@ endif
 if wasm and import('fs').is_file('wasm/meson.build')
   subdir('wasm')
 endif
-if import('fs').is_dir('tests')  # an installed package has none
+if get_option('tests') and import('fs').is_dir('tests')  # an installed package has none
   subdir('tests')
 endif

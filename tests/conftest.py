@@ -20,7 +20,8 @@ from kemrank.cli.wasm.tools import NPM
 
 # A background job ignores Ctrl-C, and so would the commands that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-os.environ.setdefault("KEMRANK_MESON_OPTIONS", "--werror")
+if "-Dtests=true" not in (given := os.environ.get("KEMRANK_MESON_OPTIONS", "--werror")):
+    os.environ["KEMRANK_MESON_OPTIONS"] = f"{given} -Dtests=true"
 
 
 def find_clang():

@@ -163,7 +163,7 @@ class Builder:
         if self.cross:  # The later file overrides the earlier.
             usual = paths.SOURCES / "cross" / f"{self.cross}.ini"
             machine = [f"--cross-file={usual}", f"--cross-file={ours}"]
-        command = ["meson", "setup", *self.options, *machine, *self.extra]
+        command = ["meson", "setup", "-Dtests=false", *self.options, *machine, *self.extra]
         with (
             ui.progress(f"Configuring for {self.toolchain.name}", 1),
             running([*command, str(self.folder), str(paths.SOURCES)], lock) as meson,

@@ -16,7 +16,7 @@ from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
 PROJECT = {
-    "meson.options": "option('harness', type: 'feature')",
+    "meson.options": "option('harness', type: 'feature')\noption('tests', type: 'boolean')",
     "meson.build": """
 project('small', 'c')
 configure_file(output: 'configured.h', configuration: {'B': 20})

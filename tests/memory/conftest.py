@@ -61,7 +61,7 @@ def vector_backend(native):
 @pytest.fixture
 def extra_build(monkeypatch):
     def make(options, cflags, cc=None, aarch64=False):
-        monkeypatch.setenv("KEMRANK_MESON_OPTIONS", f"--werror -Dharness=disabled {options}")
+        monkeypatch.setenv("KEMRANK_MESON_OPTIONS", f"--werror -Dtests=true -Dharness=disabled {options}")
         return Builder((toolchain.aarch64 if aarch64 else toolchain.native)(cc, cflags))
 
     return make
