@@ -22,6 +22,8 @@ class Bench:
 
     def __init__(self, image: Image, core: Core, pipeline: Path) -> None:
         self.memory = Memory(image, core.hwcap)
+        if flag := image.symbols.get("kr_workload_borrows_keys"):
+            self.memory.write(flag, b"\1")
         self.untimed = Cpu(self.memory)
         self.untimed.link()
         self.timed = TimedCpu(self.memory, core, pipeline)

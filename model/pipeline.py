@@ -157,6 +157,6 @@ class TimedCpu:
         self.library.pipeline_drain(self.state)
         if self.error:
             raise self.error
-        ran = np.flatnonzero(self.executed)
+        ran = np.flatnonzero(self.executed != 0)  # NumPy searches booleans much faster.
         stack_bytes = STACK_TOP - self.code.lowest_stack
         return Trace(self.image, result, stack_bytes, ran, self.executed[ran], self.spent[ran])

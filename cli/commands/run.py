@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SUITE",
         help="quick (the default), schemes, multipliers, kernels, keccak, full, or a TOML file",
     )
-    options.add_selection(parser, "native, and the models unless this is AArch64")
+    options.add_selection(parser, "native, with model:a72 and model:m1 unless this is Arm")
     parser.add_argument(
         "--multiplier",
         action="append",

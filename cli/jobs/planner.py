@@ -87,7 +87,7 @@ def _platforms(args: argparse.Namespace, suite: Suite) -> list[Platform]:
     _expect_peers(args, suite, wanted)
     with_models = not args.platform and not packages.is_arm_board()
     ready = registry.prepare(
-        wanted, registry.create(registry.MODEL_NAMES, *builds) if with_models else ()
+        wanted, registry.create(registry.DEFAULT_MODELS, *builds) if with_models else ()
     )
     named = [(platform.name, platform.build_name()) for platform in ready]
     if twice := [build for name, build in named if named.count((name, build)) > 1]:

@@ -15,6 +15,8 @@ from kemrank.cli.setup import packages
 from kemrank.errors import UnavailableError, unknown
 
 MODEL_NAMES = [f"model:{core}" for core in cores.names()]
+DEFAULT_MODELS = ["model:a72", "model:m1"]
+"""Those that `run` adds on a machine that is not Arm."""
 PLATFORMS: dict[str, type[Platform]] = {
     "native": Native,
     **dict.fromkeys(MODEL_NAMES, Modelled),

@@ -89,6 +89,17 @@ void kr_kem_workload_plan(struct kr_workload *workload)
         padded(scheme->ct_bytes) + (keygen > encaps ? keygen : encaps);
 }
 
+bool kr_workload_borrows_keys;
+
+static const kemrank_kem *key_maker(const kemrank_kem *kem)
+{
+    if (kr_workload_borrows_keys && kem->scheme->rank == 1 && !kr_as_peer(kem))
+        for (size_t i = 0; kemrank_at(i); i++)
+            if (kr_same_part(kemrank_at(i)->id, kem->id))
+                return kemrank_at(i);
+    return kem;
+}
+
 int kr_kem_workload_fill(const struct kr_workload *workload)
 {
     const kemrank_kem *kem = workload->task.kem;
@@ -106,7 +117,7 @@ int kr_kem_workload_fill(const struct kr_workload *workload)
         const struct buffers first = buffers_at(workload->slots, scheme);
         memcpy(in.pk, first.pk, scheme->pk_bytes);
         memcpy(in.sk, first.sk, scheme->sk_bytes);
-    } else if (kemrank_keygen_derand(kem, in.pk, in.sk, in.coins)) {
+    } else if (kemrank_keygen_derand(key_maker(kem), in.pk, in.sk, in.coins)) {
         return 1;
     }
 

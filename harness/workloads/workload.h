@@ -5,6 +5,7 @@
 #ifndef KR_WORKLOAD_H
 #define KR_WORKLOAD_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
@@ -27,6 +28,10 @@ void kr_workload_next(void *memory);
 
 /* The timed call. Nonzero on failure. */
 int kr_workload_run(void *memory);
+
+/* Whether the set's fastest implementation makes the keys, where they cannot change the time. The
+ * cycle model sets this, since it takes seconds over a key from NTRU's `ref`. */
+extern bool kr_workload_borrows_keys;
 
 #ifdef __cplusplus
 }
