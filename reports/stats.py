@@ -15,7 +15,7 @@ MEASURED_TIE = 0.01
 MODELLED_TIE = 0.05
 
 Grid = NDArray[np.float64]
-"""A row per process and a column per round, with NaN where there is no sample."""
+"""A line per process and a column per round, with NaN where there is no sample."""
 
 
 class Estimate(NamedTuple):

@@ -32,7 +32,7 @@ def key(text: str) -> str:
 def records(
     text: str, name: str, columns: Mapping[str, str], required: Sequence[str]
 ) -> list[Record]:
-    """The rows below the header. `columns` maps the `key` of each spelling to a column's name."""
+    """The lines below the header. `columns` maps the `key` of each spelling to a column's name."""
     text = unicodedata.normalize("NFC", text).rstrip("\x1a")
     start, delimiter, header = _find_header(text, name, columns, required)
     names = [columns.get(key(cell)) for cell in header]
@@ -40,7 +40,7 @@ def records(
         if names.count(column) > 1:
             raise UsageError(f"{name}, line {start}: two columns give the {column}")
     found = []
-    for line, cells in _rows(text, delimiter, name):
+    for line, cells in _split(text, delimiter, name):
         if line <= start or not any(cells) or cells == header:
             continue
         if any(cells[len(header) :]):
@@ -55,15 +55,15 @@ def records(
     return found
 
 
-def _rows(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row's first line and its tidied cells."""
+def _split(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """The number of each record's first line, and its tidied cells."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
-        for row in reader:
-            if any(cell.count("\n") > 1 and delimiter in cell for cell in row):
+        for cells in reader:
+            if any(cell.count("\n") > 1 and delimiter in cell for cell in cells):
                 raise csv.Error("a quote is not closed")
-            yield line, [_tidy(cell) for cell in row]
+            yield line, [_tidy(cell) for cell in cells]
             line = reader.line_num + 1
     except csv.Error as error:
         raise UsageError(f"{name}, line {line}: {error}") from None
@@ -76,13 +76,13 @@ def _tidy(cell: str) -> str:
 def _find_header(
     text: str, name: str, columns: Mapping[str, str], required: Sequence[str]
 ) -> tuple[int, str, list[str]]:
-    """The line, delimiter and cells of the first row that names the most required columns."""
+    """The number, delimiter and cells of the first line that names the most required columns."""
     best: tuple[int, str, list[str]] = (0, "", [])
     missing = list(required)
     lines = list(islice(io.StringIO(text, newline=""), MOST_TITLE_LINES))
     for number, line in enumerate(lines, 1):
         for delimiter in DELIMITERS:
-            for _, cells in _rows(line[: csv.field_size_limit()], delimiter, name):
+            for _, cells in _split(line[: csv.field_size_limit()], delimiter, name):
                 present = {columns.get(key(cell)) for cell in cells}
                 if len(lacking := [each for each in required if each not in present]) < len(
                     missing

@@ -86,7 +86,7 @@ class _Reader:
         self.marks = _decimal_marks(records)
 
     def add(self, record: Record) -> None:
-        """Raises ValueError with the row's fault."""
+        """Raises ValueError with the line's fault."""
         cells = dict.fromkeys(COLUMNS.values(), "") | record.cells
         for column in REQUIRED:
             if column not in record.cells or (column != "median" and not cells[column]):

@@ -95,7 +95,7 @@ def _colour(series: Series, entry: Entry) -> str:
     return FAMILY_COLOURS.get(series.schemes[entry.set].family, OTHER_COLOUR)
 
 
-def _rows(title: str, traces: list[Json], labels: Sequence[Sequence[str]], x_axis: Json) -> Json:
+def _panel(title: str, traces: list[Json], labels: Sequence[Sequence[str]], x_axis: Json) -> Json:
     """A panel with a label, of one line or more, for each bar or strip of cells."""
     y_axis = _ticks(labels) | {"range": [len(labels) - 0.5, -0.5]}
     height = 56 + sum(10 + LINE_HEIGHT * len(label) for label in labels)
@@ -115,27 +115,27 @@ def _ticks(labels: Sequence[Sequence[str]]) -> Json:
 def _bars(
     series: Series,
     title: str,
-    rows: Sequence[tuple[Entry, str, Sequence[float | None], str]],
+    bars: Sequence[tuple[Entry, str, Sequence[float | None], str]],
     axis: str,
     limit: float = math.inf,
 ) -> Json:
-    """Each row is an entry, its label, its value with an interval or without, and a remark."""
-    values = [figure[0] or 0 for _, _, figure, _ in rows]
-    bounds = [[*figure[1:], None, None][:2] for _, _, figure, _ in rows]
+    """Each bar is an entry, its label, its value with an interval or without, and a remark."""
+    values = [figure[0] or 0 for _, _, figure, _ in bars]
+    bounds = [[*figure[1:], None, None][:2] for _, _, figure, _ in bars]
     highs = [high or value for value, (_, high) in zip(values, bounds, strict=True)]
     trace = {
         "type": "bar",
         "orientation": "h",
         "x": values,
-        "y": list(range(len(rows))),
+        "y": list(range(len(bars))),
         "marker": {
-            "color": [_colour(series, row[0]) for row in rows],
+            "color": [_colour(series, bar[0]) for bar in bars],
             "pattern": {
                 "shape": ["/" if value > limit else "" for value in values],
                 "solidity": 0.6,
             },
         },
-        "hovertext": [_text(f"{row[0].id}: {row[3]}") for row in rows],
+        "hovertext": [_text(f"{bar[0].id}: {bar[3]}") for bar in bars],
         "hoverinfo": "text",
     }
     if any(high for _, high in bounds):
@@ -145,7 +145,7 @@ def _bars(
             "thickness": 1,
         }
     x_axis = {"title": {"text": axis}, "range": [0, min(limit, max(highs) * 1.03)], "nticks": 4}
-    return _rows(title, [trace], [(label, remark) for _, label, _, remark in rows], x_axis)
+    return _panel(title, [trace], [(label, remark) for _, label, _, remark in bars], x_axis)
 
 
 def _ranking_views(standings: Standings) -> Views:
@@ -155,13 +155,13 @@ def _ranking_views(standings: Standings) -> Views:
         for operation in ORDER:
             for (each, level, op), places in standings.rankings.items():
                 if (each, op) == (tier, operation) and level:
-                    rows = [
+                    bars = [
                         (p.entry, f"{p.rank}. {p.entry.set}", p.entry.figure, _remark(p))
                         for p in places
                     ]
                     limit = LONGEST_BAR * places[0].entry.figure.value
                     views.setdefault(f"{operation}, {rankings.TIER_TITLES[tier]}", []).append(
-                        _bars(series, f"Level {level}", rows, series.unit, limit)
+                        _bars(series, f"Level {level}", bars, series.unit, limit)
                     )
     return views
 
@@ -219,7 +219,7 @@ def _heat(title: str, series: Series, ratio_of: dict[Entry, float]) -> Json:
         "ygap": 2,
     }
     x_axis = _ticks([[name] for name in names]) | {"side": "top", "tickangle": 0}
-    return _rows(title, [trace], [[name] for name in sets], x_axis)
+    return _panel(title, [trace], [[name] for name in sets], x_axis)
 
 
 def _speedup_views(standings: Standings) -> Views:
@@ -227,12 +227,12 @@ def _speedup_views(standings: Standings) -> Views:
     refs = dict(zip(pairs["entry"], pairs["entry_base"], strict=True))
     views: Views = {}
     for (backend, operation), entries in frames.rivals(pairs, "backend", "operation").items():
-        rows = []
+        bars = []
         for tuned in entries:
             gain = series.ratio(refs[tuned], tuned)
             remark = f"{three_digits(gain.value)}× {tuned.multiplier}/{refs[tuned].multiplier}"
-            rows.append((tuned, tuned.set, gain, remark.strip(" /")))
-        views.setdefault(backend, []).append(_bars(series, operation, rows, "speed-up"))
+            bars.append((tuned, tuned.set, gain, remark.strip(" /")))
+        views.setdefault(backend, []).append(_bars(series, operation, bars, "speed-up"))
     return views
 
 
@@ -263,7 +263,7 @@ def _share_views(standings: Standings) -> Views:
             for part, colour in zip(next(iter(known.values())), PART_COLOURS, strict=True)
         ]
         x_axis = {"tickformat": ".0%", "range": [0, 1], "dtick": 0.5}
-        panel = _rows(operation, traces, [[entry.set] for entry in known], x_axis)
+        panel = _panel(operation, traces, [[entry.set] for entry in known], x_axis)
         panel["layout"]["barmode"] = "stack"
         views.setdefault(tier, []).append(panel)
     return views
@@ -321,10 +321,10 @@ def _memory_views(standings: Standings) -> Views:
     for tier, operation, entries in _ranked(standings):
         for title, field in (("Stack", "stack_bytes"), ("Code", "code_bytes")):
             sizes = {entry: size for entry in entries if (size := getattr(entry.row, field, None))}
-            rows = [
+            bars = [
                 (e, e.set, [size], f"{count(size)} B, {e.multiplier}") for e, size in sizes.items()
             ]
-            if rows:
-                panel = _bars(standings.series, title, rows, "bytes")
+            if bars:
+                panel = _bars(standings.series, title, bars, "bytes")
                 views.setdefault(f"{operation}, {tier}", []).append(panel)
     return views

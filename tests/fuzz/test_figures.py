@@ -6,6 +6,7 @@ import json
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
+from zlib import crc32
 
 from hypothesis import strategies as st
 
@@ -31,11 +32,11 @@ def spell(figure, point, separator):
     return f"{figure:,f}".translate({ord("."): point, ord(","): separator})
 
 
-def report(all_series):
-    """Whatever was accepted must also rank and print."""
+def report(all_series, data):
+    """Whatever was accepted must also rank and print. Tables are slow, so one in six has them."""
     for entry in (entry for series in all_series for entry in series.entries):
         assert FIGURE_RANGE[0] <= entry.figure.value <= FIGURE_RANGE[1]
-    assert output.render(ranking.rank_all(all_series), "md") is not None
+    assert output.render(ranking.rank_all(all_series), "csv" if crc32(data) % 6 else "md")
 
 
 def test_a_numeral_is_read_rightly_or_not_at_all(fuzz):
@@ -91,7 +92,7 @@ def test_a_damaged_sheet(fuzz):
     @fuzz(120, fuzz.damaged_bytes(SHEET) | fuzz.damaged_tree(rows).map(written))
     def check(data):
         if found := fuzz.attempt(inputs.parse, data, CSV):
-            report(found)
+            report(found, data)
 
 
 def test_a_damaged_results_file(fuzz):
@@ -106,4 +107,4 @@ def test_a_damaged_results_file(fuzz):
     @fuzz(150, trees | fuzz.damaged_bytes(RESULTS))
     def check(data):
         if found := fuzz.attempt(read, data):
-            report(found)
+            report(found, data)

@@ -7,6 +7,8 @@ from itertools import product
 import pytest
 from hypothesis import strategies as st
 
+from kemrank.cli.platforms import registry
+from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.selection import suite_file
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
@@ -47,7 +49,8 @@ def as_pairs(table):
     return [f"{as_toml(key)} = {as_toml(value)}" for key, value in table.items()]
 
 
-def test_a_damaged_suite_file(fuzz, native, tmp_path):
+def test_a_damaged_suite_file(fuzz, tmp_path):
+    (native,) = registry.create(["native"], BuildOptions())
     file, catalogue = tmp_path / "suite.toml", native.catalogue
     (tmp_path / "plain").symlink_to(paths.SOURCES / "examples" / "plain-saber")
 

@@ -25,16 +25,24 @@ def built_sets(pytestconfig):
 
 
 @pytest.fixture(scope="session")
-def engine(meson_options, build_whole):
-    """Makes a platform. Each has its own copy of what it runs, in which a test may plant faults."""
-
+def unbuilt():
     def make(name):
         (platform,) = registry.create([f"wasm:{name}"], BuildOptions())
         if not all(map(packages.obtainable, platform.needs())):
             pytest.skip(f"this system cannot offer the platform {platform.name}")
+        return platform
+
+    return make
+
+
+@pytest.fixture(scope="session")
+def engine(unbuilt, meson_options, build_whole):
+    """Makes a platform. Each has its own copy of what it runs, in which a test may plant faults."""
+
+    def make(name):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("KEMRANK_MESON_OPTIONS", meson_options)
-            return build_whole(platform)
+            return build_whole(unbuilt(name))
 
     return make
 

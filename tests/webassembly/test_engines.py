@@ -52,7 +52,7 @@ def test_simd_gives_all_known_answers_and_its_kernels_match_ref(kemrank, name):
     assert "kernels and products pass (random inputs against ref)" in done.stdout
 
 
-@pytest.mark.parametrize("name", ENGINES)
+@pytest.mark.parametrize("name", ["node", *LONG_BROWSERS])
 def test_a_planted_fault_fails_only_its_own_rows(engine, name, spoil_keccak):
     platform = engine(name)
     spoil_keccak(platform.folder / "modules/ml-kem.ref.wasm")

@@ -9,6 +9,7 @@ import pytest
 
 from kemrank.cli.catalogue import Task
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.platforms import registry
 from kemrank.cli.setup import paths
 from kemrank.reports.results import KEM_OPERATIONS
 
@@ -24,9 +25,18 @@ ONE_EACH = {
 }
 
 
-def with_peers(platform):
-    platform.invite(pinned=True, owns=[])
-    return platform
+@pytest.fixture
+def with_peers(unbuilt, meson_options, monkeypatch):
+    """Makes a platform that has the peers, and as yet none of our implementations."""
+    monkeypatch.setenv("KEMRANK_MESON_OPTIONS", meson_options)
+
+    def make(name):
+        platform = unbuilt(name)
+        registry.prepare([platform])
+        platform.invite(pinned=True, owns=[])
+        return platform
+
+    return make
 
 
 def differences(row):
@@ -36,11 +46,13 @@ def differences(row):
 @pytest.mark.parametrize(
     "name", ["node", *(pytest.param(b, marks=pytest.mark.long) for b in ("chromium", "firefox"))]
 )
-def test_each_peer_is_checked_described_and_timed(engine, name):
-    platform = with_peers(engine(name))
+def test_each_peer_is_checked_described_and_timed(with_peers, name):
+    platform = with_peers(name)
+    tasks = [Task("kem", id, "decaps") for id in ONE_EACH]
+    platform.select(tasks)
     sampling = Sampling(processes=1, rounds=2)
     run = platform.start(sampling)
-    platform.measure(run, [Task("kem", id, "decaps") for id in ONE_EACH], sampling, lambda: None)
+    platform.measure(run, tasks, sampling, lambda: None)
     for row, (version, revision) in zip(run.rows, ONE_EACH.values(), strict=True):
         assert row.check.passed, row.check.failures
         assert (row.peer.version, len(row.samples[0])) == (version, 2)
@@ -49,8 +61,8 @@ def test_each_peer_is_checked_described_and_timed(engine, name):
         assert differences(row) == (["skips FIPS 203's hash check of sk"] if lax else [])
 
 
-def test_a_peer_of_another_revision_fails_and_other_bytes_are_noted(engine, plant):
-    platform = with_peers(engine("node"))
+def test_a_peer_of_another_revision_fails_and_other_bytes_are_noted(with_peers, plant):
+    platform = with_peers("node")
     adapters = platform.folder / "peers/index.js"
     plant(adapters, '"Kyber" : "MLKEM"', '"MLKEM" : "MLKEM"')
     shortcut = "ciphertext.some(Boolean) ? kem.decap(ciphertext, key) : new Uint8Array(32)"
@@ -63,8 +75,8 @@ def test_a_peer_of_another_revision_fails_and_other_bytes_are_noted(engine, plan
 
 
 @pytest.mark.long
-def test_every_set_of_every_peer_gives_our_bytes(engine):
-    platform = with_peers(engine("node"))  # Its folder lasts only as long as it does.
+def test_every_set_of_every_peer_gives_our_bytes(with_peers):
+    platform = with_peers("node")  # Its folder lasts only as long as it does.
     party = platform.party
     rows = party.rows([task for task in party.tasks if task.operation == "decaps"])
     assert len(rows) == 21

@@ -72,7 +72,7 @@ def test_installed(project, file):
     [
         ("bytes.fill(0, page, end);", "", "the first keygen"),
         ("bytes.fill(0, wipeFrom, stackTop);", "", "the first keygen"),
-        ("STACK_MARGIN = 4096", "STACK_MARGIN = -256", "the second keygen"),
+        ("this.stackBytes - STACK_MARGIN", "this.stackBytes / 4", "the second keygen"),
     ],
 )
 def test_a_gap_in_the_wiping_is_caught(project, plant, tmp_path, old, new, moment):
