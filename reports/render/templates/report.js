@@ -25,11 +25,15 @@ function themed(panel) {
   return { data: panel.data, layout, config: { responsive: true, displayModeBar: false } };
 }
 
+const drawing = new WeakMap();
+
 function draw(chart) {
   const views = JSON.parse(chart.querySelector("script").textContent);
   const panels = views[chart.querySelector("select").selectedIndex];
   const holder = chart.querySelector(".panels");
-  all(".js-plotly-plot", holder).forEach((plot) => Plotly.purge(plot));
+  for (const plot of all(".js-plotly-plot", holder)) {
+    drawing.get(plot).then(() => Plotly.purge(plot)); // Plotly throws if purged in mid-draw.
+  }
   holder.replaceChildren();
   // Every panel takes its place in the grid before Plotly measures any.
   const plots = panels.map((panel) => {
@@ -39,7 +43,7 @@ function draw(chart) {
     plot.style.height = `${panel.layout.height}px`;
     return plot;
   });
-  plots.forEach((plot, index) => Plotly.newPlot(plot, themed(panels[index])));
+  plots.forEach((plot, index) => drawing.set(plot, Plotly.newPlot(plot, themed(panels[index]))));
 }
 
 const undrawn = new Set(all(".chart"));
