@@ -112,6 +112,7 @@ implementation_rows = {}
 kernel_rows = {}
 
 subdir('codegen')
+subdir('common/vector')
 subdir('common')
 subdir('polymul')
 subdir('schemes')
@@ -122,10 +123,14 @@ foreach target, members : {'library': units, 'kernels': kernel_units}
   found = []
   foreach unit : members
     name = unit[0].underscorify()
+    intrinsics = [[], []]
+    foreach flag, header : precompiled
+      intrinsics = flag in unit[2] ? header : intrinsics
+    endforeach
     found += static_library(
       name,
-      unit[1],
-      c_args: unit[2],
+      [unit[1], intrinsics[0]],
+      c_args: unit[2] + intrinsics[1],
       include_directories: includes,
       build_by_default: false,
     ).extract_all_objects(recursive: false)

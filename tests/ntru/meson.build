@@ -3,13 +3,12 @@ kernel_sources = files('arithmetic.c', 'cases.c', 'kernels_test.c', 'packing.c',
 any_ntru = false
 foreach set_name, set : ntru_sets
   foreach backend_name, flags : backend_args
-    foreach unit : units
-      if unit[0] == 'scheme-@0@-@1@'.format(set_name, backend_name.underscorify())
-        id = f'-DID="@set_name@/@backend_name@"'
-        c_tests += [[f'@set_name@-@backend_name@', kernel_sources, unit[2] + [id, '-O1']]]
-        any_ntru = true
-      endif
-    endforeach
+    unit = 'scheme-@0@-@1@'.format(set_name, backend_name.underscorify())
+    if unit in unit_flags
+      id = f'-DID="@set_name@/@backend_name@"'
+      c_tests += [[f'@set_name@-@backend_name@', kernel_sources, unit_flags[unit] + [id, '-O1']]]
+      any_ntru = true
+    endif
   endforeach
 endforeach
 

@@ -25,11 +25,9 @@ endif
 
 foreach set_name : ['lightsaber', 'saber', 'firesaber']
   foreach name, flags : saber_test_args
-    foreach unit : units
-      if unit[0] == f'scheme-@set_name@-@name@'
-        args = unit[2] + ['-DFEATURES=(@0@)'.format(backends[name]['features']), '-O1']
-        c_tests += [[f'rounding-@set_name@-@name@', files('rounding_test.c', 'main.c'), args]]
-      endif
-    endforeach
+    if f'scheme-@set_name@-@name@' in unit_flags
+      args = unit_flags[f'scheme-@set_name@-@name@'] + ['-DFEATURES=(@0@)'.format(backends[name]['features']), '-O1']
+      c_tests += [[f'rounding-@set_name@-@name@', files('rounding_test.c', 'main.c'), args]]
+    endif
   endforeach
 endforeach
