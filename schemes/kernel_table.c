@@ -6,7 +6,8 @@
 const struct kr_kernel kr_no_kernels[] = {{.name = NULL}};
 
 #define KR_KERNELS(scope, backend, multiplier, features, list, references)                         \
-    extern const struct kr_kernel list[], references[];
+    extern const struct kr_kernel list[];                                                          \
+    extern const struct kr_kernel references[];
 #include "kernels.inc"
 #undef KR_KERNELS
 

@@ -20,8 +20,20 @@ from kemrank.cli.wasm.tools import NPM
 
 # A background job ignores Ctrl-C, and so would the commands that the tests start.
 signal.signal(signal.SIGINT, signal.default_int_handler)
-if "-Dtests=true" not in (given := os.environ.get("KEMRANK_MESON_OPTIONS", "--werror")):
-    os.environ["KEMRANK_MESON_OPTIONS"] = f"{given} -Dtests=true"
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start the command hundreds of times.
+
+SAMPLE = (
+    *("kyber512", "kyber768", "kyber512-90s", "kyber768-90s", "ml-kem-512", "ml-kem-1024"),
+    *("lightsaber", "saber", "ntru-hps2048509", "ntru-hrss701"),
+)
+"""The sets of the shared builds. --long has them all, and a test checks the others' defaults."""
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # Workers inherit it.
+        sets = "" if config.getoption("--long") else f"-Dsets={','.join(SAMPLE)}"
+        given = os.environ.get("KEMRANK_MESON_OPTIONS", "--werror")
+        os.environ["KEMRANK_MESON_OPTIONS"] = f"-Dtests=true {sets} {given}"
 
 
 def find_clang():

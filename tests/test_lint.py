@@ -17,7 +17,7 @@ from kemrank.cli.setup import paths
 ROOT = paths.SOURCES
 SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers", "benchmarks/model-accuracy"]
 PACKAGE_FOLDERS = ("cli", "cores", "manifest", "hardware", "model", "reports", "python")
-TIDY_SHARDS = 8
+TIDY_SHARDS = 4
 BACK_END_CONDITION = re.compile(
     r"^#\s*(el)?if.*(X86|NEON|V128|VECTOR|KECCAK|AES|RESIDUES|TOOM_BASE|__ARM|__aarch64|__x86)",
     re.MULTILINE,
@@ -111,15 +111,22 @@ def differs_by_back_end(file):
     return bool(BACK_END_CONDITION.search(file.read_text()))
 
 
-def readings(builder, job):
-    """Each of our files that the job reads, with the back end if that changes the file's text."""
-    folder = builder.folder
+def files_read(builder):
+    """For each object, the files of ours that it was compiled from."""
+    folder = builder.folder.resolve()
     with builder._locked():  # Ninja would cut short a record that another worker is writing.
-        listing = run("ninja", "-t", "deps", job.output, cwd=folder).stdout.splitlines()[1:]
-    read = {(folder / line.strip()).resolve() for line in listing if line}
-    assert job.source in read
-    ours = (f for f in read if f.is_relative_to(ROOT) and not f.is_relative_to(folder.resolve()))
-    return {(file, differs_by_back_end(file) and (folder, job.backend)) for file in ours}
+        listing = run("ninja", "-t", "deps", cwd=folder).stdout
+
+    @cache
+    def ours(name):
+        file = (folder / name).resolve()
+        return file if file.is_relative_to(ROOT) and not file.is_relative_to(folder) else None
+
+    records = (record.splitlines() for record in listing.strip().split("\n\n"))
+    return {
+        head.partition(":")[0]: {ours(line.strip()) for line in lines} - {None}
+        for head, *lines in records
+    }
 
 
 @cache
@@ -129,8 +136,13 @@ def tidy_jobs(platforms, every):
     for platform in platforms:
         folder, candidates = platform.builder.folder, compilations(platform)
         platform.builder.build(*(job.output for job in candidates))  # for generated headers too
+        read = files_read(platform.builder)
         for job in candidates:
-            news = {(job.source, job.backend)} if every else readings(platform.builder, job)
+            assert job.source in read[job.output]
+            forms = {
+                (f, differs_by_back_end(f) and (folder, job.backend)) for f in read[job.output]
+            }
+            news = {(job.source, job.backend)} if every else forms
             if not news <= seen:
                 seen |= news
                 jobs.append((folder, job))
@@ -144,8 +156,11 @@ def test_clang_tidy(pytestconfig, native, a72, shard):
         job.source for platform in (native, a72) for job in compilations(platform)
     }
     assert len(jobs) > 50
-    for folder, job in jobs[shard::TIDY_SHARDS]:
-        expect_clean("clang-tidy", "--quiet", job.source, "--", *job.flags, cwd=folder)
+    results = (
+        run("clang-tidy", "--quiet", job.source, "--", *job.flags, cwd=folder)
+        for folder, job in jobs[shard::TIDY_SHARDS]
+    )
+    assert [done.stdout + done.stderr for done in results if done.returncode] == []
 
 
 @pytest.mark.parametrize(

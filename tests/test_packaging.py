@@ -13,7 +13,7 @@ from kemrank.cli.builds import revision
 from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
-SUBSET = "-Dsets=ml-kem-512 -Dmultipliers=ntt -Dbackends=ref,neon,neon-sha3"
+SUBSET = "-Dsets=ml-kem-512 -Dmultipliers=ntt -Dbackends=ref,neon"
 PROGRAM = """
 #include <kemrank.h>
 #include <stdio.h>

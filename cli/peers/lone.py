@@ -22,6 +22,7 @@ from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.manifest.contents import Contents
 
+_LINKING = "-Wl,--wrap=getauxval,--undefined=kr_workload_bytes"  # Only the model calls that.
 _ARCHIVES = ("harness/libkemrank_lone_peer.a", "harness/libkemrank_probe.a")
 
 
@@ -126,6 +127,4 @@ class LonePeers(Guests):
         log = paths.cache() / "seat.log"
         run_step("building seat.c", command, paths.SOURCES, log, tool_environment())
         archives = (str(self.builder.folder / each) for each in _ARCHIVES)
-        return Form(
-            ".elf", ("-static", "-Wl,--wrap=getauxval", str(seat), *archives, str(self._library))
-        )
+        return Form(".elf", ("-static", _LINKING, str(seat), *archives, str(self._library)))

@@ -143,10 +143,8 @@ static void squeeze(struct streams *w, uint16_t bytes, size_t lanes)
     for (size_t i = 0; i < lanes; i++)
         jobs[i] = (struct kr_hash_job){KR_SHAKE128, .head = w->seeds[i], .head_bytes = SEED_BYTES,
                                        .out = w->out + i * bytes, .out_bytes = bytes};
-    if (lanes == 1)
-        KR_COMMON_NAME(keccak)(jobs, lanes);
-    else
-        KR_KECCAK_IN_STEP(jobs, lanes);
+    kr_hash_runner *const runners[] = {KR_COMMON_NAME(keccak), KR_KECCAK_IN_STEP};
+    runners[lanes > 1](jobs, lanes);
 }
 
 static size_t copy_streams(uint8_t *out, const struct streams *w, size_t bytes)

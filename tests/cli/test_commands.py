@@ -7,10 +7,15 @@ from xml.etree import ElementTree
 
 import pytest
 
-from kemrank.cli.checks.probe import Depth
+from kemrank.cli.catalogue import kem_tasks
+from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.main import main
 from kemrank.cli.measure.outdir import FILES
+from kemrank.cli.platforms import registry
+from kemrank.cli.platforms.base import BuildOptions
+from kemrank.cli.platforms.qemu import EMULATOR, PROBE
 from kemrank.cli.setup import packages
+from kemrank.manifest import library
 
 
 def rows_of(folder):
@@ -57,7 +62,7 @@ def test_bad_input_gets_one_line_and_status_2_before_any_build(
 
 
 def test_run_writes_reports_and_never_overwrites_them(kemrank, native):
-    arguments = ["run", "--platform", "native", "--only", "kyber512", "--only", "lightsaber"]
+    arguments = ["run", "--platform", "native", "--only=kyber512/*/ntt", "--only=lightsaber/ref"]
     done = kemrank(*arguments, "--label", "desk <1>", "--out", "my results")
     assert done.returncode == 0, done.stderr
     folder = kemrank.folder / "my results"
@@ -78,19 +83,19 @@ def test_run_writes_reports_and_never_overwrites_them(kemrank, native):
 
 def test_multiplier_option_changes_one_family(kemrank, a72):
     def ranked(out, *more):
-        only = ["--only", "kyber768", "--only", "saber"]
+        only = ["--only", "kyber512/neon/ntt", "--only", "saber"]
         done = kemrank("run", "--platform", "model:a72", *only, "--out", out, *more)
         assert done.returncode == 0, done.stderr
         return rows_of(kemrank.folder / out)
 
-    def figures(rows, keep):
-        return {(row["id"], row["operation"], row["median"]) for row in rows if keep(row)}
-
     def untouched(row):
         return row["scheme"] != "saber" or row["backend"] == "ref"
 
+    def figures(rows):
+        return {(r["id"], r["operation"]): float(r["median"]) for r in rows if untouched(r)}
+
     plain, limited = ranked("plain"), ranked("limited", "--multiplier", "saber=toom")
-    assert figures(plain, untouched) == figures(limited, untouched)
+    assert figures(plain) == pytest.approx(figures(limited), rel=0.01)  # The code moves.
     tuned = [row for row in limited if not untouched(row)]
     assert {row["id"] for row in tuned} == {"saber/neon/toom"}
     assert all(row["rank"] and row["unit"] == "modelled-cycles" for row in tuned)
@@ -110,7 +115,8 @@ def test_a_wrong_constant_fails_the_check_and_is_never_ranked(kemrank, native):
     failed = {case.get("name"): case.find("failure") is not None for case in cases}
     assert (failed["lightsaber/ref/toom"], failed["kyber512/ref/toom"]) == (True, False)
 
-    done = kemrank("run", "--platform", "native", "--out", "out")
+    (kemrank.folder / "brief.toml").write_text("seconds = 0.1")
+    done = kemrank("run", "brief.toml", "--platform", "native", "--out", "out")
     assert done.returncode == 1, done.stderr
     assert {row["scheme"] for row in rows_of(kemrank.folder / "out") if row["median"]} == {
         "kyber512"
@@ -119,7 +125,7 @@ def test_a_wrong_constant_fails_the_check_and_is_never_ranked(kemrank, native):
 
 
 def test_ctrl_c_keeps_what_finished(kemrank, native):
-    process = kemrank.start("run", "--platform", "native", "--only", "family:kyber", "--out", "out")
+    process = kemrank.start("run", "--platform", "native", "--only", "kyber512", "--out", "out")
     file = kemrank.folder / "out" / "results.json"
     kemrank.wait_for_samples(process, "out")
     process.send_signal(signal.SIGINT)
@@ -132,7 +138,12 @@ def test_ctrl_c_keeps_what_finished(kemrank, native):
 
 
 @pytest.mark.parametrize(
-    ("name", "only"), [("native", "*"), ("qemu", "*saber/neon*"), ("qemu", "ml-kem-*/neon*/ntt")]
+    ("name", "only"),
+    [
+        ("native", "*"),
+        ("qemu", "lightsaber/neon-sha3/ntt"),
+        pytest.param("qemu", "*/neon*", marks=pytest.mark.long),
+    ],
 )
 def test_check_passes(request, kemrank, name, only):
     request.getfixturevalue(name)
@@ -141,10 +152,25 @@ def test_check_passes(request, kemrank, name, only):
     assert done.stdout.endswith(" passed, 0 failed\n")
 
 
+@pytest.mark.parametrize("name", ["native", "model:a72"])
+def test_the_default_of_each_set_outside_the_shared_builds(request, monkeypatch, name):
+    shared = request.getfixturevalue(name.removeprefix("model:")).catalogue.sets
+    if others := [each for each in library.load().sets if each not in shared]:
+        monkeypatch.setenv("KEMRANK_MESON_OPTIONS", f"--werror -Dsets={','.join(others)}")
+        (platform,) = registry.create([name], BuildOptions())
+        ids = [platform.catalogue.default(each).id for each in others]
+        probe = platform.builder.program(PROBE, ids)
+        emulator = EMULATOR if platform.builder.toolchain.cross else ()
+        checks = Probe((*emulator, str(probe))).check(kem_tasks(ids), Depth.QUICK)
+        assert [check.passed for check in checks.values()] == [True] * 3 * len(others)
+    else:
+        pytest.skip("the shared builds hold every set")
+
+
 def test_everything_passes_one_known_answer_and_the_corner_cases_under_qemu(qemu):
     """All 100 answers take minutes there: `kemrank check --platform qemu` runs them."""
     checks = qemu.check(qemu.catalogue.tasks, Depth.QUICK)
-    assert len(checks) > 1000
+    assert len(checks) > 700
     assert {str(task): check.failures for task, check in checks.items() if not check.passed} == {}
 
 
@@ -161,6 +187,8 @@ def test_everything_passes_one_known_answer_and_the_corner_cases_under_qemu(qemu
 def test_avx512_passes_on_simde(simde, kemrank, native, subset, verdict):
     if not any(task.id.endswith("/avx2/ntt") for task in native.catalogue.tasks):
         pytest.skip("this CPU lacks AVX2")
+    if subset and any(task.id.backend == "avx512" for task in native.catalogue.tasks):
+        pytest.skip("this CPU runs avx512 itself")
     packages.offer([simde])
     if not simde.present():
         pytest.skip("needs SIMDe")

@@ -11,6 +11,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import sys
 import time
 import tomllib
 from pathlib import Path
@@ -77,6 +78,13 @@ class Board:
             assert self.server.poll() is None, (folder / "log").read_text()
             time.sleep(0.02)
 
+    def borrow_python(self):
+        """Spares the board the install of its Python packages."""
+        folder = self.cache / "kemrank" / "python{}.{}".format(*sys.version_info)
+        folder.mkdir(parents=True)
+        script(folder / "bin" / "python", f'exec {shlex.quote(sys.executable)} "$@"')
+        (folder / "installed.txt").write_text("\n".join([str(folder), *board_start.REQUIREMENTS]))
+
     def drop_connections(self):
         for child in psutil.Process(self.server.pid).children(recursive=True):
             if child.is_running() and child.name().startswith("sshd"):
@@ -84,7 +92,7 @@ class Board:
 
 
 @pytest.fixture(scope="module")
-def board(tmp_path_factory):
+def board(tmp_path_factory, pytestconfig):
     # Where a service manager runs, installing the server would also open it to the network.
     if not Path("/run/systemd/system").exists():
         server = packages.Need("sshd", lambda: bool(find_sshd()), {"apt-get": ["openssh-server"]})
@@ -94,6 +102,8 @@ def board(tmp_path_factory):
     if os.geteuid() == 0 and Path("/run").is_dir():
         Path("/run/sshd").mkdir(exist_ok=True)
     started = Board(tmp_path_factory.mktemp("board"))
+    if not pytestconfig.getoption("--long"):
+        started.borrow_python()
     yield started
     started.server.terminate()
     started.server.wait()

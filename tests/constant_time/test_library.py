@@ -30,12 +30,12 @@ def only(*patterns):
 
 
 def test_a_selection_under_valgrind(kemrank):
-    sets = ["ml-kem-512", "kyber1024-90s/*/ntt", "saber", "ntru-hps2048509/*/t*"]
+    sets = ["ml-kem-512", "kyber768-90s/*/ntt", "saber", "ntru-hps2048509/*/t*"]
     assert passing(kemrank, *only(*sets, "ntru-hrss701/*/ntt")) >= 20
 
 
 def test_a_selection_in_the_emulator(kemrank):
-    kyber = ["ml-kem-512/neon*/ntt", "kyber1024-90s/neon-sha3/ntt"]
+    kyber = ["ml-kem-512/neon*/ntt", "kyber768-90s/neon-sha3/ntt"]
     others = ["saber/neon/toom", "ntru-hps2048509/neon/tmvp"]
     assert passing(kemrank, "--platform=model:m1", *only(*kyber, *others)) == 6
 

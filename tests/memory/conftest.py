@@ -61,7 +61,8 @@ def vector_backend(native):
 @pytest.fixture
 def extra_build(monkeypatch):
     def make(options, cflags, cc=None, aarch64=False):
-        monkeypatch.setenv("KEMRANK_MESON_OPTIONS", f"--werror -Dtests=true -Dharness=disabled {options}")
+        usual = "--werror -Dtests=true -Dharness=disabled"
+        monkeypatch.setenv("KEMRANK_MESON_OPTIONS", f"{usual} {options}")
         return Builder((toolchain.aarch64 if aarch64 else toolchain.native)(cc, cflags))
 
     return make

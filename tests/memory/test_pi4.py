@@ -3,6 +3,7 @@ extension's. QEMU cannot show that, since its Cortex-A72 has AES and SHA-2."""
 
 import re
 import subprocess
+from itertools import pairwise
 
 import capstone
 import numpy as np
@@ -14,12 +15,22 @@ BACKENDS = ("ref", "neon", "shared")
 PC_RELATIVE = re.compile(r"(b|bl|b\.\w+|cbn?z|tbn?z|adrp?) |(ldr\w*|prfm) [^\[]*$")
 
 
+def instructions(elf):
+    """The code between each mapping symbol $x and the next $d, which marks a table."""
+    marks = [s for s in elf.get_section_by_name(".symtab").iter_symbols() if s.name[:1] == "$"]
+    for index, section in enumerate(elf.iter_sections()):
+        if section["sh_flags"] & SH_FLAGS.SHF_EXECINSTR:
+            own = sorted((s["st_value"], s.name[1]) for s in marks if s["st_shndx"] == index)
+            for (start, kind), (end, _) in pairwise([(0, "x"), *own, (None, "")]):
+                if kind == "x":
+                    yield section.data()[start:end]
+
+
 def code_words(objects):
     code = []
     for path in objects:
         with path.open("rb") as stream:
-            sections = ELFFile(stream).iter_sections()
-            code += [s.data() for s in sections if s["sh_flags"] & SH_FLAGS.SHF_EXECINSTR]
+            code += instructions(ELFFile(stream))
     return np.unique(np.frombuffer(b"".join(code), "<u4"))
 
 
@@ -49,7 +60,7 @@ def check(library, cc, folder):
     assert beyond_armv8([unit.output for unit in chosen], cc, folder) == set()
     # Only the table of implementations may lead into another back end.
     for unit in chosen:
-        foreign = re.search(rb"\0kr_\w+_neon_(aes|sha3)_\w+", unit.output.read_bytes())
+        foreign = re.search(rb"\0kr_\w+_neon_(aes|rdm|sha3)_\w+", unit.output.read_bytes())
         assert not foreign or unit.source.name == "table.c", unit.output
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from kemrank.cli.setup import paths
 from kemrank.model import profile
+from kemrank.model.bench import Bench
 from kemrank.model.pipeline import disassemble
 from kemrank.reports.results import KEM_OPERATIONS
 
@@ -23,7 +24,7 @@ SERVICES = ("kyber_domain", "narrow")
 
 @pytest.fixture(scope="module")
 def trace(a72, m1):
-    benches = {"a72": a72.bench(), "m1": m1.bench()}
+    benches = {"a72": Bench(m1.image, a72.model, m1.pipeline), "m1": m1.bench()}
 
     @cache
     def traced(identifier, operation):

@@ -80,7 +80,7 @@ static void test_sort(void)
             got[i] = want[i] = i < NTRU_DEGREE ? word_of(number % ORDERS, i, choice) : INT32_MAX;
         qsort(want, NTRU_SORT_WORDS, sizeof want[0], compare_words);
         ntru_sort(got);
-        for (size_t rank = 0; rank <= NTRU_DEGREE; rank++)
+        for (size_t rank = 0; rank <= NTRU_DEGREE && rank < NTRU_SORT_WORDS; rank++)
             EXPECT(got[NTRU_SORTED_INDEX(rank)] == want[rank], "sort, case %d: rank %zu", number,
                    rank);
     }

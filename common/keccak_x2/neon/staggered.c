@@ -74,6 +74,8 @@ void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
 
         if (!all_lanes && (FAST_LANES == 1 || running == 1)) {
             const size_t i = FAST_LANES > 1 && fast.lanes[0].job == 0;
+            if (fast.lanes[i].job == 0) /* While jobs are unfinished, one of them can start. */
+                __builtin_unreachable();
             lane_run_alone(&fast.lanes[i], &fast.states[i]);
             queue_finish(&queue, &fast.lanes[i], &fast.states[i]);
             continue;

@@ -1,7 +1,7 @@
 /* Newton's iteration, v = v + v*(1 - a*v), which doubles the correct bits of v = 1/a. */
 #include <string.h>
 
-#include "schemes/ntru/bounds.h"
+#include "schemes/ntru/poly.h"
 
 /* The cyclic product modulo 2^8. `out` may be an operand. */
 static void multiply(struct ntru_bytes *out, const struct ntru_bytes *a, const struct ntru_bytes *b)
