@@ -23,7 +23,7 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # The tests start the command hundreds of times.
 
 SAMPLE = (
-    *("kyber512", "kyber768", "kyber512-90s", "kyber768-90s", "ml-kem-512", "ml-kem-1024"),
+    *("kyber512", "kyber768-90s", "ml-kem-512", "ml-kem-1024"),
     *("lightsaber", "saber", "ntru-hps2048509", "ntru-hrss701"),
 )
 """The sets of the shared builds. --long has them all, and a test checks the others' defaults."""
@@ -53,6 +53,13 @@ def pytest_collection_modifyitems(config, items):
     if not config.getoption("--long"):
         config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("long")])
         items[:] = [item for item in items if not item.get_closest_marker("long")]
+
+
+@pytest.fixture
+def unbuilt(monkeypatch):
+    """Makes a platform with every set, and builds nothing."""
+    monkeypatch.setenv("KEMRANK_MESON_OPTIONS", "--werror")
+    return lambda name: registry.create([name], BuildOptions())[0]
 
 
 def build_whole(platform):

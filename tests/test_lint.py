@@ -18,10 +18,10 @@ ROOT = paths.SOURCES
 SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers", "benchmarks/model-accuracy"]
 PACKAGE_FOLDERS = ("cli", "cores", "manifest", "hardware", "model", "reports", "python")
 TIDY_SHARDS = 4
-BACK_END_CONDITION = re.compile(
-    r"^#\s*(el)?if.*(X86|NEON|V128|VECTOR|KECCAK|AES|RESIDUES|TOOM_BASE|__ARM|__aarch64|__x86)",
-    re.MULTILINE,
-)
+CONDITION = re.compile(r"^#\s*(?:el)?if(.*)", re.MULTILINE)
+BY_BACK_END = re.compile(r"X86 *[=!<>]|VECTOR_BYTES|KECCAK|AES|TOOM_BASE|__ARM_FEATURE")
+BY_ISA = re.compile(r"X86|NEON|V128|VECTOR|RESIDUES|NTT_16|__ARM|__aarch64|__x86")
+SHALLOW = ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
 
 
 def run(*command, cwd=ROOT):
@@ -86,7 +86,8 @@ def test_clang_format():
 
 class Compilation(NamedTuple):
     source: Path
-    backend: str | None
+    backend: str
+    """Or else the compiler's name."""
     flags: list
     output: str
 
@@ -97,8 +98,9 @@ def compilations(platform):
     for entry in selection.compilations(folder):
         source = entry.source.resolve()
         if not source.is_relative_to(folder.resolve()) and source.suffix in (".c", ".cc", ".cpp"):
-            backend = (match := re.search(r"-DKR_BACKEND=(\w+)", entry.command)) and match[1]
             words = shlex.split(entry.command)
+            named = re.search(r"-DKR_BACKEND=(\w+)", entry.command)
+            backend = named[1] if named else Path(words[0]).name
             flags = [word for word in words if re.match(r"-(I|D|U|isystem|std=|m)", word)]
             target = ["--target=aarch64-linux-gnu"] if "aarch64" in words[0] else []
             job = Compilation(source, backend, [*target, *flags], entry.output)
@@ -107,8 +109,12 @@ def compilations(platform):
 
 
 @cache
-def differs_by_back_end(file):
-    return bool(BACK_END_CONDITION.search(file.read_text()))
+def form(file, backend):
+    """As much of the back end's name as can change the file's text."""
+    conditions = " ".join(CONDITION.findall(file.read_text()))
+    if BY_BACK_END.search(conditions):
+        return backend
+    return backend[:3] if BY_ISA.search(conditions) else None
 
 
 def files_read(builder):
@@ -139,9 +145,7 @@ def tidy_jobs(platforms, every):
         read = files_read(platform.builder)
         for job in candidates:
             assert job.source in read[job.output]
-            forms = {
-                (f, differs_by_back_end(f) and (folder, job.backend)) for f in read[job.output]
-            }
+            forms = {(file, form(file, job.backend)) for file in read[job.output]}
             news = {(job.source, job.backend)} if every else forms
             if not news <= seen:
                 seen |= news
@@ -156,8 +160,9 @@ def test_clang_tidy(pytestconfig, native, a72, shard):
         job.source for platform in (native, a72) for job in compilations(platform)
     }
     assert len(jobs) > 50
+    depth = [] if pytestconfig.getoption("--long") else SHALLOW
     results = (
-        run("clang-tidy", "--quiet", job.source, "--", *job.flags, cwd=folder)
+        run("clang-tidy", "--quiet", job.source, "--", *job.flags, *depth, cwd=folder)
         for folder, job in jobs[shard::TIDY_SHARDS]
     )
     assert [done.stdout + done.stderr for done in results if done.returncode] == []

@@ -14,6 +14,7 @@ from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
 SUBSET = "-Dsets=ml-kem-512 -Dmultipliers=ntt -Dbackends=ref,neon"
+PLATFORMS = ["--platform=native", "--platform=model:a72"]
 PROGRAM = """
 #include <kemrank.h>
 #include <stdio.h>
@@ -67,7 +68,16 @@ def test_an_installed_kemrank_runs_its_main_job(tmp_path, a72, source):
     scripts = install(tmp_path, source(tmp_path))
     (tmp_path / "brief.toml").write_text('measure = "quick"\nseconds = 1')
     variables = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "KEMRANK_MESON_OPTIONS": SUBSET}
-    run(scripts / "kemrank", "run", "brief.toml", "--out", "out", cwd=tmp_path, **variables)
+    run(
+        scripts / "kemrank",
+        "run",
+        "brief.toml",
+        *PLATFORMS,
+        "--out",
+        "out",
+        cwd=tmp_path,
+        **variables,
+    )
 
     results = json.loads((tmp_path / "out" / "results.json").read_text())
     assert results["commit"][:12] == revision.commit()[:12]

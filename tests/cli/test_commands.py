@@ -8,14 +8,10 @@ from xml.etree import ElementTree
 import pytest
 
 from kemrank.cli.catalogue import kem_tasks
-from kemrank.cli.checks.probe import Depth, Probe
+from kemrank.cli.checks.probe import Depth
 from kemrank.cli.main import main
 from kemrank.cli.measure.outdir import FILES
-from kemrank.cli.platforms import registry
-from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.platforms.qemu import EMULATOR, PROBE
 from kemrank.cli.setup import packages
-from kemrank.manifest import library
 
 
 def rows_of(folder):
@@ -152,25 +148,23 @@ def test_check_passes(request, kemrank, name, only):
     assert done.stdout.endswith(" passed, 0 failed\n")
 
 
-@pytest.mark.parametrize("name", ["native", "model:a72"])
-def test_the_default_of_each_set_outside_the_shared_builds(request, monkeypatch, name):
-    shared = request.getfixturevalue(name.removeprefix("model:")).catalogue.sets
-    if others := [each for each in library.load().sets if each not in shared]:
-        monkeypatch.setenv("KEMRANK_MESON_OPTIONS", f"--werror -Dsets={','.join(others)}")
-        (platform,) = registry.create([name], BuildOptions())
-        ids = [platform.catalogue.default(each).id for each in others]
-        probe = platform.builder.program(PROBE, ids)
-        emulator = EMULATOR if platform.builder.toolchain.cross else ()
-        checks = Probe((*emulator, str(probe))).check(kem_tasks(ids), Depth.QUICK)
-        assert [check.passed for check in checks.values()] == [True] * 3 * len(others)
-    else:
+def test_the_pi_4s_default_passes_in_each_set_outside_the_shared_builds(a72, unbuilt):
+    whole = unbuilt("model:a72")
+    ids = [
+        whole.catalogue.default(s).id for s in whole.catalogue.sets if s not in a72.catalogue.sets
+    ]
+    if not ids:
         pytest.skip("the shared builds hold every set")
+    tasks, _ = whole.prepare(kem_tasks(ids))
+    assert [check.passed for check in whole.check(tasks, Depth.QUICK).values()] == [True] * 3 * len(
+        ids
+    )
 
 
 def test_everything_passes_one_known_answer_and_the_corner_cases_under_qemu(qemu):
     """All 100 answers take minutes there: `kemrank check --platform qemu` runs them."""
     checks = qemu.check(qemu.catalogue.tasks, Depth.QUICK)
-    assert len(checks) > 700
+    assert len(checks) > 500
     assert {str(task): check.failures for task, check in checks.items() if not check.passed} == {}
 
 

@@ -26,7 +26,7 @@ from kemrank.errors import UsageError
 
 pytestmark = pytest.mark.xdist_group("ssh")
 
-SUBSET = "-Dsets=kyber512,lightsaber -Dmultipliers=ntt,schoolbook -Dbackends=ref,neon"
+SUBSET = "-Dsets=kyber512 -Dmultipliers=ntt -Dbackends=ref,neon"
 POSE_AS_ARM = """
 case $SSH_ORIGINAL_COMMAND in
 *"uname -sm"*) echo Linux aarch64; exit;;

@@ -23,7 +23,8 @@ def write(folder, text):
     return path
 
 
-def test_format_1_still_opens_whole(a72):
+def test_format_1_still_opens_whole(unbuilt):
+    a72 = unbuilt("model:a72")
     suite = suite_file.load(FIXTURE)
     assert suite.seconds == 2.5
     assert suite.builds == (
@@ -41,14 +42,15 @@ def test_format_1_still_opens_whole(a72):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_files_from_windows(tmp_path, native, encoding):
+def test_files_from_windows(tmp_path, unbuilt, encoding):
+    native = unbuilt("native")
     text = FIXTURE.read_text().replace("\n", "\r\n").replace("kyber512", "Kyber512")
     assert select(write(tmp_path, text.encode(encoding)), native) == select(FIXTURE, native)
 
 
 @pytest.mark.parametrize("path", sorted(paths.SOURCES.glob("examples/*.toml")), ids=str)
-def test_examples_select_something(path, native):
-    assert select(path, native)
+def test_examples_select_something(path, unbuilt):
+    assert select(path, unbuilt("native"))
 
 
 def test_the_multiplier_option_keeps_the_operations(tmp_path, a72):

@@ -17,7 +17,7 @@ foreach name, runners : hash_runners
     c_tests += [[f'lanes-@name@', sources, flags + keccaks[name]['args'] + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
   endif
   if 'keccak' in runners
-    c_tests += [[f'parts-@name@', files('test_parts.c', '../support/needs_features.c'), flags]]
+    c_tests += [[f'parts-@name@', files('test_parts.c', '../support/needs_features.c'), flags + ['-O1']]]
   endif
   foreach runner : runners
     sources = [files('test_hash.c'), hash_cases[runner]]

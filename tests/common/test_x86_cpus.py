@@ -7,7 +7,7 @@ import pytest
 
 from kemrank.cli.checks.probe import Depth, Probe
 
-SETS = ("ml-kem-768", "kyber768-90s", "lightsaber", "ntru-hps2048509")
+SETS = ("ml-kem-512", "kyber768-90s", "lightsaber", "ntru-hps2048509")
 HASHES = ("permute-", "shake128-", "aes256-", "sha256-", "sha512-")
 
 pytestmark = pytest.mark.skipif(

@@ -8,9 +8,12 @@ from threading import Event
 import pytest
 from synthetic import area
 
-from kemrank.cli.checks.probe import Depth
+from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.builder import Builder
+from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.coprocessor import workshop
+from kemrank.cli.platforms.qemu import PROBE
 from kemrank.errors import UsageError
 from kemrank.hardware import simulator, synthesis
 from kemrank.hardware.interface import SETS
@@ -46,19 +49,29 @@ def test_the_check_catches_a_planted_fault(rtl, edited, with_programs, edit, fai
     assert failure in check.failures[0]
 
 
+@pytest.fixture(scope="module")
+def reference():
+    """`ref` of every set that the coprocessor has."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KEMRANK_MESON_OPTIONS", "--werror")
+        builder = Builder(toolchain.native(None, ""))
+    return Probe((str(builder.program(PROBE, [f"{name}/ref/ntt" for name in SETS])),))
+
+
 @pytest.mark.parametrize(
     ("backend", "cases"), [("rtl-x8", 1), *(pytest.param(b, 100, marks=LONG) for b in BACKENDS)]
 )
 @pytest.mark.parametrize("name", SETS)
-def test_it_matches_the_c_library(rtl, native, name, backend, cases):
+def test_it_matches_the_c_library(rtl, reference, name, backend, cases):
     rng, lines = random.Random(name + backend), []
     for _ in range(cases):
         lines += [f"keygen {rng.randbytes(64).hex()}", f"encaps - {rng.randbytes(32).hex()}"]
         lines += ["decaps - -", f"decaps {rng.randbytes(SETS[name].ct_bytes).hex()} -"]
-    wanted = native.probe.collect(["answer", f"{name}/ref/ntt"], lines, Event())
+    wanted = reference.collect(["answer", f"{name}/ref/ntt"], lines, Event())
     assert wanted[1] is None
     assert rtl.probe.collect(["answer", f"{name}/{backend}/ntt"], lines, Event()) == wanted
-    assert rtl.catalogue.sets[name] == native.catalogue.sets[name]
+    for size in ("pk_bytes", "sk_bytes", "ct_bytes"):
+        assert getattr(SETS[name], size) == getattr(rtl.catalogue.sets[name], size)
 
 
 def test_a_run_reports_both_circuits_beside_the_papers(rtl, kemrank, tmp_path):

@@ -25,11 +25,10 @@ def run(*command, **options):
     )
 
 
+@pytest.mark.long
 def test_c(builder, wasi):
     listed = json.loads((builder.folder / "meson-info" / "intro-tests.json").read_text())
     names = {test["name"] for test in listed}
-    if "keccak-ref" not in names:
-        names.remove("memory-properties")  # it compares with `ref`, which only --long builds
     assert {"multipliers", "keccak-wasm-simd", "ntru-hps2048509-wasm-simd"} <= names
     builder.build(*(f"tests/test-{name}" for name in names))
     results = {name: run(*wasi(builder.folder / "tests" / f"test-{name}")) for name in names}

@@ -1,7 +1,7 @@
 /* Newton's iteration, v = v + v*(1 - a*v), which doubles the correct bits of v = 1/a. */
 #include <string.h>
 
-#include "schemes/ntru/poly.h"
+#include "schemes/ntru/bounds.h"
 
 /* The cyclic product modulo 2^8. `out` may be an operand. */
 static void multiply(struct ntru_bytes *out, const struct ntru_bytes *a, const struct ntru_bytes *b)
@@ -22,7 +22,7 @@ static void low_bytes(struct ntru_bytes *out, const struct ntru_poly *a)
 }
 
 /* Out: eight correct bits. */
-void ntru_start_inverse(struct ntru_poly *v, const struct ntru_poly *a)
+void KR_SET_NAME(start_inverse)(struct ntru_poly *v, const struct ntru_poly *a)
 {
     struct ntru_bytes low, inverse, t;
 
@@ -40,7 +40,7 @@ void ntru_start_inverse(struct ntru_poly *v, const struct ntru_poly *a)
 
 /* Reduced modulo Phi, 1 - a*v is a multiple of 2^8, so its upper byte gives the whole correction.
  */
-void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av)
+void KR_SET_NAME(finish_inverse)(struct ntru_poly *v, const struct ntru_poly *av)
 {
     struct ntru_bytes low, error = {0};
 

@@ -5,6 +5,7 @@
  * here. So half of q's bits, rounded down, suffice before the last step. The precision goes 1, 3,
  * then 6 or 7; or 1, 2, 5, whose first step needs its second product only modulo 2. */
 #include "polymul/narrow/bounds.h"
+#include "schemes/ntru/bounds.h"
 #include "schemes/ntru/vector/arithmetic.h"
 #include "schemes/ntru/vector/binary.h"
 
@@ -88,7 +89,7 @@ KR_INLINE void refine(struct ntru_bytes *v, const struct ntru_bytes *a, int from
 }
 
 /* Out: START_BITS correct bits. */
-void ntru_start_inverse(struct ntru_poly *v, const struct ntru_poly *a)
+void KR_SET_NAME(start_inverse)(struct ntru_poly *v, const struct ntru_poly *a)
 {
     struct ntru_bytes low, inverse;
 
@@ -104,7 +105,7 @@ void ntru_start_inverse(struct ntru_poly *v, const struct ntru_poly *a)
         kr_store_u16(&v->c[i], kr_load_wide(&inverse.c[i]));
 }
 
-void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av)
+void KR_SET_NAME(finish_inverse)(struct ntru_poly *v, const struct ntru_poly *av)
 {
     struct ntru_bytes low, e, correction;
 
