@@ -71,7 +71,7 @@ def test_every_back_end_can_be_named(qemu):
         ('[[builds]]\ncc = "gcc"\nseconds = 3', "'seconds' belongs above the first [table]"),
         ('[multipliers]\nsaber = "ntt"\nsets = "saber"', "'sets' belongs above"),
         ('measure = "kernel"', "did you mean 'kernels'?"),
-        ('sets = ["kyber769"]', "did you mean 'kyber768'?"),
+        ('sets = ["kyber513"]', "did you mean 'kyber512'?"),
         ('backends = ["neno"]', "did you mean 'neon'?"),
         ('operations = ["encap"]', "did you mean 'encaps'?"),
         ('[multipliers]\nsabre = "toom"', "did you mean 'saber'?"),

@@ -64,7 +64,7 @@ void complete(struct exchange *exchange, const kemrank_kem *kem, uint64_t seed)
 }
 
 /* Every family, hash, vector back end and multiplier, and the set with the deepest stack. */
-static char *const sample[] = {"ml-kem-768/neon*",        "kyber512-90s/neon*/ntt",
+static char *const sample[] = {"ml-kem-512/neon*",        "kyber768-90s/neon*/ntt",
                                "lightsaber/neon*",        "ntru-hps2048509/neon*",
                                "ntru-hrss1373/neon/tmvp", NULL};
 static char *const everything[] = {"*", NULL};

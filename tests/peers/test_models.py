@@ -109,7 +109,7 @@ def test_a_crate_is_built_from_its_sources_and_the_rest_are_skipped(a72, tmp_pat
     monkeypatch.setattr(aarch64, "crate_folders", lambda: folders)
     monkeypatch.setattr(aarch64, "RUST_TARGET", "no-such-target")
     monkeypatch.setattr(crates, "fetch", lambda tools: None)
-    only = [f"--only={name}/peer-*" for name in ("lightsaber", "kyber512", "kyber512-90s")]
+    only = [f"--only={name}/peer-*" for name in ("lightsaber", "kyber512", "kyber768-90s")]
     options = ["--peers", "--platform=model:a72", "--coins=shake", f"--out={tmp_path}/out"]
     assert main(["run", *options, *only]) == 0
 
@@ -123,7 +123,7 @@ def test_a_crate_is_built_from_its_sources_and_the_rest_are_skipped(a72, tmp_pat
     assert "`rustup target add no-such-target`" in reasons.pop("kyber512/peer-libcrux/own")
     assert "building pqclean-kyber512 failed" in reasons.pop("kyber512/peer-pqclean/own")
     assert reasons == {
-        "kyber512-90s/peer-pqclean/own": "has no NEON code; the suite `schemes` has it"
+        "kyber768-90s/peer-pqclean/own": "has no NEON code; the suite `schemes` has it"
     }
 
 

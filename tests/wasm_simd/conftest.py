@@ -36,7 +36,7 @@ def builder(pytestconfig):
         if not pytestconfig.getoption("--long"):
             patch.setenv("KEMRANK_MESON_OPTIONS", f"{os.environ['KEMRANK_MESON_OPTIONS']} {SUBSET}")
         made = WasmBuilder(None, "")
-    made.build("libkemrank.a" if pytestconfig.getoption("--long") else "build.ninja")
+    made.build("libkemrank.a")
     return made
 
 
