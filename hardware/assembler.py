@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 
 def _lines(path: Path) -> list[Line]:
-    text = files.read(path, files.MIB).decode(errors="replace").expandtabs()
+    text = files.read(path, files.MIB).decode("utf-8-sig", errors="replace").expandtabs()
     code = (line.partition("#")[0].rstrip() for line in text.splitlines())
     return [
         Line(path, number, len(line) - len(line.lstrip()), line.strip())
