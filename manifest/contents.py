@@ -1,6 +1,6 @@
 """What the whole library holds on one architecture, under Meson's options."""
 
-import ast
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -55,9 +55,8 @@ class Contents:
         ]
 
     def _wanted(self, option: str, name: str) -> bool:
-        text = self.options.get(option, "").strip()
-        listed = ast.literal_eval(text) if text.startswith("[") else text.split(",")
-        names = {each.strip() for each in listed} - {""}
+        """Meson takes both a,b and ['a', 'b']."""
+        names = re.findall(r"[\w-]+", self.options.get(option, ""))
         return not names or name in names
 
     def needs(self, backend: Backend) -> Sequence[str]:

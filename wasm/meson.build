@@ -1,6 +1,6 @@
 # The modules of the npm package, and the one that holds kernels and products for the harness.
 
-# Each implementation is in exactly one module, which both ships and is timed.
+# Each implementation is in exactly one module. A command links only those that it selects.
 # ML-KEM on its own multiplier stands apart, to be a small download. src/index.js follows this.
 groups = ['ml-kem'] + families.keys()
 module_backends = ['wasm-simd', 'ref']

@@ -37,7 +37,7 @@ def project_options() -> dict[str, str]:
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("-D", action="append", nargs="?", const="", default=[])
     settings = parser.parse_known_args(_users_options())[0].D
-    return dict(setting.partition("=")[::2] for setting in settings)
+    return dict(setting.removeprefix(":").partition("=")[::2] for setting in settings)
 
 
 def _array(words: Sequence[str]) -> str:
@@ -159,11 +159,10 @@ class Builder:
         shutil.rmtree(self.folder, ignore_errors=True)
         ours = self.folder.with_suffix(".ini")
         files.write(ours, self._machine_file())
-        machine = [f"--native-file={ours}"]
-        if self.cross:  # The later file overrides the earlier.
-            usual = paths.SOURCES / "cross" / f"{self.cross}.ini"
-            machine = [f"--cross-file={usual}", f"--cross-file={ours}"]
-        command = ["meson", "setup", "-Dtests=false", *self.options, *machine, *self.extra]
+        # Later files override earlier ones, and the results name the compiler of ours.
+        usual = [f"--cross-file={paths.SOURCES}/cross/{self.cross}.ini"] if self.cross else []
+        last = f"--{'cross' if self.cross else 'native'}-file={ours}"
+        command = ["meson", "setup", "-Dtests=false", *self.options, *usual, *self.extra, last]
         with (
             ui.progress(f"Configuring for {self.toolchain.name}", 1),
             running([*command, str(self.folder), str(paths.SOURCES)], lock) as meson,

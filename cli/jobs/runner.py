@@ -1,6 +1,7 @@
 """The `run` command: builds, measures and reports one platform after another."""
 
 import argparse
+from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -14,12 +15,20 @@ from kemrank.reports.output import summary
 from kemrank.reports.results import Run, Skipped
 
 
-def _build(planned: Plan, sampling: Sampling, label: str | None) -> tuple[Run, list[Task]]:
+def _build(
+    planned: Plan, sampling: Sampling, label: str | None, named: Collection[str]
+) -> tuple[Run, list[Task]]:
     """A run without rows, and the tasks that it can measure."""
     platform = planned.platform
     tasks, missing = platform.prepare(planned.tasks)
     for reason in dict.fromkeys(missing.values()):
         ui.warn(f"skipping some rows on {platform.name}: {reason}")
+    found = {task.operation for task in (*tasks, *missing)}
+    absent = [
+        t.operation for t in planned.tasks if t.operation in named and t.operation not in found
+    ]
+    if absent:
+        ui.warn(f"{platform.name} has no kernel {', '.join(dict.fromkeys(absent))}")
     run = platform.start(sampling)
     if label and run.origin == "measured":
         run.machine = label
@@ -43,7 +52,10 @@ def run(args: argparse.Namespace) -> int:
     folder, failed = None, False
     with ExitStack() as stack:
         for planned in plans:
-            run, tasks = _build(planned, sampling, args.label)
+            run, tasks = _build(planned, sampling, args.label, suite.operations)
+            if not tasks and not run.skipped:
+                ui.note(f"Nothing selected runs on {run.platform}.")
+                continue
             if any(
                 (each.platform, each.build.name) == (run.platform, run.build.name) for each in runs
             ):

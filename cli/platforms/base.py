@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kemrank.cli import catalogue, ui
-from kemrank.cli.builds.builder import project_options
+from kemrank.cli.builds.builder import VARIABLE, project_options
 from kemrank.cli.builds.selection import parts_of
 from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Catalogue, Task
@@ -56,6 +56,8 @@ class Platform(ABC):
 
     @cached_property
     def catalogue(self) -> Catalogue:
+        if not self.contents.implementations:
+            ui.warn(f"{VARIABLE} leaves no implementation for {self.name}")
         return catalogue.of(self.contents, self.cpu()[1])
 
     def methods(self) -> dict[str, str]:

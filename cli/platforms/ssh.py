@@ -15,7 +15,7 @@ from kemrank.cli.builds import benchmark_source, toolchain
 from kemrank.cli.builds.builder import HARNESS, Builder
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Probe
-from kemrank.cli.hosts import remote
+from kemrank.cli.hosts import cpu, remote
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
@@ -53,27 +53,36 @@ class Ssh(Native):
         return [packages.SSH]
 
     def build_name(self) -> str:
-        """The board's compiler shows only once it has built."""
-        if self.options.ssh_build == "here" and not self._fits:
+        """The board's own compiler shows only once it has built."""
+        place = self.options.ssh_build
+        if place == "here" and not self._fits:
             raise UsageError(f"--ssh-build here: {self.destination} does not run AArch64 Linux")
+        if place == "here" and packages.aarch64_compiler().present():
+            toolchain.aarch64(self.options.cc, self.options.cflags)
         return f"{self.options.cc or 'cc'} {self.options.cflags}".strip()
 
     @cached_property
     def _fits(self) -> bool:
         return self.host.script("run uname", "uname -sm") == "Linux aarch64"
 
+    @property
+    def _builds_here(self) -> bool:
+        place = self.options.ssh_build
+        has_cross = not packages.is_arm_board() and packages.aarch64_compiler().present()
+        return self._fits and (place == "here" or (place == "auto" and has_cross))
+
     def cpu(self) -> tuple[str, Collection[str]]:
-        _ = self._fits  # A board that is out of reach must not pass for a plain CPU.
+        """A 64-bit kernel runs our static harness, even if the board's own programs are 32-bit."""
+        if self._builds_here:
+            return "aarch64", cpu.features(self.host)
         return super().cpu()
 
     def build(self) -> Probe:
-        place = self.options.ssh_build
-        has_cross = not packages.is_arm_board() and packages.aarch64_compiler().present()
-        if place == "here" or (place == "auto" and self._fits and has_cross):
+        if self._builds_here:
             try:
                 return Probe((self._build_here(),), self.host)
             except UnavailableError as error:
-                if place == "here":
+                if self.options.ssh_build == "here":
                     raise
                 ui.warn(f"building on {self.destination}, not here: {error}")
         return Probe((self._build_there(),), self.host)

@@ -254,5 +254,6 @@ def load(path: Path) -> Suite:
         builds=tuple(BuildOptions(build.cc, build.cflags) for build in file.builds),
         seconds=file.seconds,
         implementations=implementations,
+        operations=tuple(file.operations),
         verify=selection.verify,
     )

@@ -47,6 +47,8 @@ class Suite:
     """The time budget of each measured run."""
     implementations: tuple[Own, ...] = ()
     """The user's own, which join the rows of `tasks`."""
+    operations: tuple[str, ...] = ()
+    """Those that its file names."""
     verify: Callable[[Sequence[Catalogue]], None] = lambda catalogues: None
     """Fails if the suite names something that no platform has."""
 

@@ -9,11 +9,11 @@ import pytest
 
 from kemrank.cli import ui
 from kemrank.cli.builds import tools
-from kemrank.cli.hosts import cpu
+from kemrank.cli.hosts import cpu, remote
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.setup import paths
+from kemrank.cli.setup import packages, paths
 from kemrank.manifest.contents import Contents
 
 BRIEF = 'sets = "{}"\nbackends = "ref"\nmultipliers.saber = "schoolbook"\nmeasure = "schemes"\n'
@@ -172,3 +172,27 @@ def test_a_plain_build_honours_default_library(tmp_path):
     include = f"-I{paths.SOURCES}/include"
     run("cc", include, "-x", "c", "-", "-L.", "-lkemrank", "-o", "program", input=PROGRAM)
     run("./program")
+
+
+@pytest.mark.parametrize("option", ["-Dsets=saber", "-D sets=['saber']", "-D:sets=saber,"])
+def test_each_spelling_of_a_meson_option_narrows_the_catalogue(monkeypatch, option):
+    monkeypatch.setenv("KEMRANK_MESON_OPTIONS", option)
+    assert list(registry.create(["qemu"], BuildOptions())[0].catalogue.sets) == ["saber"]
+
+
+def test_a_named_kernel_that_no_back_end_has_is_reported(kemrank, a72):
+    suite = 'measure = "keccak"\nbackends = "neon"\noperations = ["permute-x1", "permute-x8"]'
+    (kemrank.folder / "a.toml").write_text(suite)
+    done = kemrank("run", "a.toml", "--platform=model:a72")
+    assert (done.returncode, "model:a72 has no kernel permute-x8" in done.stderr) == (0, True)
+
+
+def test_a_board_with_a_32_bit_system_gets_neon_from_a_harness_built_here(monkeypatch, qemu):
+    if packages.is_arm_board():
+        pytest.skip("an Arm machine gets no cross compiler")
+    host = Described("Linux aarch64", "32", "Features\t: half thumb neon")
+    host.script = lambda *arguments: "Linux aarch64"
+    monkeypatch.setattr(remote, "connect", lambda destination: host)
+    for place, backends in ("here", {"neon", "ref"}), ("board", {"ref"}):
+        (board,) = registry.create(["ssh:pi"], BuildOptions(ssh_build=place))
+        assert {task.id.backend for task in board.catalogue.tasks} == backends
