@@ -39,7 +39,8 @@ enum kr_hash_function {
 #endif
 
 /* A Keccak state between the parts of one hash. It starts as zeros. A part without output absorbs
- * whole blocks. A part without a `head` squeezes on from a part that gave whole blocks. */
+ * whole blocks, and leaves the state as FIPS 202 has it after their permutations. A part without a
+ * `head` squeezes on from a part that gave whole blocks. */
 struct kr_sponge {
     uint64_t words[25];
 };

@@ -220,11 +220,65 @@ static KR_NOINLINE uint32_t times_h_q(const struct kr_multiplier *multiplier,
     return ntru_narrow(r, &product);
 }
 
+#if KR_VECTORS
+
+/* The padded plaintext, in blocks of SHA3-256. */
+#define FIRST_BYTES KR_ROUND_UP(PLAINTEXT_BYTES + 1, KR_SHAKE256_RATE)
+#define SECRET_STACK (FIRST_BYTES + sizeof(struct kr_sponge) + KR_SHARED_SECRET_BYTES)
+_Static_assert(FIRST_BYTES < NTRU_Z_BYTES + NTRU_POLY_BYTES, "z || ct must be the longer input");
+
+/* ss = SHA3-256(plaintext), or SHA3-256(z || ct) if the mask `invalid` is set. One sponge serves
+ * both: the mask chooses its first blocks, and then whether it is read after those or at the end.
+ */
+static KR_NOINLINE void write_secret(const kemrank_kem *kem, uint8_t *ss, const uint8_t *plaintext,
+                                     const uint8_t *z, const uint8_t *ct, uint32_t invalid)
+{
+    enum { TAKEN = FIRST_BYTES - NTRU_Z_BYTES };
+    KR_ALIGNED uint8_t first[FIRST_BYTES];
+    uint8_t rejection[KR_SHARED_SECRET_BYTES];
+    struct kr_sponge sponge = {{0}};
+
+    memcpy(first, plaintext, PLAINTEXT_BYTES);
+    memset(first + PLAINTEXT_BYTES, 0, FIRST_BYTES - PLAINTEXT_BYTES);
+    first[PLAINTEXT_BYTES] = 0x06;
+    first[FIRST_BYTES - 1] |= 0x80;
+    kr_copy_if(first, z, NTRU_Z_BYTES, invalid);
+    kr_copy_if(first + NTRU_Z_BYTES, ct, TAKEN, invalid);
+
+    struct kr_hash_job job = {KR_SHA3_256, .head = first, .head_bytes = FIRST_BYTES,
+                              .sponge = &sponge};
+    kem->hash(&job, 1);
+    memcpy(ss, sponge.words, KR_SHARED_SECRET_BYTES);
+    job = secret_job(rejection, ct + TAKEN, NTRU_POLY_BYTES - TAKEN, NULL, 0);
+    job.sponge = &sponge;
+    kem->hash(&job, 1);
+    kr_copy_if(ss, rejection, KR_SHARED_SECRET_BYTES, invalid);
+}
+
+#else
+
+#define SECRET_STACK KR_SHARED_SECRET_BYTES
+
+/* ss = SHA3-256(plaintext), or SHA3-256(z || ct) if the mask `invalid` is set. */
+static void write_secret(const kemrank_kem *kem, uint8_t *ss, const uint8_t *plaintext,
+                         const uint8_t *z, const uint8_t *ct, uint32_t invalid)
+{
+    uint8_t rejection[KR_SHARED_SECRET_BYTES];
+    const struct kr_hash_job jobs[] = {
+        secret_job(rejection, z, NTRU_Z_BYTES, ct, NTRU_POLY_BYTES),
+        secret_job(ss, plaintext, PLAINTEXT_BYTES, NULL, 0),
+    };
+    kem->hash(jobs, KR_COUNT(jobs));
+    kr_copy_if(ss, rejection, KR_SHARED_SECRET_BYTES, invalid);
+}
+
+#endif
+
 static struct kr_memory decaps_memory(const kemrank_kem *kem)
 {
     const size_t mod_q = sizeof(struct ntru_poly) + multiply_stack(kem->multiplier);
     const size_t mod_3 = sizeof(struct ntru_ternary) + ntru_multiply_mod_3_stack();
-    const size_t steps = kr_larger(kr_larger(mod_q, mod_3), *kem->hash_stack);
+    const size_t steps = kr_larger(kr_larger(mod_q, mod_3), SECRET_STACK + *kem->hash_stack);
     const size_t own = sizeof(struct ntru_poly) + sizeof(struct ntru_ternary) + PLAINTEXT_BYTES;
     return (struct kr_memory){.stack_bytes = own + steps + FRAMES};
 }
@@ -235,7 +289,7 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
 {
     struct ntru_poly c;
     struct ntru_ternary m, *r = &m; /* m is packed before r is found */
-    uint8_t plaintext[PLAINTEXT_BYTES], rejection[KR_SHARED_SECRET_BYTES];
+    uint8_t plaintext[PLAINTEXT_BYTES];
     (void)open;
 
     uint32_t invalid = kr_mask_nonzero(ct[NTRU_POLY_BYTES - 1] >> (8 - NTRU_UNUSED_BITS));
@@ -254,12 +308,7 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
     invalid |= times_h_q(kem->multiplier, r, &c, sk);
     ntru_pack_trits(plaintext, r);
 
-    const struct kr_hash_job jobs[] = {
-        secret_job(rejection, sk + NTRU_SK_Z, NTRU_Z_BYTES, ct, NTRU_POLY_BYTES),
-        secret_job(ss, plaintext, PLAINTEXT_BYTES, NULL, 0),
-    };
-    kem->hash(jobs, KR_COUNT(jobs));
-    kr_copy_if(ss, rejection, KR_SHARED_SECRET_BYTES, invalid);
+    write_secret(kem, ss, plaintext, sk + NTRU_SK_Z, ct, invalid);
     return KEMRANK_OK;
 }
 

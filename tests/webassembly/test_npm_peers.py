@@ -78,7 +78,7 @@ def test_a_peer_of_another_revision_fails_and_other_bytes_are_noted(with_peers, 
 def test_every_set_of_every_peer_gives_our_bytes(with_peers):
     platform = with_peers("node")  # Its folder lasts only as long as it does.
     party = platform.party
-    rows = party.rows([task for task in party.tasks if task.operation == "decaps"])
+    rows = party.rows(platform.probe, [task for task in party.tasks if task.operation == "decaps"])
     assert len(rows) == 21
     assert {row.id: row.check.failures for row in rows if not row.check.passed} == {}
     assert {row.id: differences(row) for row in rows if differences(row)} == {
