@@ -138,7 +138,7 @@ def test_ctrl_c_keeps_what_finished(kemrank, native):
     [
         ("native", "*"),
         ("qemu", "lightsaber/neon-sha3/ntt"),
-        pytest.param("qemu", "*/neon*", marks=pytest.mark.long),
+        pytest.param("qemu", "*", marks=pytest.mark.long),
     ],
 )
 def test_check_passes(request, kemrank, name, only):

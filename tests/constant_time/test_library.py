@@ -11,8 +11,11 @@ from kemrank.cli.setup import packages
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")
 
-# Each family, with both kinds of Kyber's hashes and of NTRU.
-SAMPLE = "-Dsets=ml-kem-512,kyber1024-90s,saber,ntru-hps2048509,ntru-hrss701"
+# Both kinds of Kyber's hashes and of NTRU, and each multiplier, with a gap for the back ends.
+SAMPLE = (
+    *("ml-kem-512/{}/ntt", "kyber1024-90s/{}/ntt", "lightsaber/{}"),
+    *("ntru-hps2048509/{}/tmvp", "ntru-hrss701/{}/tmvp"),
+)
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
 
 
@@ -66,9 +69,15 @@ def test_a_platform_without_a_method_is_refused(kemrank):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("platform", ["native", "model:m1"])
-def test_every_implementation(kemrank, platform):
-    assert passing(kemrank, "--platform", platform) > 100
+def test_every_implementation_under_valgrind(kemrank):
+    assert passing(kemrank, "--platform=native") > 100
+
+
+@pytest.mark.long
+def test_every_neon_implementation_in_the_emulator(kemrank):
+    """NTRU's `ref` takes minutes there, so one set stands for it."""
+    patterns = only("*/neon*", "family:kyber", "family:saber", "ntru-hps2048509/ref/tmvp")
+    assert passing(kemrank, "--platform=model:m1", *patterns) > 200
 
 
 @pytest.mark.long
@@ -82,13 +91,15 @@ def test_every_implementation(kemrank, platform):
 )
 def test_each_compiler_and_level(kemrank, clang, platform, cc, flags):
     cc = clang if cc == "clang" else cc
-    kemrank.use_subset(SAMPLE)
-    assert passing(kemrank, "--platform", platform, "--cc", cc, "--cflags", flags) > 30
+    kemrank.use_subset("")
+    backends = ["*"] if platform == "native" else ["neon", "neon-sha3"]
+    chosen = only(*(each.format(backend) for each in SAMPLE for backend in backends))
+    assert passing(kemrank, "--platform", platform, "--cc", cc, "--cflags", flags, *chosen) >= 16
 
 
 @pytest.mark.long
 @pytest.mark.skipif(packages.is_arm_board(), reason="avx512 builds only for x86-64")
 def test_avx512_on_simde(simde, kemrank):
     packages.ensure([simde])
-    kemrank.use_subset(f"{SAMPLE} -Dsimde=true -Dbackends=avx512")
-    assert passing(kemrank) > 15
+    kemrank.use_subset("-Dsimde=true")
+    assert passing(kemrank, *only(*(each.format("avx512") for each in SAMPLE))) == 8
