@@ -9,8 +9,8 @@
 
 /* Trits(r) || Trits(m) */
 #define PLAINTEXT_BYTES (2 * NTRU_TRIT_BYTES)
-/* The steps nest more frames than the wiper's margin allows for. */
-#define FRAMES 256
+/* The steps nest more frames than the wiper's margin allows for. x86 aligns each to a vector. */
+#define FRAMES (KR_X86 ? 768 : 256)
 
 _Static_assert(NTRU_SAMPLE_BYTES + NTRU_Z_BYTES <= KR_MAX_COIN_BYTES, "too many coins");
 

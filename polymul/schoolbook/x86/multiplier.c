@@ -113,5 +113,5 @@ const struct kr_multiplier KR_RING_NAME(schoolbook) = {
     .ring = &kr_this_ring,
     .small = &product,
     .full = &product,
-    .stack_bytes = sizeof(kr_u32v[2 * TILE]) + 512, /* the sums, and spills */
+    .stack_bytes = sizeof(kr_u32v[2 * TILE]),
 };
