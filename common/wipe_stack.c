@@ -4,7 +4,7 @@
 
 /* Unoptimised code, and SIMDe, give every vector expression a slot of its own. */
 #if !defined(__OPTIMIZE__) || defined(KR_SIMDE)
-#define MARGIN (KR_X86 == 512 ? 56 << 10 : KR_VECTORS ? 48 << 10 : 8 << 10)
+#define MARGIN (KR_VECTORS ? 68 << 10 : 8 << 10)
 #elif KR_X86 == 512 /* whose spills are large, and which few machines can check */
 #define MARGIN 4096
 #elif !KR_VECTORS /* whose small buffers and spills are the compiler's choice */
