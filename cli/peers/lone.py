@@ -5,7 +5,6 @@ import shutil
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 from kemrank.cli import ui
 from kemrank.cli.builds.builder import OPTIMISATION, Builder
@@ -69,8 +68,6 @@ class LonePeers(Guests):
             self.catalogue.default(Id(each).set).id for each in (*public, *(o.id for o in owns))
         }
         with self.builder.holding(siblings, *_ARCHIVES) as objects:
-            for name in _ARCHIVES:
-                shutil.copy(self.builder.folder / name, self.folder)
             archiver = shutil.which(f"{TRIPLET}-ar") or "ar"
             command = [archiver, "rcsD", str(self._library), *map(str, objects)]
             run_step("gathering the library", command, self.folder, paths.cache() / "seat.log")
@@ -129,5 +126,5 @@ class LonePeers(Guests):
         ]
         log = paths.cache() / "seat.log"
         run_step("building seat.c", command, paths.SOURCES, log, tool_environment())
-        archives = (str(self.folder / Path(each).name) for each in _ARCHIVES)
+        archives = (str(self.builder.folder / each) for each in _ARCHIVES)
         return Form(".elf", ("-static", _LINKING, str(seat), *archives, str(self._library)))
