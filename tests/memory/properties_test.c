@@ -1,7 +1,8 @@
 /* Every implementation gives what its set's default `ref` gives, on random and malformed inputs.
  *
  * A case is one operation on fresh inputs, run by one implementation and by `ref`. Implicit
- * rejection hides what a malformed input decrypts to, so the test also compares what gets hashed.
+ * rejection hides what a malformed input decrypts to, so the test also compares what is computed
+ * from that: the inputs of the hashes, or for NTRU those of the last product.
  *
  * Usage: [KEMRANK_SEED=N] test-memory-properties [CASES [PATTERN...]], with CASES for each
  * implementation. A case depends only on the seed, the id and its number. */
@@ -67,21 +68,49 @@ static uint64_t fold(uint64_t digest, const void *bytes, size_t count)
 }
 
 static const kemrank_kem *tapped;
-static uint64_t hashed;
+static uint64_t decrypted;
 
-/* NTRU hashes r || m, and back ends may differ in an r that they reject. */
 static void tapping_hash(const struct kr_hash_job *jobs, size_t count)
 {
     tapped->hash(jobs, count);
-    for (size_t i = 0; i < count; i++) {
-        const size_t skip = strcmp(tapped->family, "ntru") == 0 ? jobs[i].head_bytes / 2 : 0;
-        hashed = fold(hashed, jobs[i].head + skip, jobs[i].head_bytes - skip);
+    for (size_t i = 0; i < count; i++)
+        decrypted = fold(decrypted, jobs[i].head, jobs[i].head_bytes);
+}
+
+/* NTRU need not hash a message that it rejects, but it always multiplies c - Lift(m). */
+static void tapping_prepare(void *lhs, const int16_t *a)
+{
+    const struct kr_ring *ring = tapped->multiplier->ring;
+    for (size_t i = 0; i < ring->n; i++) {
+        const unsigned residue = (uint16_t)a[i] % ring->q;
+        decrypted = fold(decrypted, &residue, sizeof residue);
     }
+    tapped->multiplier->full->prepare_lhs(lhs, a);
+}
+
+/* The implementation, changed so that its decapsulation leaves a digest in `decrypted`. */
+static const kemrank_kem *tap(const kemrank_kem *kem)
+{
+    static kemrank_kem copy;
+    static struct kr_multiplier multiplier;
+    static struct kr_product full;
+    tapped = kem;
+    copy = *kem;
+    if (strcmp(kem->family, "ntru") == 0) {
+        multiplier = *kem->multiplier;
+        full = *multiplier.full;
+        full.prepare_lhs = tapping_prepare;
+        multiplier.full = &full;
+        copy.multiplier = &multiplier;
+    } else {
+        copy.hash = tapping_hash;
+    }
+    return &copy;
 }
 
 struct outcome {
     int status;
-    uint64_t hashed;
+    uint64_t decrypted;
     struct exchange exchange;
 };
 
@@ -93,13 +122,9 @@ static void run(struct outcome *outcome, const kemrank_kem *kem, enum operation 
     for (int p = 0; p < PARTS; p++)
         part[p] = writes(operation, p) ? memset(outcome->exchange.part[p], junk, part_bytes(kem, p))
                                        : inputs[p];
-    kemrank_kem copy = *kem;
-    if (operation == DECAPS)
-        copy.hash = tapping_hash;
-    tapped = kem;
-    hashed = 0;
-    outcome->status = perform_at(&copy, operation, part);
-    outcome->hashed = hashed;
+    decrypted = 0;
+    outcome->status = perform_at(operation == DECAPS ? tap(kem) : kem, operation, part);
+    outcome->decrypted = decrypted;
 }
 
 static const kemrank_kem *reference_of(const kemrank_kem *kem)
@@ -127,7 +152,7 @@ static void check_case(const kemrank_kem *kem, const kemrank_kem *reference,
     run(&got, kem, operation, inputs, 0x55);
     run(&want, reference, operation, inputs, 0xaa);
 
-    const char *difference = got.hashed != want.hashed ? "what it hashes" : NULL;
+    const char *difference = got.decrypted != want.decrypted ? "what it decrypts" : NULL;
     for (int p = 0; p < PARTS; p++)
         if (writes(operation, p) &&
             memcmp(got.exchange.part[p], want.exchange.part[p], part_bytes(kem, p)) != 0)
@@ -185,7 +210,7 @@ static void expect_planted_faults_caught(const kemrank_kem *kem)
     scheme.decaps = misread_key;
     faulty = *kem;
     faulty.scheme = &scheme;
-    expect_caught(check, &faulty, "in what it hashes");
+    expect_caught(check, &faulty, "in what it decrypts");
 }
 
 #endif
@@ -197,7 +222,12 @@ int main(int argc, char **argv)
     if (!reference_of(next_chosen(NULL)))
         return SKIPPED;
 #ifndef __wasm__
-    expect_planted_faults_caught(next_chosen(NULL));
+    const char *family = "";
+    FOR_EACH_CHOSEN (kem) {
+        if (strcmp(kem->family, family) != 0)
+            expect_planted_faults_caught(kem);
+        family = kem->family;
+    }
 #endif
 
     const char *seed = getenv("KEMRANK_SEED");
