@@ -13,7 +13,7 @@ from pydantic import (
 
 from kemrank.ids import Id
 
-FORMAT = 1
+FORMAT = 2
 PEER_PREFIX = "peer-"
 """Starts the back end in the id of an implementation that is not ours."""
 OTHER_FAMILY = "other"
@@ -85,6 +85,8 @@ class Peer(Record):
     binary_sha256: str
     notes: list[str] = []
     """Where it does less work than ours, or gives other answers."""
+    files: list[str] = []
+    """The files that were compiled, as the user's suite names them."""
 
 
 class Activity(Record):

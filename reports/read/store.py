@@ -15,7 +15,9 @@ from kemrank.reports.results import FORMAT, Results
 SIZE_LIMIT = 64 * files.MIB
 
 Document = dict[str, Any]
-MIGRATIONS: dict[int, Callable[[Document], Document]] = {}
+MIGRATIONS: dict[int, Callable[[Document], Document]] = {
+    1: lambda document: document,  # Format 2 adds only fields that may be absent.
+}
 """For each format older than FORMAT, the function that turns it into the next."""
 
 

@@ -14,9 +14,11 @@ from synthetic import full_run, results
 import kemrank
 from kemrank.cli.setup import paths
 from kemrank.reports.read import store, typed
+from kemrank.reports.results import FORMAT
 
 FORMAT_1 = Path(__file__).with_name("data") / "format-1.json"
-"""Cut down from a real run. It must stay readable, so never regenerate it."""
+FORMAT_2 = FORMAT_1.with_name("format-2.json")
+"""Both are cut down from a real run. They must stay readable, so never regenerate them."""
 SCHEMA = paths.SOURCES / "docs" / "results.schema.json"
 SAMPLE = ("runs", 0, "rows", 0, "samples", 0, 0)
 
@@ -51,10 +53,20 @@ def test_format_1_gives_its_figures():
     assert row["ratio"] == pytest.approx(49771 / 38699)
 
 
+@pytest.mark.parametrize("path", [FORMAT_1, FORMAT_2])
+def test_every_format_opens_whole(path):
+    opened = store.load(path).model_dump(exclude_unset=True)
+    assert opened == json.loads(path.read_text()) | {"format": FORMAT}
+
+
+def test_format_2_names_the_files_of_a_peer():
+    assert store.load(FORMAT_2).runs[0].rows[-1].peer.files == ["mine/kem.c", "mine/sha3.c"]
+
+
 @pytest.mark.parametrize(
     ("place", "value", "cause"),
     [
-        (("format",), 2, "format 2 is newer"),
+        (("format",), 3, "format 3 is newer"),
         (("format",), 0, "no format 0"),
         (("format",), "1", "no integer `format`"),
         (SAMPLE, -5, "runs[0].rows[0].samples[0][0]: should be greater than 0, not -5"),
