@@ -34,6 +34,10 @@ class Entry:
     figure: Estimate
     samples: Grid
     row: Row | None = None
+    notes: tuple[str, ...] = ()
+    """What the source of a published figure says of this row."""
+    is_mean: bool = False
+    """Whether a published figure is a mean, and not a median."""
 
     @property
     def implementation(self) -> str:

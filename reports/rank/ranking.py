@@ -1,6 +1,7 @@
 """Who enters each ranking, and in which place."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -165,8 +166,15 @@ class Standings:
         if figure is None:
             figure = Estimate(sum(part.figure.value for part in parts))
             samples = np.empty((0, 0))
-        first = parts[0]
-        return Entry("kem", first.set, first.backend, first.multiplier, EXCHANGE, figure, samples)
+        return replace(
+            parts[0],
+            operation=EXCHANGE,
+            figure=figure,
+            samples=samples,
+            row=None,
+            notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
+            is_mean=any(part.is_mean for part in parts),
+        )
 
 
 def rank_all(all_series: Sequence[Series]) -> list[Standings]:
