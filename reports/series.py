@@ -79,6 +79,8 @@ class Series:
     """As in Run, or empty if unknown."""
     source: str = ""
     """The work to which published figures are credited."""
+    stated_origin: str = ""
+    """What a CSV file calls its figures, in lower case, if not published. `compare` needs it."""
     number: int = 1
     """Its place in a report."""
     tag: str = ""

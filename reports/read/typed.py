@@ -163,6 +163,7 @@ class _Reader:
             if cells["coins"].lower() in ("free", "shake"):
                 new.coins = cells["coins"].lower()
             if cells["origin"].lower() not in ("", "published"):
+                new.stated_origin = cells["origin"].lower()
                 new.remarks.append(f"Read from CSV, which calls these figures {cells['origin']}.")
         series = self.series[identity]
         for texts, text in ((series.remarks, cells["note"]), (series.warnings, cells["warnings"])):
