@@ -16,7 +16,15 @@ from kemrank.errors import UsageError
 HIDDEN_FLAGS = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "CPPFLAGS", "LDFLAGS")
 JOB_BYTES = 300 << 20
 """The most memory that one compiler or generator takes, with some to spare."""
-_NO_ROOM = re.compile("No space left on device|quota exceeded")
+_NO_ROOM = re.compile("^.*(No space left on device|quota exceeded).*", re.MULTILINE)
+_ERROR = re.compile(r"(?<!-W)error\b|undefined reference|multiple definition", re.IGNORECASE)
+# Ninja prints a failed step's targets, then its command, then its output.
+_FAILED_STEP = re.compile(
+    r"^FAILED: (\[code=\d+\] )?(?P<target>\S+).*\n.*\n(?P<said>(?:(?!FAILED: |ninja: ).*\n)*)",
+    re.MULTILINE,
+)
+# What Meson adds to the output of a step that it captures.
+_WRAPPING = re.compile(r"^(while executing \[.*|--- std(out|err) ---)$", re.MULTILINE)
 
 
 def job_count() -> int:
@@ -33,18 +41,24 @@ def tool_environment() -> dict[str, str]:
     return {**jobs, **variables, "PATH": path, "NINJA_STATUS": "[%f/%t] "}
 
 
+def _cause(output: str) -> str:
+    """The line that says most. A compiler's is its first error, and a script's is its last line."""
+    if full := _NO_ROOM.search(output):
+        return full[0].strip()
+    silence = "no message"
+    if step := _FAILED_STEP.search(output):
+        output, silence = step["said"], f"no message from the step that makes {step['target']}"
+    lines = [line.strip() for line in _WRAPPING.sub("", output).splitlines() if line.strip()]
+    errors = [] if "Traceback (most recent call last):" in lines else filter(_ERROR.search, lines)
+    return next(iter(errors), lines[-1] if lines else silence)
+
+
 def failure(step: str, output: str, log: Path) -> UsageError:
     try:
         log.write_text(output, errors="replace")
     except OSError as error:
         return UsageError(f"{step} failed, and so did writing {log}: {error.strerror}")
-    lines = output.splitlines()
-    telling = re.compile(r"(?<!-W)error\b|undefined reference|multiple definition", re.IGNORECASE)
-    causes = [line for line in lines if _NO_ROOM.search(line)] or list(
-        filter(telling.search, lines)
-    )
-    cause = causes[0].strip() if causes else "no message"
-    return UsageError(f"{step} failed: {cause} (all of the output is in {log})")
+    return UsageError(f"{step} failed: {_cause(output)} (all of the output is in {log})")
 
 
 def run_step(

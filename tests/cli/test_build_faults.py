@@ -225,3 +225,33 @@ def test_a_full_disk_is_named_before_any_other_error(tmp_path):
 def test_a_failure_names_the_diagnostic_and_not_the_command(tmp_path):
     output = "cc -Werror -c a.c\na.c:1:5: error: unused variable [-Werror=unused-variable]"
     assert "a.c:1:5: error: unused" in str(tools.failure("the build", output, tmp_path / "log"))
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        ("echo splitting >&2; echo 'toom: 5 bits are lost' >&2; exit 1", "toom: 5 bits are lost"),
+        (f"{sys.executable} -c 'import re; re.compile(\"(\")'", r".*: missing \), .* position 0"),
+        ("exit 1", r"no message from the step that makes made\.h"),
+    ],
+    ids=["a message", "a traceback", "silence"],
+)
+def test_a_failed_generator_is_quoted(project, script, cause):
+    (project.sources / "make.sh").write_text(script)
+    try:
+        with pytest.raises(UsageError, match=rf"^the build failed: {cause} \(all of"):
+            project.result()
+    finally:
+        (project.sources / "make.sh").write_text(PROJECT["make.sh"])
+
+
+@pytest.mark.parametrize(
+    "output",
+    [
+        "FAILED: a.S \npython error/a.py\nit is too long\nninja: build stopped.\n",
+        "FAILED: [code=1] a.S a.h\npython a.py\nit is too long\nFAILED: b.S\npython b.py\nb\n",
+        "starting\nit is too long\n\n",
+    ],
+)
+def test_a_cause_needs_no_word_error(tmp_path, output):
+    assert "failed: it is too long (" in str(tools.failure("the build", output, tmp_path / "log"))
