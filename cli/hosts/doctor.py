@@ -109,6 +109,11 @@ def _for_steadiness(machine: Machine, unit: Unit) -> Iterator[str]:
         yield f"The board has had too little voltage. Use a stronger power supply. {confirm}"
     if machine.hot or (causes and "under-voltage" not in causes):
         yield f"The board slows down from 80 °C. Fit a heat sink or a fan. {confirm}"
+    if machine.throttling_unread:
+        yield (
+            "Only `vcgencmd get_throttled` tells of all throttling, and it fails here. Install it "
+            "(the package raspi-utils or libraspberrypi-bin), and join the group `video`."
+        )
     if machine.low_power:
         yield "Low Power Mode slows the cores. Turn it off in System Settings, under Battery."
     if machine.busy:

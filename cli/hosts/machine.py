@@ -23,8 +23,10 @@ _ARM_CORES = {
 _APPLE = 0x61
 _THROTTLE_BITS = ("under-voltage", "frequency capped", "throttled", "soft temperature limit")
 _SINCE_BOOT = 16
+_THROTTLING_CELSIUS = 80
 _HOT_CELSIUS = 75
-"""A Raspberry Pi throttles from 80 °C, and a run warms it."""
+"""Near enough for a run to warm a Raspberry Pi until it throttles."""
+_MOST_SENSORS = 16
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ class Machine:
     turbo: bool | None = None
     celsius: float | None = None
     throttle_bits: int | None = None
-    """A Raspberry Pi's."""
+    """A Raspberry Pi's, from its firmware."""
+    voltage_alarm: bool = False
+    """Its kernel's. This tells only of the last two seconds."""
     load: float | None = None
     runnable: int | None = None
     """The threads that want a core at this moment, the one that asks included."""
@@ -61,8 +65,16 @@ class Machine:
         return self.governor not in (None, "performance")
 
     @property
+    def is_pi(self) -> bool:
+        return _is_pi(self.board) or self.throttle_bits is not None
+
+    @property
+    def throttling_unread(self) -> bool:
+        return self.is_pi and self.throttle_bits is None
+
+    @property
     def hot(self) -> bool:
-        return (self.celsius or 0) >= _HOT_CELSIUS and self.throttle_bits is not None
+        return (self.celsius or 0) >= _HOT_CELSIUS and self.is_pi
 
     @property
     def busy(self) -> bool:
@@ -70,12 +82,26 @@ class Machine:
         cores = self.cores or 1
         return (self.load or 0) > cores + 0.5 and (self.runnable is None or self.runnable > cores)
 
-    def throttling(self, shift: int = 0) -> list[str]:
-        bits = (self.throttle_bits or 0) >> shift
-        return [name for bit, name in enumerate(_THROTTLE_BITS) if bits >> bit & 1]
+    def throttling(self) -> list[str]:
+        """What slows it now. Without the firmware's word, the sensors show two of the causes."""
+        if not self.throttling_unread:
+            return _causes(self.throttle_bits or 0)
+        signs = {
+            "under-voltage": self.voltage_alarm,
+            f"at or above {_THROTTLING_CELSIUS} °C": (self.celsius or 0) >= _THROTTLING_CELSIUS,
+        }
+        return [name for name, shows in signs.items() if shows]
 
     def past_throttling(self) -> list[str]:
-        return self.throttling(_SINCE_BOOT)
+        return _causes((self.throttle_bits or 0) >> _SINCE_BOOT)
+
+
+def _is_pi(board: str | None) -> bool:
+    return (board or "").startswith("Raspberry Pi")
+
+
+def _causes(bits: int) -> list[str]:
+    return [name for bit, name in enumerate(_THROTTLE_BITS) if bits >> bit & 1]
 
 
 def cpu_name(host: Host) -> str:
@@ -132,7 +158,7 @@ def _state(machine: Machine) -> dict[str, str]:
         "frequency": "{} of {} MHz".format(*machine.megahertz) if machine.megahertz else None,
         "turbo": None if machine.turbo is None else "on" if machine.turbo else "off",
         "temperature": None if machine.celsius is None else f"{machine.celsius:.1f} °C",
-        "throttling": None if machine.throttle_bits is None else _throttling(machine),
+        "throttling": _throttling(machine) if machine.is_pi else None,
         "load": None if machine.load is None else f"{machine.load:.2f}",
         "low power mode": "on" if machine.low_power else None,
         "rosetta": "yes" if machine.rosetta else None,
@@ -161,6 +187,7 @@ def _warnings(*readings: Machine) -> list[str]:
         (bool(now), f"the board {when}: {now}"),
         (bool(past) and not now, f"the board has been slowed down since it started: {past}"),
         (hot and not now, "the board is so warm that it may start throttling"),
+        (readings[-1].throttling_unread, "throttling could not be read, so some may be missed"),
         (any(each.busy for each in readings), "other work leaves no core free"),
         (any(each.low_power for each in readings), "Low Power Mode holds the frequency down"),
     ]
@@ -169,7 +196,10 @@ def _warnings(*readings: Machine) -> list[str]:
 
 def _throttling(machine: Machine) -> str:
     past = [f"{name} since boot" for name in machine.past_throttling()]
-    return ", ".join(machine.throttling() + past) or "none"
+    found = ", ".join(machine.throttling() + past)
+    if machine.throttling_unread:
+        return f"{found}; the rest could not be read" if found else "could not be read"
+    return found or "none"
 
 
 def _mac(host: Host, system: str | None) -> Machine:
@@ -201,16 +231,19 @@ def _linux(host: Host, system: str | None) -> Machine:
     millidegrees = _number(host.read("/sys/class/thermal/thermal_zone0/temp"))
     loads = host.read("/proc/loadavg") or ""
     runnable = re.search(r"\b([0-9]{1,9})/", loads)
+    board = (host.read("/proc/device-tree/model") or "").rstrip("\0") or None
+    bits = _hexadecimal((host.output("vcgencmd", "get_throttled") or "").removeprefix("throttled="))
     return Machine(
         system=system,
         cpu=cpu_name(host),
-        board=(host.read("/proc/device-tree/model") or "").rstrip("\0") or None,
+        board=board,
         virtualisation=_virtualisation(host, cpuinfo),
         governor=host.read(f"{_CPUS}/cpu0/cpufreq/scaling_governor"),
         megahertz=(round(current / 1000), round(highest / 1000)) if current and highest else None,
         turbo=_turbo(host),
         celsius=None if millidegrees is None else round(millidegrees / 1000, 1),
-        throttle_bits=_throttle_bits(host),
+        throttle_bits=bits,
+        voltage_alarm=bits is None and _is_pi(board) and _voltage_alarm(host),
         load=_number(loads),
         runnable=int(runnable[1]) if runnable else None,
         cores=len(_fields(cpuinfo, "processor")) or None,
@@ -234,11 +267,12 @@ def _turbo(host: Host) -> bool | None:
     return None if boost is None else boost == "1"
 
 
-def _throttle_bits(host: Host) -> int | None:
-    text = host.output("vcgencmd", "get_throttled") or host.read(
-        "/sys/devices/platform/soc/soc:firmware/get_throttled"
-    )
-    return _hexadecimal((text or "").removeprefix("throttled="))
+def _voltage_alarm(host: Host) -> bool:
+    """Sensors are numbered as their drivers load."""
+    for sensor in (f"/sys/class/hwmon/hwmon{number}" for number in range(_MOST_SENSORS)):
+        if host.read(f"{sensor}/name") == "rpi_volt":
+            return host.read(f"{sensor}/in0_lcrit_alarm") == "1"
+    return False
 
 
 def _hexadecimal(text: str) -> int | None:

@@ -116,7 +116,21 @@ def test_cpu_names(fake_host, cpuinfo, name):
     assert machine.cpu_name(fake_host({"/proc/cpuinfo": cpuinfo})) == name
 
 
-SYSFS_THROTTLED = {THROTTLED: None, "/sys/devices/platform/soc/soc:firmware/get_throttled": "80008"}
+BARE_PI = PI | {THROTTLED: None}
+UNREAD = "throttling could not be read"
+
+
+def sensors(alarm):
+    hwmon = "/sys/class/hwmon/hwmon"
+    return {
+        f"{hwmon}0/name": "cpu_thermal",
+        f"{hwmon}1/name": "rp1_adc",
+        f"{hwmon}1/in0_lcrit_alarm": "1",
+        f"{hwmon}3/name": "rpi_volt",
+        f"{hwmon}3/in0_lcrit_alarm": alarm,
+    }
+
+
 LOADED_MAC = MAC | {"sysctl -n vm.loadavg": "{ 9.70 4.10 2.00 }"}
 CASES = {
     "sound Pi": (PI, [], []),
@@ -133,7 +147,32 @@ CASES = {
         ["since it started: frequency capped, throttled"],
         ["heat sink"],
     ),
-    "no vcgencmd": (PI | SYSFS_THROTTLED, ["soft temperature limit"], ["heat sink"]),
+    "no vcgencmd": (BARE_PI | sensors("0"), [UNREAD], ["group `video`"]),
+    "no vcgencmd, and a file that forgets": (
+        BARE_PI | {"/sys/devices/platform/soc/soc:firmware/get_throttled": "0"},
+        [UNREAD],
+        ["group `video`"],
+    ),
+    "no vcgencmd, warm": (
+        BARE_PI | {THERMAL: "77000"},
+        ["may start throttling", UNREAD],
+        ["heat sink", "group `video`"],
+    ),
+    "no vcgencmd, a hot Pi 5": (
+        BARE_PI | {THERMAL: "86000", "/proc/device-tree/model": "Raspberry Pi 5 Model B Rev 1.0\0"},
+        ["being slowed down: at or above 80 °C", UNREAD],
+        ["heat sink", "group `video`"],
+    ),
+    "no vcgencmd, weak supply": (
+        BARE_PI | sensors("1"),
+        ["being slowed down: under-voltage", UNREAD],
+        ["stronger power supply", "group `video`"],
+    ),
+    "a hot board that is no Pi": (
+        BARE_PI | {THERMAL: "86000", "/proc/device-tree/model": "Radxa ROCK 5B\0"},
+        [],
+        [],
+    ),
     "warm": (PI | {THERMAL: "77000"}, ["may start throttling"], ["heat sink"]),
     "a warm PC is no Pi": (PC | {THERMAL: "77000"}, [], []),
     "busy": (PI | {"/proc/loadavg": "5.9 3 1 7/150 9"}, ["no core free"], ["Stop other work"]),
@@ -203,6 +242,7 @@ CHANGES = {
     "a new cause": (bits(0x40000), bits(0x50000), ["during the run: under-voltage"]),
     "no first reading": ({THROTTLED: None}, bits(0x40000), ["since it started: throttled"]),
     "warm, then throttled": ({THERMAL: "77000"}, bits(0x20002), ["during the run"]),
+    "hot, and no vcgencmd": (BARE_PI, {THERMAL: "86000"}, ["during the run: at or above", UNREAD]),
     "governor mended": ({GOVERNOR: "ondemand"}, {GOVERNOR: "performance"}, ["ondemand"]),
     "governor spoilt": ({}, {GOVERNOR: "powersave"}, ["powersave"]),
     "other work began": ({}, {"/proc/loadavg": "5.9 3 1 7/150 9"}, ["no core free"]),
@@ -215,7 +255,13 @@ def test_a_run_warns_once_of_what_held_at_any_time(measure, before, after, warni
 
 
 def test_a_reading_that_fails_after_a_run_keeps_the_first(measure):
-    assert measure(PI, {THROTTLED: None, THERMAL: None}).state == measure(PI, {}).state
+    assert measure(PI, {THERMAL: None}).state == measure(PI, {}).state
+
+
+def test_throttling_that_could_not_be_read_is_never_recorded_as_none(measure):
+    assert measure(PI, {THROTTLED: None}).state["throttling"] == "could not be read"
+    weak = measure(BARE_PI | sensors("1"), {})
+    assert weak.state["throttling"] == "under-voltage; the rest could not be read"
 
 
 def test_a_board_that_is_lost_keeps_its_first_state(fake_host, new_run, monkeypatch):
