@@ -38,14 +38,19 @@ struct System {
         return out != nullptr;
     }
 
-    // One of macOS's 32-bit settings. 0 if absent.
-    std::uint32_t sysctl(const char *name) const
+    // Reads one of macOS's settings. False if it is absent.
+    template <typename Value> bool read_sysctl(const char *name, Value &value) const
     {
         int (*call)(const char *name, void *out, std::size_t *bytes, void *, std::size_t) = nullptr;
-        std::uint32_t value = 0;
         std::size_t bytes = sizeof value;
-        const bool found = bind(call, nullptr, "sysctlbyname");
-        return found && call(name, &value, &bytes, nullptr, 0) == 0 ? value : 0;
+        return bind(call, nullptr, "sysctlbyname") && call(name, &value, &bytes, nullptr, 0) == 0;
+    }
+
+    // One of its 32-bit settings. 0 if absent.
+    std::uint32_t sysctl(const char *name) const
+    {
+        std::uint32_t value = 0;
+        return read_sysctl(name, value) ? value : 0;
     }
 };
 

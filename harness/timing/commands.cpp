@@ -113,7 +113,7 @@ int time_tasks(const System &system, const Choice &choice, char **arguments)
     if (tasks.empty())
         kr_refuse("standard input names no task");
 
-    Sampler sampler(*choice.counter, watch_placement(system), kr_watch_row, seed);
+    Sampler sampler(*choice.counter, system, kr_watch_row, seed);
     print_choice(choice, sampler.cost);
     std::vector<Memory> workloads;
     for (std::size_t row = 0; row < tasks.size(); row++) {

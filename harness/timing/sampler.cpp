@@ -38,6 +38,14 @@ double seconds_for(const Row &row, unsigned calls)
     return best;
 }
 
+// Where a Mac does not tell its frequency, Google Benchmark warns and spins for a second to guess
+// it, in every process. No option prevents that, and our figures have no use for the guess.
+bool benchmark_would_stall(const System &system)
+{
+    std::uint64_t hertz = 0;
+    return system.macos && !system.read_sysctl("hw.cpufrequency", hertz);
+}
+
 // Takes each row's sample from Google Benchmark. A benchmark's name is its row's number.
 class Collector final : public benchmark::BenchmarkReporter
 {
@@ -82,10 +90,10 @@ double read_cost(Counter &counter)
     return std::accumulate(first, last, 0.0) / static_cast<double>(last - first);
 }
 
-Sampler::Sampler(Counter &counter, Strayed strayed, std::function<void(std::size_t)> entering,
+Sampler::Sampler(Counter &counter, const System &system, std::function<void(std::size_t)> entering,
                  unsigned seed)
-    : cost(read_cost(counter)), counter(counter), strayed(std::move(strayed)),
-      entering(std::move(entering)), generator(seed)
+    : cost(read_cost(counter)), counter(counter), strayed(watch_placement(system)),
+      directly(benchmark_would_stall(system)), entering(std::move(entering)), generator(seed)
 {
     static char program[] = "kemrank-harness";
     char *no_flags[] = {program, nullptr};
@@ -106,7 +114,7 @@ void Sampler::add(const Row &row)
         {row, batch, spans, seconds < cold_seconds ? std::min((spans + 3) / 4, 3U) : 0});
 }
 
-void Sampler::visit(benchmark::State &state, std::size_t index)
+Sample Sampler::visit(std::size_t index, const std::function<bool()> &another)
 {
     entering(index);
     const Plan &plan = plans[index];
@@ -123,7 +131,7 @@ void Sampler::visit(benchmark::State &state, std::size_t index)
     counter.read(); // A fault that arose before this visit is not this row's.
     counter.take_fault();
     strayed();
-    while (state.KeepRunning()) {
+    while (another()) {
         row.next(row.memory);
         const std::uint64_t before = counter.read();
         failed |= run_batch(row, plan.batch);
@@ -132,41 +140,61 @@ void Sampler::visit(benchmark::State &state, std::size_t index)
         spans.push_back(static_cast<double>(after - before));
     }
 
-    const double figure = (median(spans) - cost) / plan.batch;
-    state.counters["median"] = figure;
+    Sample sample = {(median(spans) - cost) / plan.batch, ""};
     if (failed)
         failed_row = index;
     else if (const char *fault = counter.take_fault())
-        state.SetLabel(fault);
+        sample.discarded = fault;
     else if (stuck)
-        state.SetLabel("the counter stood still or went back");
+        sample.discarded = "the counter stood still or went back";
     else if (const char *how = strayed())
-        state.SetLabel(how);
-    else if (figure <= 0)
-        state.SetLabel("it is shorter than a read of the counter");
+        sample.discarded = how;
+    else if (sample.figure <= 0)
+        sample.discarded = "it is shorter than a read of the counter";
+    return sample;
 }
 
-std::vector<Sample> Sampler::round()
+// Google Benchmark's own interleaving shuffles all repetitions at once, which would not keep a
+// round together. So each round registers its rows anew, in its own order.
+std::vector<Sample> Sampler::visit_on_benchmark(const std::vector<std::size_t> &order)
 {
-    // Google Benchmark's own interleaving shuffles all repetitions at once, which would not keep a
-    // round together. So each round registers its rows anew, in its own order.
-    std::vector<std::size_t> order(plans.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::shuffle(order.begin(), order.end(), generator);
 #ifndef __clang_analyzer__ // It takes what the registry owns for a leak.
     for (const std::size_t index : order) {
-        const auto body = [this, index](benchmark::State &state) { visit(state, index); };
+        const auto body = [this, index](benchmark::State &state) {
+            const Sample sample = visit(index, [&state] { return state.KeepRunning(); });
+            state.counters["median"] = sample.figure;
+            state.SetLabel(sample.discarded);
+        };
         benchmark::RegisterBenchmark(std::to_string(index).c_str(), body)
             ->Iterations(plans[index].spans)
             ->Repetitions(1);
     }
 #endif
-    Collector collector(plans.size());
+    Collector collector(order.size());
     benchmark::RunSpecifiedBenchmarks(&collector, ".");
     benchmark::ClearRegisteredBenchmarks();
+    return std::move(collector.samples);
+}
+
+std::vector<Sample> Sampler::visit_directly(const std::vector<std::size_t> &order)
+{
+    std::vector<Sample> samples(order.size());
+    for (const std::size_t index : order) {
+        unsigned done = 0;
+        samples[index] = visit(index, [&] { return done++ < plans[index].spans; });
+    }
+    return samples;
+}
+
+std::vector<Sample> Sampler::round()
+{
+    std::vector<std::size_t> order(plans.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::shuffle(order.begin(), order.end(), generator);
+    std::vector<Sample> samples = directly ? visit_directly(order) : visit_on_benchmark(order);
     if (failed_row)
         throw RowError(*failed_row);
-    return std::move(collector.samples);
+    return samples;
 }
 
 } // namespace kemrank

@@ -8,11 +8,6 @@
 #include "harness/counters/counter.hpp"
 #include "harness/timing/placement.hpp"
 
-namespace benchmark
-{
-class State;
-}
-
 namespace kemrank
 {
 
@@ -45,7 +40,7 @@ class Sampler
 {
   public:
     // `entering` hears of each row before it runs.
-    Sampler(Counter &counter, Strayed strayed, std::function<void(std::size_t row)> entering,
+    Sampler(Counter &counter, const System &system, std::function<void(std::size_t row)> entering,
             unsigned seed);
 
     // Runs the row briefly, to see how many calls a round should give it.
@@ -64,10 +59,14 @@ class Sampler
         unsigned warm_ups; // untimed spans before them
     };
 
-    void visit(benchmark::State &state, std::size_t index);
+    // `another` says whether to time another span.
+    Sample visit(std::size_t index, const std::function<bool()> &another);
+    std::vector<Sample> visit_on_benchmark(const std::vector<std::size_t> &order);
+    std::vector<Sample> visit_directly(const std::vector<std::size_t> &order);
 
     Counter &counter;
     Strayed strayed;
+    bool directly;
     std::function<void(std::size_t row)> entering;
     std::mt19937 generator;
     std::vector<Plan> plans;

@@ -47,7 +47,8 @@ static char *append_number(char *at, int number)
 static void report(int number)
 {
     if (watched < 0) {
-        raise(number); /* The handler has been reset. */
+        signal(number, SIG_DFL); /* On macOS, SA_RESETHAND would pass over SIGILL and SIGTRAP. */
+        raise(number);
         return;
     }
     char line[96];
@@ -71,7 +72,7 @@ static void install(void)
     atexit(report_exit);
     static char stack[1 << 17]; /* The row may have exhausted its own. */
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    const struct sigaction action = {.sa_handler = report, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+    const struct sigaction action = {.sa_handler = report, .sa_flags = SA_ONSTACK};
     for (size_t i = 0; i < KR_COUNT(endings); i++)
         if (endings[i].number != EXITED)
             sigaction(endings[i].number, &action, NULL);

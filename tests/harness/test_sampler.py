@@ -188,3 +188,13 @@ def test_the_real_harness_fills_every_row_and_both_controls(native_harness, new_
         assert any(map(any, grid))
     assert 0 < run.rows[0].shares.hashing < 1
     assert type(run).model_validate_json(run.model_dump_json()) == run
+
+
+@pytest.mark.parametrize(("system", "used"), [("apple", False), ("intel", True), ("linux", True)])
+def test_google_benchmark_is_never_left_to_guess_a_macs_frequency(
+    timed, monkeypatch, tmp_path, system, used
+):
+    monkeypatch.setenv("BENCHMARK_OUT", str(tmp_path / "its report"))
+    run = timed("clock", [HIT], system=system)
+    assert (tmp_path / "its report").exists() == used
+    assert run.rows[0].samples == [[PRICES[HIT] / 2] * 3] * 2

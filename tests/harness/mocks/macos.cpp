@@ -122,6 +122,12 @@ int selfcounts(std::uint32_t kind, void *out, std::size_t bytes)
 
 int sysctl(const char *name, void *out, std::size_t * /*bytes*/, void * /*in*/, std::size_t /*n*/)
 {
+    if (!std::strcmp(name, "hw.cpufrequency")) {
+        if (mock_is("SYSTEM", "apple"))
+            return refuse(ENOENT);
+        *static_cast<std::uint64_t *>(out) = 2400000000;
+        return 0;
+    }
     if (mock_is("SYSTEM", "intel"))
         return refuse(ENOENT);
     const std::map<std::string, std::uint32_t> values = {
