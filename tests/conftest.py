@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 
 from kemrank.cli.constant_time.taint import VALGRIND
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.setup import packages, paths
@@ -30,6 +31,10 @@ SAMPLE = (
 
 
 def pytest_configure(config):
+    if sys.platform == "darwin" and "SDKROOT" not in os.environ:
+        # Apple's compiler finds the system's headers by itself, but the clang-tidy wheel does not.
+        sdk = Host().output("xcrun", "--show-sdk-path")
+        os.environ.update({"SDKROOT": sdk} if sdk else {})
     if not hasattr(config, "workerinput"):  # Workers inherit it.
         sets = "" if config.getoption("--long") else f"-Dsets={','.join(SAMPLE)}"
         given = os.environ.get("KEMRANK_MESON_OPTIONS", "--werror")

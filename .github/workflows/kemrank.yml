@@ -18,14 +18,14 @@ jobs:
         include:
           - { name: linux-x86-64, runner: ubuntu-24.04 }
           - { name: linux-arm, runner: ubuntu-24.04-arm }
-          - { name: macos-arm, runner: macos-14 }
+          - { name: macos-arm, runner: macos-15 }
     runs-on: ${{ matrix.runner }}
     timeout-minutes: 45
     env:
       MACHINE: ${{ matrix.name }}
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
       - name: Check
@@ -33,7 +33,7 @@ jobs:
       # Hosted runners hide the cycle counter, so expect nanoseconds.
       - name: Measure
         run: ./kemrank run --platform native --label "$MACHINE" --out "out/$MACHINE"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: results-${{ matrix.name }}
@@ -45,11 +45,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 15
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: results-*
           merge-multiple: true
@@ -59,7 +59,7 @@ jobs:
           ./kemrank report out/*/results.json --format html --out report.html
           ./kemrank report out/*/results.json --format csv --out results.csv
           ./kemrank report out/*/results.json --format md >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: report
           path: |

@@ -16,9 +16,10 @@ from kemrank.errors import UnavailableError, UsageError
 _HOMEBREW = ("/opt/homebrew/opt/llvm/bin/clang", "/usr/local/opt/llvm/bin/clang")
 _CLANGS = ("clang-19", *_HOMEBREW, "/opt/wasi-sdk/bin/clang", "clang")
 _TARGETS = (
-    ("--target=wasm32-wasi",),
     ("--target=wasm32-wasip1",),
-    ("--target=wasm32-wasi", "--sysroot=/usr/wasm32-wasi"),  # Fedora's
+    ("--target=wasm32-wasip1", "--sysroot=/usr/wasm32-wasi"),  # Fedora's
+    ("--target=wasm32-wasi",),  # Clang 22 deprecates this name, but Debian 12 has no other.
+    ("--target=wasm32-wasi", "--sysroot=/usr/wasm32-wasi"),
 )
 # It needs the linker, the C library and the compiler's run-time library.
 _TRIAL = '#include <stdio.h>\nint main(int n, char **v) { return printf("%f %s", n / 3.0, *v); }'
@@ -147,4 +148,5 @@ def clang(cc: str | None) -> Clang:
         if isinstance(attempt, Clang):
             return attempt
         failures.append(attempt)
-    raise UsageError(f"--cc: {cc} cannot build for WebAssembly: {failures[0]}")
+    causes = "; or else ".join(dict.fromkeys(failures))  # A system has only one of the targets.
+    raise UsageError(f"--cc: {cc} cannot build for WebAssembly: {causes}")
