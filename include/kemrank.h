@@ -45,7 +45,9 @@ size_t kemrank_encaps_coin_bytes(const kemrank_kem *kem);
 int kemrank_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk);
 int kemrank_encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk);
 
-/* Coins are the bytes of the submission's randombytes() calls, concatenated. */
+/* For testing. FIPS 203 (section 3.3) keeps the forms that take their coins from applications:
+ * the same coins give the same keys or secret again, and guessable coins give them away.
+ * Coins are the bytes of the submission's randombytes() calls, concatenated. */
 int kemrank_keygen_derand(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_t *coins);
 int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
                           const uint8_t *coins);
