@@ -1,15 +1,14 @@
-"""Parses the command line, and turns errors into exit statuses."""
+"""Parses the command line, and runs the command."""
 
 import argparse
 import gc
-import os
-import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
 from kemrank import __version__
+from kemrank.cli.setup import program
 from kemrank.errors import UsageError
 
 COMMANDS = ("run", "check", "list", "report", "compare", "doctor", "calibrate", "synth", "assemble")
@@ -18,6 +17,15 @@ COMMANDS = ("run", "check", "list", "report", "compare", "doctor", "calibrate", 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+    def execute(self, argv: Sequence[str] | None) -> int:
+        """Runs the `execute` that the arguments choose, and gives the exit status."""
+
+        def work() -> int:
+            args = self.parse_args(_join_flags(sys.argv[1:] if argv is None else argv))
+            return int(args.execute(args) or 0)
+
+        return program.status_of(work)
 
 
 def _parser() -> Parser:
@@ -40,18 +48,4 @@ def _join_flags(argv: Sequence[str]) -> list[str]:
 
 def main(argv: Sequence[str] | None = None) -> int:
     gc.set_threshold(100_000)  # The default spends a tenth of a short command in the collector.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        args = _parser().parse_args(_join_flags(sys.argv[1:] if argv is None else argv))
-        status = int(args.execute(args))
-        sys.stdout.flush()
-        return status
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 128 + signal.SIGPIPE
-    except (UsageError, OSError, UnicodeError) as error:
-        print(f"kemrank: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("kemrank: interrupted", file=sys.stderr)
-        return 128 + signal.SIGINT
+    return _parser().execute(argv)

@@ -3,7 +3,6 @@
 import argparse
 
 from kemrank.cli.jobs import options
-from kemrank.errors import unknown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,12 +14,10 @@ def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.hosts import doctor, machine
     from kemrank.cli.measure.sampling import Sampling, try_counters
     from kemrank.cli.platforms import registry
-    from kemrank.cli.platforms.native import Native
     from kemrank.cli.setup import packages
 
+    registry.expect([args.platform], lambda kind: kind.is_machine, "is no machine")
     (native,) = registry.create([args.platform], options.build_options(args))
-    if not isinstance(native, Native):
-        raise unknown("machine", args.platform, ["native", "ssh:HOST"])
     (model,) = registry.create(registry.MODEL_NAMES[:1], options.build_options(args))
     registry.prepare([native])
     native.select([])
@@ -35,7 +32,7 @@ def execute(args: argparse.Namespace) -> int:
     }
     facts = {
         **state,
-        "compiler": native.built.compiler,
+        **native.tools(),
         "back ends": ", ".join(backends),
         **(tools if args.platform == "native" else {}),
         "counter": f"{counter.name}, in {unit}",

@@ -14,7 +14,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SUITE",
         help="quick (the default), schemes, multipliers, kernels, keccak, full, or a TOML file",
     )
-    options.add_selection(parser, "native, with model:a72 and model:m1 unless this is Arm")
+    default = "native, with model:a72 and model:m1 unless this is Arm"
+    options.add_selection(parser, default, options.MEASURING_PLATFORMS)
     parser.add_argument(
         "--multiplier",
         action="append",
@@ -35,7 +36,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--peers", action="store_true", help="also race other people's code; needs cargo"
     )
-    parser.add_argument("--label", metavar="MACHINE", help="name the machine (default: its CPU)")
+    parser.add_argument(
+        "--label", type=options.text, metavar="MACHINE", help="name the machine (default: its CPU)"
+    )
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where results go (default: new, under results/)"
     )

@@ -6,16 +6,29 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kemrank.cli.platforms.base import BuildOptions
 
-PLATFORM_HELP = "native, model:a72|a76|m1, qemu, ssh:HOST, wasm:node|chromium|firefox, or rtl"
+MEASURING_PLATFORMS = "native, model:a72|a76|m1, ssh:HOST, wasm:node|chromium|firefox, rtl"
+PLATFORM_HELP = f"{MEASURING_PLATFORMS}, qemu"
 
 
-def add_selection(parser: argparse.ArgumentParser, default_platform: str) -> None:
+def text(argument: str) -> str:
+    """The type of an argument that goes into results. A path may hold any bytes, but this not."""
+    typed = argument.encode(errors="surrogateescape")
+    try:
+        return typed.decode()
+    except UnicodeDecodeError:
+        shown = typed.decode(errors="backslashreplace")
+        raise argparse.ArgumentTypeError(f"'{shown}' is not UTF-8") from None
+
+
+def add_selection(
+    parser: argparse.ArgumentParser, default_platform: str, platforms: str = PLATFORM_HELP
+) -> None:
     parser.add_argument(
         "--platform",
         action="append",
         default=[],
         metavar="P",
-        help=f"{PLATFORM_HELP}; repeatable (default: {default_platform})",
+        help=f"{platforms}; repeatable (default: {default_platform})",
     )
     parser.add_argument(
         "--only",
@@ -24,9 +37,15 @@ def add_selection(parser: argparse.ArgumentParser, default_platform: str) -> Non
         metavar="PATTERN",
         help="keep ids that match, such as 'kyber*/neon' or family:saber; repeatable",
     )
-    parser.add_argument("--cc", help="the C compiler, GCC or Clang")
-    parser.add_argument("--cflags", default="", metavar="FLAGS", help="flags that follow -O3")
+    add_compiler(parser, "the C compiler, GCC or Clang")
     add_ssh_build(parser)
+
+
+def add_compiler(parser: argparse.ArgumentParser, which: str) -> None:
+    parser.add_argument("--cc", type=text, help=which)
+    parser.add_argument(
+        "--cflags", type=text, default="", metavar="FLAGS", help="flags that follow -O3"
+    )
 
 
 def add_ssh_build(parser: argparse.ArgumentParser) -> None:

@@ -77,11 +77,8 @@ def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -
 
 def _platforms(args: argparse.Namespace, suite: Suite) -> list[Platform]:
     builds = _builds(args, suite)
+    registry.expect(args.platform, lambda kind: kind.measures, "is for `check` only")
     wanted = registry.create(args.platform or ["native"], *builds)
-    for platform in wanted:
-        if not platform.measures:
-            choices = ", ".join(name for name, kind in registry.PLATFORMS.items() if kind.measures)
-            raise UsageError(f"{platform.name} is for `check` only; choose from {choices}")
     if args.counter and not any(platform.has_counters for platform in wanted):
         raise UsageError("--counter has no effect on a model; add --platform native")
     _expect_peers(args, suite, wanted)

@@ -1,6 +1,7 @@
 """The `run` command: builds, measures and reports one platform after another."""
 
 import argparse
+import os
 from collections.abc import Collection
 from contextlib import ExitStack
 from pathlib import Path
@@ -48,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
     OutputFolder.verify(args.out)
     plans = plan(args, suite, sampling)
 
+    title = os.fsencode(Path(args.suite).name).decode(errors="replace")
     runs: list[Run] = []
     folder, failed = None, False
     with ExitStack() as stack:
@@ -62,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
                 raise UsageError(f"{args.suite}: two of its builds are both {run.build.name}")
             runs.append(run)
             if tasks and not folder:
-                folder = stack.enter_context(OutputFolder(args.out, Path(args.suite).name, {}))
+                folder = stack.enter_context(OutputFolder(args.out, title, {}))
             if not folder:
                 continue
             folder.results.runs = list(runs)

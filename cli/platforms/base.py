@@ -27,6 +27,8 @@ class Platform(ABC):
     """False if it can only check."""
     has_counters = True
     """Whether --counter can mean anything here."""
+    is_machine = False
+    """Whether it runs the harness on a real processor, which `doctor` can examine."""
     runs_public_peers = False
     """Those of --peers."""
     runs_own_code = False
@@ -70,6 +72,10 @@ class Platform(ABC):
     def verify(self, sampling: Sampling) -> None:
         """Fails if it cannot measure in this way."""
         return
+
+    def tools(self) -> dict[str, str]:
+        """What `doctor` says of the tools that built it, once they have."""
+        return {}
 
     def fetch_peers(self) -> None:
         """Fails if the tools or the sources of --peers cannot be had."""

@@ -20,7 +20,7 @@ from kemrank.reports.results import Build, Row, Run
 
 
 class Native(Platform):
-    runs_public_peers = runs_own_code = True
+    is_machine = runs_public_peers = runs_own_code = True
     party: Party | None = None
     built: Build
 
@@ -46,6 +46,9 @@ class Native(Platform):
         if sampling.counter or sampling.sudo:
             self.select([])
             choose_counter(self.probe, sampling)
+
+    def tools(self) -> dict[str, str]:
+        return {"compiler": self.built.compiler}
 
     def fetch_peers(self) -> None:
         crates.fetch()

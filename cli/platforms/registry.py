@@ -1,6 +1,6 @@
 """Finds platforms by name, and gets them ready."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from kemrank import cores
 from kemrank.cli import ui
@@ -12,7 +12,7 @@ from kemrank.cli.platforms.rtl import Rtl
 from kemrank.cli.platforms.ssh import PREFIX, Ssh
 from kemrank.cli.platforms.wasm import ENGINES, Wasm
 from kemrank.cli.setup import packages
-from kemrank.errors import UnavailableError, unknown
+from kemrank.errors import UnavailableError, UsageError, unknown
 
 MODEL_NAMES = [f"model:{core}" for core in cores.names()]
 DEFAULT_MODELS = ["model:a72", "model:m1"]
@@ -33,6 +33,16 @@ def _kind(name: str) -> type[Platform]:
     if name not in PLATFORMS:
         raise unknown("platform", name, PLATFORMS)
     return PLATFORMS[name]
+
+
+def expect(names: Sequence[str], able: Callable[[type[Platform]], bool], unable: str) -> None:
+    """For a command that only some platforms suit. Its refusals offer no others."""
+    choices = [name for name, kind in PLATFORMS.items() if able(kind)]
+    for name in names:
+        if name not in PLATFORMS and not name.startswith(PREFIX):
+            raise unknown("platform", name, choices)
+        if not able(_kind(name)):
+            raise UsageError(f"{name} {unable}; choose from {', '.join(choices)}")
 
 
 def create(names: Sequence[str], *builds: BuildOptions) -> list[Platform]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from kemrank.cli import ui
+from kemrank.cli.jobs import options
 from kemrank.cli.main import Parser
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.wasm import Wasm
@@ -60,23 +61,13 @@ def main() -> int:
     commands = parser.add_subparsers(metavar="{package,page,serve}", required=True)
     for name, execute in ("package", _package), ("page", _page), ("serve", _serve):
         command = commands.add_parser(name, help=execute.__doc__, description=execute.__doc__)
-        command.add_argument("--cc", help="a Clang with wasi-libc")
-        command.add_argument("--cflags", default="", metavar="FLAGS", help="flags that follow -O3")
+        options.add_compiler(command, "a Clang with wasi-libc")
         command.set_defaults(execute=execute)
         if name == "package":
             command.add_argument("folder", type=Path, nargs="?", default=SOURCES, metavar="DIR")
         if name == "page":
             command.add_argument("out", type=Path, metavar="DIR")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        args = parser.parse_args()
-        args.execute(args)
-    except (UsageError, OSError) as error:
-        print(f"kemrank: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        return 128 + signal.SIGINT
-    return 0
+    return parser.execute(None)
 
 
 sys.exit(main())

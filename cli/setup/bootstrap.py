@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from kemrank.cli.setup import packages, paths
+from kemrank.cli.setup import packages, paths, program
 from kemrank.errors import UsageError
 
 OLDEST_PYTHON = (3, 11)
@@ -71,15 +71,12 @@ def environment(wanted: list[str]) -> Path:
 
 
 def launch(module: str, requirements: Callable[[], list[str]] = declared) -> NoReturn:
-    try:
+    def become_module() -> NoReturn:
         if sys.version_info < OLDEST_PYTHON:
             _restart_in_newer_python()
         python = str(environment(requirements()))
-    except (UsageError, OSError) as error:
-        print(f"kemrank: {error}", file=sys.stderr)
-        sys.exit(2)
-    except KeyboardInterrupt:
-        sys.exit(130)
-    variables = {**os.environ, "PYTHONPATH": str(paths.PACKAGE.parent)}
-    start = [module] if module.endswith(".py") else ["-m", module]
-    os.execve(python, [python, "-P", *start, *sys.argv[1:]], variables)
+        variables = {**os.environ, "PYTHONPATH": str(paths.PACKAGE.parent)}
+        start = [module] if module.endswith(".py") else ["-m", module]
+        os.execve(python, [python, "-P", *start, *sys.argv[1:]], variables)
+
+    sys.exit(program.status_of(become_module))

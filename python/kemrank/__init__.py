@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from kemrank import links
 from kemrank.errors import UsageError
 
 # Set-up imports this package before any library is installed.
@@ -15,6 +16,8 @@ if TYPE_CHECKING:
 
 __all__ = ["UsageError", "__version__", "load"]
 __version__ = "0.1.0"
+
+links.expect_all()
 
 
 def load(

@@ -3,6 +3,7 @@
 import csv
 import json
 import signal
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pytest
@@ -40,6 +41,10 @@ def rows_of(folder):
         (["run", "--coins", "dice"], ["dice", "shake"]),
         (["check", "--only", "nothing*"], ["nothing*", "lightsaber"]),
         (["check", "--acvp", "nowhere"], ["nowhere"]),
+        (["run", "--label", "caf\udce9"], ["--label", r"caf\xe9", "not UTF-8"]),
+        (["run", "--cflags", "-DA=\udce9"], ["--cflags", "not UTF-8"]),
+        (["check", "--cc", "cc -DA=\udce9"], ["--cc", "not UTF-8"]),
+        (["doctor", "--platform", "model:a72"], ["no machine; choose from native, ssh:HOST"]),
         (["list", "--platform", "x"], ["native"]),
         (["rank"], ["rank", "run"]),
     ],
@@ -55,6 +60,21 @@ def test_bad_input_gets_one_line_and_status_2_before_any_build(
     (line,) = said.err.splitlines()
     assert all(word in line for word in expected), line
     assert not [*tmp_path.iterdir(), *cache.iterdir()]
+
+
+def test_a_command_offers_only_the_platforms_that_it_takes(capsys):
+    def offers_qemu(*arguments):
+        with suppress(SystemExit):
+            main(arguments)
+        said = "".join(capsys.readouterr())
+        assert "ssh:HOST" in said
+        return "qemu" in said
+
+    for asking in ("--help", "--platform=x"):
+        offering = [
+            name for name in ("run", "check", "list", "doctor") if offers_qemu(name, asking)
+        ]
+        assert offering == ["check", "list"]
 
 
 def test_run_writes_reports_and_never_overwrites_them(kemrank, native):
