@@ -1,14 +1,18 @@
-"""Runs on a remote board: builds the harness, and prints where that is."""
+"""Runs on a remote board: builds the harness, and writes down where that is.
+
+The reply is a file, since the output may be the user's terminal.
+"""
 
 import json
 import os
 import sys
+from pathlib import Path
 from typing import Any
 
 from kemrank.cli.builds import toolchain
 from kemrank.cli.builds.builder import HARNESS, Builder
-from kemrank.cli.setup import packages
-from kemrank.errors import UsageError
+from kemrank.cli.setup import packages, program
+from kemrank.reports import files
 
 
 def _build(request: dict[str, Any]) -> dict[str, object]:
@@ -19,8 +23,11 @@ def _build(request: dict[str, Any]) -> dict[str, object]:
     return {"harness": str(harness), "build": builder.record(harness).model_dump()}
 
 
+def main() -> int:
+    request = json.loads(sys.argv[1])
+    files.write(Path(request["reply"]), json.dumps(_build(request)))
+    return 0
+
+
 if __name__ == "__main__":
-    try:
-        print(json.dumps(_build(json.loads(sys.argv[1]))))
-    except (UsageError, OSError) as error:
-        sys.exit(f"kemrank: {error}")
+    sys.exit(program.status_of(main))

@@ -39,6 +39,8 @@ class Probe:
     command: tuple[str, ...]
     """The program on its host, after any emulator."""
     host: Host = field(default_factory=Host)
+    password: str | None = field(default=None, repr=False, kw_only=True)
+    """For the sudo that starts the command."""
 
     def ask(
         self,
@@ -49,7 +51,7 @@ class Probe:
     ) -> closing[Generator[Reply, None, None]]:
         """A context that gives the replies to one command. They may end in a ChildError."""
         argv = self.host.command([*self.command, *arguments])
-        return closing(replies(argv, lines, patience or PATIENCE, cancel))
+        return closing(replies(argv, lines, patience or PATIENCE, cancel, self.password))
 
     def listing(self) -> list[Reply]:
         try:

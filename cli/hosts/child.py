@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import ExitStack, suppress
-from threading import Event
+from threading import Event, Thread
 from typing import IO, Any
 
 from kemrank.errors import UsageError
@@ -25,13 +25,18 @@ class ChildError(Exception):
 
 
 def replies(
-    argv: Sequence[str], lines: Iterable[str], patience: float, cancel: Event | None = None
+    argv: Sequence[str],
+    lines: Iterable[str],
+    patience: float,
+    cancel: Event | None = None,
+    password: str | None = None,
 ) -> Generator[Reply, None, None]:
     """The objects that the program prints when given `lines`. Closing the generator stops it.
 
-    It counts as hung after `patience` seconds without output.
+    It counts as hung after `patience` seconds without output. A `password` precedes the lines.
     """
-    with _spool(lines) as requests, _spool(()) as errors:
+    source = _spool(lines) if password is None else _pipe([password, *lines])
+    with source as requests, _spool(()) as errors:
         try:
             child = subprocess.Popen(argv, stdin=requests, stdout=subprocess.PIPE, stderr=errors)
         except OSError as error:
@@ -63,6 +68,18 @@ def _spool(lines: Iterable[str]) -> IO[bytes]:
         where = tempfile.tempdir or "a temporary folder"
         raise UsageError(f"cannot write to {where}: {error.strerror}") from None
     return file
+
+
+def _pipe(lines: Sequence[str]) -> IO[bytes]:
+    """Like `_spool`, for lines that must never reach a disk."""
+    outlet, inlet = os.pipe()
+
+    def feed() -> None:
+        with suppress(BrokenPipeError), os.fdopen(inlet, "wb") as file:
+            file.writelines(f"{line}\n".encode() for line in lines)
+
+    Thread(target=feed, daemon=True).start()
+    return os.fdopen(outlet, "rb")
 
 
 def _signal_name(number: int) -> str:

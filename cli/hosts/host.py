@@ -2,7 +2,17 @@
 
 import subprocess
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Sudo:
+    """How to start a program as root."""
+
+    prefix: tuple[str, ...] = ("sudo", "--")
+    password: str | None = field(default=None, repr=False)
+    """The line that sudo reads first from the program's input. Without one, it does any asking."""
 
 
 class Host:
@@ -11,6 +21,10 @@ class Host:
     def command(self, argv: Sequence[str]) -> list[str]:
         """The local command line that runs `argv` there."""
         return list(argv)
+
+    def sudo(self, trial: Sequence[str]) -> Sudo:
+        """`trial` is a harmless use of the program that needs root."""
+        return Sudo()
 
     def read(self, path: str) -> str | None:
         """A text file without surrounding space, or None if it cannot be read."""

@@ -1,15 +1,20 @@
 """A machine that is reached through the user's own `ssh` and its configuration."""
 
 import atexit
+import getpass
 import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cache
 
-from kemrank.cli.hosts.host import Host
+from kemrank.cli import ui
+from kemrank.cli.hosts.host import Host, Sudo
+from kemrank.cli.setup import program
 from kemrank.errors import UsageError
 
 # A ProxyCommand puts the name into a shell command, where we cannot quote it.
@@ -28,6 +33,10 @@ _MASTER_OPTIONS = {
 }
 # Without the ProxyCommand, ssh would quietly dial again, and hide that the connection dropped.
 _CLIENT_OPTIONS = {"ControlMaster": "no", "BatchMode": "yes", "ProxyCommand": "false"}
+_TERMINAL_OPTIONS = {"RequestTTY": "force", "LogLevel": "QUIET"}
+# With -k, sudo takes the line even if it remembers us, so the program never gets it as input.
+_SUDO_READING = ("sudo", "-k", "-S", "-p", "", "--")
+_PASSWORD_TRIES = 3
 
 
 def verify_destination(destination: str) -> None:
@@ -44,6 +53,7 @@ class SshHost(Host):
     def __init__(self, destination: str) -> None:
         verify_destination(destination)
         self.destination = destination
+        self._password: str | None = None
         # A socket's path has about 100 bytes, which macOS's own temporary folder nearly fills.
         self.folder = tempfile.mkdtemp(prefix="kemrank-", dir="/tmp")
         atexit.register(self._close)
@@ -78,6 +88,45 @@ class SshHost(Host):
 
     def command(self, argv: Sequence[str]) -> list[str]:
         return [*self._ssh(_CLIENT_OPTIONS), f"exec {shlex.join(argv)}"]
+
+    def attend(self, argv: Sequence[str]) -> bool:
+        """Whether a command succeeds, in the user's sight. On a terminal it can ask questions."""
+        options, keyboard = _CLIENT_OPTIONS, subprocess.DEVNULL
+        if program.can_ask():
+            options, keyboard = options | _TERMINAL_OPTIONS, sys.stdin.fileno()
+        command = [*self._ssh(options), f"exec {shlex.join(argv)}"]
+        status = subprocess.call(command, stdin=keyboard, stdout=sys.stderr)
+        if status == program.INTERRUPTED:  # Through a terminal, Ctrl-C reaches only that end.
+            raise KeyboardInterrupt
+        if status:
+            self.expect_connection()
+        return not status
+
+    def sudo(self, trial: Sequence[str]) -> Sudo:
+        """The program's input and output are ours, so its sudo has no terminal on which to ask."""
+        if self._password is None:
+            if self.output("sudo", "-n", "--", *trial) is not None:
+                return Sudo()
+            if self.output("sudo", "-V") is None:
+                raise UsageError(f"--sudo: {self.destination} has no sudo; log in there as root")
+            self._password = self._ask_password(trial)
+        return Sudo(_SUDO_READING, self._password)
+
+    def _ask_password(self, trial: Sequence[str]) -> str:
+        if not program.can_ask():
+            raise UsageError(
+                f"--sudo: sudo on {self.destination} needs a password; run this from a terminal"
+            )
+        with suppress(EOFError):
+            for _ in range(_PASSWORD_TRIES):
+                password = getpass.getpass(f"[sudo] password on {self.destination}: ")
+                command = self.command([*_SUDO_READING, *trial])
+                done = subprocess.run(command, input=f"{password}\n".encode(), capture_output=True)
+                if not done.returncode:
+                    return password
+                self.expect_connection()
+                ui.note(_last_line(done.stderr.decode(errors="replace"), done.returncode))
+        raise UsageError(f"--sudo: sudo on {self.destination} did not give root")
 
     def read(self, path: str) -> str | None:
         return self.output("cat", path)

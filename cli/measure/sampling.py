@@ -123,7 +123,8 @@ def sample(harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None
 def _elevated(harness: Probe, sampling: Sampling) -> Probe:
     if not sampling.sudo or harness.host.output("id", "-u") == "0":
         return harness
-    return replace(harness, command=("sudo", "--", *harness.command))
+    sudo = harness.host.sudo([*harness.command, "list"])
+    return replace(harness, command=(*sudo.prefix, *harness.command), password=sudo.password)
 
 
 @contextmanager

@@ -4,11 +4,11 @@ import hashlib
 import io
 import json
 import os
-import subprocess
 import tarfile
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
+from uuid import uuid4
 
 from kemrank.cli import ui
 from kemrank.cli.builds import benchmark_source, toolchain
@@ -35,6 +35,7 @@ tar -xzmf - -C "$new"
 [ -d "$top/$1" ] || mv "$new/$1" "$top/" || [ -d "$top/$1" ]
 echo "$top/$1"
 """.strip().replace("\n", "; ")
+_TAKE = 'cat "$1"; rm "$1"'
 
 
 class Ssh(Native):
@@ -102,20 +103,18 @@ class Ssh(Native):
         if self.host.output("python3", "--version") is None:
             raise UnavailableError(f"{self.destination} needs python3 to build the harness")
         ui.note(f"Building on {self.destination} ...")
+        reply_file = f"{folder}.{uuid4().hex}.json"
         request = {
+            "reply": reply_file,
             "cc": self.options.cc,
             "cflags": self.options.cflags,
             "meson": os.environ.get("KEMRANK_MESON_OPTIONS", ""),
             "parts": sorted(self.parts),
         }
         argv = ["python3", f"{folder}/kemrank/cli/builds/board_start.py", json.dumps(request)]
-        done = subprocess.run(
-            self.host.command(argv), stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, text=True
-        )
-        if done.returncode:
-            self.host.expect_connection()
+        if not self.host.attend(argv):
             raise UsageError(f"could not build on {self.destination}; the cause is above")
-        reply = json.loads(done.stdout.splitlines()[-1])
+        reply = json.loads(self.host.script("read the build's reply", _TAKE, reply_file))
         self.built = Build.model_validate(reply["build"])
         return str(reply["harness"])
 

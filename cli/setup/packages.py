@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from kemrank.cli.setup import paths
+from kemrank.cli.setup import paths, program
 from kemrank.errors import UnavailableError
 
 MANAGERS = {"Linux": ("apt-get", "dnf"), "Darwin": ("brew",)}
@@ -140,7 +140,7 @@ def _commands(tool: str, needs: Sequence[Need]) -> list[list[str]]:
 
 
 def _agreed(question: str) -> bool:
-    if not (sys.stdin.isatty() and sys.stderr.isatty()):
+    if not program.can_ask():
         return False
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")

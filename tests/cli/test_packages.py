@@ -108,7 +108,11 @@ def test_asks_on_a_terminal(system, monkeypatch, answer, installs):
         m.setattr(sys, "stdin", stdin)
         m.setattr(sys, "stderr", stderr)
         packages.offer([system.need("one")])
-        assert b"[y/N]" in os.read(keyboard, 4096)
+        print(".", file=stderr, flush=True)
+        shown = b""
+        while not shown.endswith(b".\r\n"):  # A terminal passes its output on in pieces.
+            shown += os.read(keyboard, 4096)
+        assert b"[y/N]" in shown
     os.close(keyboard)
     assert system.need("one").present() == installs
 

@@ -6,6 +6,7 @@ QEMU, so those figures prove the plumbing and nothing else.
 
 import json
 import os
+import select
 import shlex
 import shutil
 import signal
@@ -33,6 +34,28 @@ case $SSH_ORIGINAL_COMMAND in
 *kemrank-harness*) SSH_ORIGINAL_COMMAND="exec qemu-aarch64 -cpu max ${SSH_ORIGINAL_COMMAND#exec }"
 esac
 """
+ON_THE_BOARD = ("--platform=ssh:board", "--ssh-build=board")
+PASSWORD = "it's a $ecret"
+# It remembers nothing, and like the real one it asks on a terminal unless told to read its input.
+SUDO = f"""
+while :; do
+    case $1 in
+    -V) exit;;
+    -n) echo 'sudo: a password is required' >&2; exit 1;;
+    -S) piped=yes;;
+    -p) shift;;
+    -*) ;;
+    *) break;;
+    esac
+    shift
+done
+if [ "$piped" ]; then IFS= read -r typed
+else printf 'Password: ' >/dev/tty && IFS= read -r typed </dev/tty; fi
+[ "$typed" = {shlex.quote(PASSWORD)} ] || {{ echo 'sudo: incorrect password' >&2; exit 1; }}
+echo "$*" >>"${{0%/*}}/as-root"
+exec "$@"
+"""
+IN_A_TERMINAL = "import os, sys; os.login_tty(0); os.execvp(sys.argv[1], sys.argv[1:])"
 
 
 def find_sshd():
@@ -53,6 +76,7 @@ class Board:
         with socket.create_server(("127.0.0.1", 0)) as spare:
             port = spare.getsockname()[1]
         kept = {k: v for k, v in os.environ.items() if k.startswith(("PIP_", "SSL_", "PATH"))}
+        kept["PATH"] = f"{folder / 'tools'}:{kept['PATH']}"
         exports = shlex.join(f"{k}={v}" for k, v in {**kept, "XDG_CACHE_HOME": self.cache}.items())
         keys, config = [], []
         for name, pose in {"host": "", "board": "", "arm-board": POSE_AS_ARM}.items():
@@ -163,6 +187,84 @@ def test_a_dropped_connection_keeps_what_finished(kemrank, board):
     assert run["rows"]
     assert all(row["samples"] and row["check"]["passed"] for row in run["rows"])
     assert "kyber512" in (kemrank.folder / "out" / "report.md").read_text()
+
+
+@pytest.fixture
+def new_pi(board):
+    """The board, for a user whose sudo needs a password. It gives the folder of its stand-ins."""
+    tools = board.folder / "tools"
+    script(tools / "id", "echo 1000")
+    script(tools / "sudo", SUDO)
+    yield tools
+    shutil.rmtree(tools)
+
+
+def at_a_terminal(kemrank, arguments, dialogue):
+    """Answers each prompt in turn. It gives the exit status, and all that the terminal showed."""
+    keyboard, terminal = os.openpty()
+    command = [sys.executable, "-c", IN_A_TERMINAL, sys.executable, "-m", "kemrank", *arguments]
+    process = subprocess.Popen(command, cwd=kemrank.folder, env=kemrank.env, stdin=terminal)
+    shown, seen = b"", 0
+    while (ready := select.select([keyboard], [], [], 0.1)[0]) or process.poll() is None:
+        shown += os.read(keyboard, 4096) if ready else b""
+        if dialogue and dialogue[0][0].encode() in shown[seen:]:
+            os.write(keyboard, f"{dialogue[0][1]}\n".encode())
+            seen, dialogue = len(shown), dialogue[1:]
+    os.close(keyboard)
+    os.close(terminal)
+    assert not dialogue, shown.decode()
+    return process.returncode, shown.decode()
+
+
+def test_sudo_asks_once_for_a_password_that_goes_nowhere_else(kemrank, new_pi):
+    (kemrank.folder / "brief.toml").write_text('sets = "kyber512"\nseconds = 0.1')
+    arguments = ["run", "brief.toml", *ON_THE_BOARD, "--sudo", "--out=out"]
+    dialogue = [("password on board:", "wrong"), ("password on board:", PASSWORD)]
+    status, shown = at_a_terminal(kemrank, arguments, dialogue)
+    assert (status, "sudo: incorrect password" in shown) == (0, True), shown
+    as_root = (new_pi / "as-root").read_text()
+    commands = {line.partition("kemrank-harness ")[2].split()[0] for line in as_root.splitlines()}
+    assert commands == {"list", "counter", "time", "profile"}
+    assert PASSWORD not in shown + as_root + (kemrank.folder / "out/results.json").read_text()
+
+
+def test_sudo_without_a_terminal_says_what_it_needs(board, new_pi, monkeypatch):
+    monkeypatch.setenv("PATH", f"{board.folder / 'bin'}:{os.environ['PATH']}")
+    host = remote.SshHost("board")
+    with pytest.raises(UsageError, match="needs a password; run this from a terminal"):
+        host.sudo(["true"])
+    script(new_pi / "sudo", 'shift 2; exec "$@"')
+    assert host.sudo(["true"]).password is None
+    script(new_pi / "sudo", "exit 127")
+    with pytest.raises(UsageError, match="board has no sudo"):
+        host.sudo(["true"])
+
+
+@pytest.mark.parametrize(
+    ("dialogue", "status", "said"),
+    [
+        ([("[y/N]", "y"), ("Password:", PASSWORD), ("Password:", PASSWORD)], 0, "compiler"),
+        pytest.param([("[y/N]", "\N{ETX}")], 130, "interrupted", marks=pytest.mark.long),
+    ],
+    ids=["yes", "Ctrl-C"],
+)
+def test_a_new_pi_offers_its_install_through_the_terminal(
+    request, kemrank, board, new_pi, dialogue, status, said
+):
+    if sys.platform != "linux":
+        pytest.skip("the board must be one that uses apt")
+    hook = "import os\nos.geteuid = lambda: 1000\n"
+    (new_pi / "sitecustomize.py").write_text(hook)
+    script(new_pi / "pkg-config", "exit 1")
+    script(new_pi / "c++", "! grep -q benchmark")
+    installed = f"rm {new_pi}/pkg-config {new_pi}/c++"
+    script(new_pi / "apt-get", f"case $* in *libbenchmark-dev*) {installed};; esac")
+    python = board.cache / "kemrank" / "python{}.{}".format(*sys.version_info) / "bin" / "python"
+    python.rename(real := python.with_name("real"))
+    request.addfinalizer(lambda: real.replace(python))
+    script(python, f'PYTHONPATH="$PYTHONPATH:{new_pi}" exec {shlex.quote(str(real))} "$@"')
+    done, shown = at_a_terminal(kemrank, ["doctor", *ON_THE_BOARD], dialogue)
+    assert (done, said in shown) == (status, True), shown
 
 
 def test_a_refused_login_names_the_cause(kemrank):
