@@ -1,6 +1,7 @@
 """The parameter sets as papers name and place them."""
 
 import re
+import unicodedata
 from typing import Literal, NamedTuple
 
 from kemrank.manifest import library
@@ -32,15 +33,28 @@ def level(name: str, claimed: int, model: NtruLevels) -> int:
 
 
 def recognise(spelling: str) -> str | None:
-    """Our name for a set spelt like Kyber-512, NTRU-HPS677 or ntruhps2048677."""
-    return _BY_KEY.get(_key(spelling))
+    """Our name for a set spelt like Kyber-512, NTRU-HPS677 or ntruhps2048677, but not Saber+."""
+    return _BY_KEY.get(key(spelling))
 
 
-def _key(spelling: str) -> str:
-    key = re.sub(r"[\W_]", "", spelling.casefold())
-    key = re.sub(r"^(crystals|ntru)|kem$", "", key)
-    key = re.sub(r"^hps(2048|4096)", "hps", key)
-    return re.sub(r"^kyber90s(\d+)$", r"kyber\g<1>90s", key)
+def key(spelling: str) -> str:
+    """A name without its case, spaces, hyphens, underscores and invisible characters."""
+    return "".join(
+        char
+        for char in spelling.casefold()
+        if char not in "_−\t" and unicodedata.category(char) not in ("Zs", "Pd", "Cf")
+    )
 
 
-_BY_KEY = {_key(name): name for name in KNOWN}
+def _names(name: str) -> set[str]:
+    """Ours, and those that the set's submission and the papers give it."""
+    if KNOWN[name].family == "saber":
+        return {name, f"{name}-kem"}
+    if name.startswith("kyber"):
+        forms = {name, re.sub(r"(\d+)-90s", r"90s-\1", name)}
+        return forms | {f"crystals-{form}" for form in forms}
+    forms = {name, re.sub("hps(2048|4096)", "hps", name)}
+    return forms | {form.removeprefix("ntru-") for form in forms}
+
+
+_BY_KEY = {key(form): name for name in KNOWN for form in _names(name)}

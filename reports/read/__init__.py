@@ -1,1 +1,1 @@
-"""Reads results files, typed CSV and the papers' figures."""
+"""Reads results files, other people's results and the papers' figures."""

@@ -7,7 +7,7 @@ from typing import Any
 
 from kemrank.errors import UsageError
 from kemrank.reports import files, patterns
-from kemrank.reports.read import encoding, store, typed
+from kemrank.reports.read import encoding, others, store
 from kemrank.reports.series import Series, from_run
 from kemrank.reports.sets import NtruLevels
 
@@ -16,19 +16,23 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 def read(path: Path, ntru_levels: NtruLevels = "non-local") -> list[Series]:
-    """A results file, its folder, or CSV."""
+    """A results file, its folder, or other people's results."""
     if path.is_dir():
         return read(path / "results.json", ntru_levels)
-    limit = typed.SIZE_LIMIT if path.suffix.lower() == ".csv" else store.SIZE_LIMIT
+    limit = others.SIZE_LIMIT if path.suffix.lower() == ".csv" else store.SIZE_LIMIT
     return parse(files.read(path, limit), path, ntru_levels)
 
 
 def parse(data: bytes, path: Path, ntru_levels: NtruLevels = "non-local") -> list[Series]:
-    """Results and CSV are told apart by the suffix, or else by the first character."""
-    if path.suffix.lower() != ".json" and not (text := _text(data, path)).lstrip().startswith("{"):
-        if len(data) > typed.SIZE_LIMIT:
-            raise files.too_large(path, typed.SIZE_LIMIT)
-        return typed.parse(text, str(path), ntru_levels)
+    """JSON that no other tool wrote is taken for a results file."""
+    text = _text(data, path)
+    is_json = text.lstrip().startswith("{")
+    reader = others.reader_of(text, is_json=is_json)
+    if reader or not (is_json or path.suffix.lower() == ".json"):
+        if len(data) > others.SIZE_LIMIT:
+            raise files.too_large(path, others.SIZE_LIMIT)
+        return others.parse(reader, text, str(path), ntru_levels)
+    del text  # It may be large.
     results = store.parse(data, str(path))
     try:
         return [from_run(results, run, ntru_levels) for run in results.runs]
@@ -40,7 +44,7 @@ def _text(data: bytes, path: Path) -> str:
     if data.startswith(_WORKBOOKS):
         raise UsageError(f"{path}: this is a workbook or an archive; save the table as CSV")
     try:
-        return encoding.decode(data, str(path), windows=True)
+        return encoding.decode(data, str(path), windows=path.suffix.lower() != ".json")
     except UnicodeError as error:
         raise UsageError(f"{path}: {error}") from None
 

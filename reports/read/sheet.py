@@ -1,97 +1,93 @@
-"""Finds the table in a CSV file as people and spreadsheets save it."""
+"""Finds the table in a CSV or Markdown file as people and spreadsheets save it."""
 
 import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from kemrank.errors import UsageError
 from kemrank.reports.formulas import restore
+from kemrank.reports.read.findings import INVISIBLE, FaultError, check_length
 
 DELIMITERS = ",;\t|"
 MOST_TITLE_LINES = 100
-_INVISIBLE = re.compile(r"[\u200b\ufeff\xad]|\x1b\[[\d;]*m")
+LONGEST_HEADER = 4000
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 """Full-width forms only: NFKC would also turn a footnote's mark into a digit."""
+_RULE = re.compile(r"[-:=+]*")
 
 
-class Record(NamedTuple):
+class Row(NamedTuple):
     line: int
-    cells: dict[str, str]
-    """By column name."""
+    cells: list[str]
+
+    @property
+    def place(self) -> str:
+        return f"line {self.line}"
+
+    def get(self, index: int | None) -> str:
+        return self.cells[index] if index is not None and index < len(self.cells) else ""
 
 
-def key(text: str) -> str:
-    """A word without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", text.casefold())
+class Header(NamedTuple):
+    row: Row
+    delimiter: str
 
 
-def records(
-    text: str, name: str, columns: Mapping[str, str], required: Sequence[str]
-) -> list[Record]:
-    """The lines below the header. `columns` maps the `key` of each spelling to a column's name."""
-    text = unicodedata.normalize("NFC", text).rstrip("\x1a")
-    start, delimiter, header = _find_header(text, name, columns, required)
-    names = [columns.get(key(cell)) for cell in header]
-    for column in filter(None, names):
-        if names.count(column) > 1:
-            raise UsageError(f"{name}, line {start}: two columns give the {column}")
-    found = []
-    for line, cells in _split(text, delimiter, name):
-        if line <= start or not any(cells) or cells == header:
-            continue
-        if any(cells[len(header) :]):
-            raise UsageError(
-                f"{name}, line {line}: more fields than the header has; "
-                f"put quotes round a value that holds {delimiter!r}"
-            )
-        pairs = list(zip(names, header, cells, strict=False))
-        if any(cell and not title for _, title, cell in pairs[1:]):
-            raise UsageError(f"{name}, line {line}: a value stands in a column without a name")
-        found.append(Record(line, {column: cell for column, _, cell in pairs if column}))
-    return found
+def find_header(text: str, score: Callable[[list[str]], int]) -> Header | None:
+    """Of the first lines, split in every way, the first with the highest score above 0."""
+    best, highest = None, 0
+    start = io.StringIO(text[: 1 << 20], newline="")
+    for number, line in enumerate(islice(start, MOST_TITLE_LINES), 1):
+        for delimiter in DELIMITERS:
+            for row in _split(line[:LONGEST_HEADER], delimiter):
+                if (points := score(row.cells)) > highest:
+                    best, highest = Header(Row(number, row.cells), delimiter), points
+    return best
 
 
-def _split(text: str, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    """The number of each record's first line, and its tidied cells."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def rows(text: str, delimiter: str) -> Iterator[Row]:
+    """Those that are neither empty nor a rule."""
+    check_length(text)
+    for row in _split(text.rstrip("\x1a"), delimiter):
+        if not _RULE.fullmatch("".join(row.cells)):
+            yield row
+
+
+def check_shape(row: Row, header: Header) -> None:
+    titles = header.row.cells
+    if any(row.cells[len(titles) :]):
+        raise FaultError(
+            f"more fields than the header has; put quotes round a value that holds "
+            f"{header.delimiter!r}",
+            row.place,
+        )
+    if any(cell and not title for title, cell in zip(titles[1:], row.cells[1:], strict=False)):
+        raise FaultError("a value stands in a column without a name", row.place)
+
+
+def _split(text: str, delimiter: str) -> Iterator[Row]:
+    """Each record, under the number of its first line."""
+    source = io.StringIO(unicodedata.normalize("NFC", text), newline="")
+    reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True)
     line = 1
     try:
         for cells in reader:
-            if any(cell.count("\n") > 1 and delimiter in cell for cell in cells):
+            spans_lines = reader.line_num > line
+            if spans_lines and any(cell.count("\n") > 1 and delimiter in cell for cell in cells):
                 raise csv.Error("a quote is not closed")
-            yield line, [_tidy(cell) for cell in cells]
+            yield Row(line, [cell and _tidy(cell, delimiter) for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:
-        raise UsageError(f"{name}, line {line}: {error}") from None
+        raise FaultError(str(error), f"line {line}") from None
 
 
-def _tidy(cell: str) -> str:
-    return restore(" ".join(_INVISIBLE.sub("", cell).translate(_NARROW).split()))
-
-
-def _find_header(
-    text: str, name: str, columns: Mapping[str, str], required: Sequence[str]
-) -> tuple[int, str, list[str]]:
-    """The number, delimiter and cells of the first line that names the most required columns."""
-    best: tuple[int, str, list[str]] = (0, "", [])
-    missing = list(required)
-    lines = list(islice(io.StringIO(text, newline=""), MOST_TITLE_LINES))
-    for number, line in enumerate(lines, 1):
-        for delimiter in DELIMITERS:
-            for _, cells in _split(line[: csv.field_size_limit()], delimiter, name):
-                present = {columns.get(key(cell)) for cell in cells}
-                if len(lacking := [each for each in required if each not in present]) < len(
-                    missing
-                ):
-                    best, missing = (number, delimiter, cells), lacking
-    if len(missing) > len(required) - 2:
-        raise UsageError(
-            f"{name}: neither a results file nor CSV with the columns {', '.join(required)}"
-        )
-    if missing:
-        raise UsageError(f"{name}, line {best[0]}: the header lacks {', '.join(missing)}")
-    return best
+def _tidy(cell: str, delimiter: str) -> str:
+    if cell.isascii() and cell.isalnum():
+        return cell
+    cell = " ".join(INVISIBLE.sub("", cell).translate(_NARROW).split())
+    if delimiter == "|":  # Markdown's bold and code
+        cell = re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell)
+    return restore(cell)

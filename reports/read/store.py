@@ -35,7 +35,7 @@ def parse(data: bytes, name: str) -> Results:
     try:
         return Results.model_validate(document, strict=True)
     except ValidationError as error:
-        raise UsageError(f"{name}: {_describe(error)}") from None
+        raise UsageError(f"{name}: {describe(error)}") from None
 
 
 def schema() -> str:
@@ -45,17 +45,23 @@ def schema() -> str:
 
 def _document(data: bytes, name: str) -> object:
     try:
-        return json.loads(encoding.decode(data, name), object_pairs_hook=_unique_keys)
+        return json_document(encoding.decode(data, name))
+    except ValueError as error:
+        raise UsageError(f"{name}: {error}") from None
+
+
+def json_document(text: str) -> object:
+    """Raises ValueError with the cause."""
+    try:
+        return json.loads(text, object_pairs_hook=_unique_keys)
     except json.JSONDecodeError as error:
         unfinished = error.msg.startswith("Unterminated") or not error.doc.rstrip().endswith("}")
         at_end = error.pos >= len(error.doc.rstrip())
         cut = error.doc.lstrip().startswith("{") and error.msg != "Extra data"
         cause = "truncated" if cut and (unfinished or at_end) else "not valid JSON"
-        raise UsageError(f"{name}: the file is {cause} ({error})") from None
-    except UnicodeError as error:
-        raise UsageError(f"{name}: {error}") from None
+        raise ValueError(f"the file is {cause} ({error})") from None
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{name}: not a results file ({error})") from None
+        raise ValueError(f"not a results file ({error})") from None
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> Document:
@@ -82,7 +88,7 @@ def _migrate(document: object, name: str) -> Document:
     return current
 
 
-def _describe(error: ValidationError) -> str:
+def describe(error: ValidationError) -> str:
     first = error.errors(include_url=False)[0]
     place = "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in first["loc"])
     text = first["msg"].removeprefix("Value error, ").replace("Input should", "should")

@@ -13,7 +13,7 @@ from synthetic import full_run, results
 
 import kemrank
 from kemrank.cli.setup import paths
-from kemrank.reports.read import store, typed
+from kemrank.reports.read import others, store
 from kemrank.reports.results import FORMAT
 
 FORMAT_1 = Path(__file__).with_name("data") / "format-1.json"
@@ -114,7 +114,7 @@ def test_what_is_no_results_file_is_refused(refusal, saved, data, cause):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "limit"), [(".json", store.SIZE_LIMIT), (".csv", typed.SIZE_LIMIT)]
+    ("suffix", "limit"), [(".json", store.SIZE_LIMIT), (".csv", others.SIZE_LIMIT)]
 )
 def test_a_file_over_the_limit_is_refused(refusal, saved, suffix, limit):
     path = saved(b"", suffix)

@@ -1,0 +1,1 @@
+"""A reader for each tool's output. `others.Reader` is their interface."""
