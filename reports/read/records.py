@@ -58,7 +58,7 @@ def _timing(record: Record) -> _Timing:
                 raise ValueError(f"the {column} is missing")
         if not (measure := words.measure(record.get("unit"))):
             raise ValueError(
-                f"unknown unit {record('unit')!r:.40}; choose from {words.UNIT_CHOICES}"
+                f"unknown unit {record.get('unit')!r:.40}; choose from {words.UNIT_CHOICES}"
             )
         kind, operation = words.operation(
             record.get("operation"), record.get("kind"), record.get("scheme")
