@@ -75,7 +75,7 @@ class Probe:
         advance: Advance = lambda steps: None,
     ) -> dict[Task, Check]:
         """Checks every task. Each id has a process of its own, so a crash fails no other."""
-        nist = acvp_files.load(acvp) if acvp is not None else {}
+        nist = acvp_files.load(acvp).batches if acvp is not None else {}
         groups: dict[tuple[str, Id], list[Task]] = defaultdict(list)
         for task in tasks:
             groups[task.kind, task.id].append(task)

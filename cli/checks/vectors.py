@@ -16,7 +16,7 @@ from kemrank.errors import UsageError
 from kemrank.reports.read import encoding
 
 VECTORS = SOURCES / "vectors"
-MAX_FILE_BYTES = 64 << 20
+MAX_FILE_BYTES = 16 << 20
 _INVALID_KEY = 1
 
 

@@ -2,23 +2,24 @@
 
 import argparse
 from collections.abc import Mapping, Sequence
-from pathlib import Path
-from xml.etree import ElementTree
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
-from kemrank.cli.checks import acvp
+from kemrank.cli.checks import acvp, junit
 from kemrank.cli.checks.probe import Depth
 from kemrank.cli.constant_time import survey
 from kemrank.cli.jobs import options
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.selection import suites
-from kemrank.errors import UsageError
+from kemrank.errors import CONTROL, UsageError
+from kemrank.ids import Id
 from kemrank.reports.results import Check
 
 Outcomes = Mapping[str, Check]
-Gaps = dict[str, Sequence[str]]
+Gaps = dict[str, dict[str, str]]
+"""What each group of outcomes left out, with the reasons."""
+_LEFT_OUT = "LEFT OUT"
 _NOT_CHECKED = "NOT CHECKED for branches and addresses"
 
 
@@ -51,29 +52,24 @@ def _print(platform: str, checks: Mapping[Task, Check]) -> None:
         _print_count(platform, noun, group)
 
 
-def _write_junit(path: Path, platforms: Mapping[str, Outcomes], gaps: Gaps) -> None:
-    root = ElementTree.Element("testsuites", name="kemrank check")
-    for platform, outcomes in platforms.items():
-        failures = sum(not outcome.passed for outcome in outcomes.values())
-        skipped = gaps.get(platform, ())
-        suite = ElementTree.SubElement(root, "testsuite", name=platform, failures=str(failures))
-        suite.attrib |= {"tests": str(len(outcomes) + len(skipped)), "skipped": str(len(skipped))}
-        for gap in skipped:
-            case = ElementTree.SubElement(suite, "testcase", classname=platform, name=gap)
-            ElementTree.SubElement(case, "skipped", message=_NOT_CHECKED)
-        for title, outcome in outcomes.items():
-            case = ElementTree.SubElement(suite, "testcase", classname=platform, name=title)
-            if not outcome.passed:
-                failure = ElementTree.SubElement(case, "failure", message=outcome.method)
-                failure.text = "\n".join(outcome.failures)
-    ElementTree.indent(root)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    ElementTree.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+def _account_for(nist: acvp.Tests, outcomes: Mapping[str, Outcomes]) -> Gaps:
+    """Says how many of NIST's tests the checked implementations met, and which they did not."""
+    checked = {Id(title).set for each in outcomes.values() for title in each if " " not in title}
+    counts = {name: batch.cases for name, batch in nist.batches.items()}
+    run = {name: count for name, count in counts.items() if name in checked}
+    left_out = nist.left_out + [
+        f"{name}: its {count} tests, since none of its implementations was checked"
+        for name, count in counts.items()
+        if name not in run
+    ]
+    for gap in left_out:
+        print(f"{acvp.METHOD}: {_LEFT_OUT} {CONTROL.sub('?', gap)}")
+    shares = ", ".join(f"{count} on each {name}" for name, count in run.items())
+    print(f"{acvp.METHOD}: {sum(run.values())} tests run" + (f": {shares}" if run else ""))
+    return {acvp.METHOD: dict.fromkeys(left_out, _LEFT_OUT)} if left_out else {}
 
 
 def _check_answers(wanted: Sequence[Platform], args: argparse.Namespace) -> dict[str, Outcomes]:
-    if args.acvp:
-        acvp.load(args.acvp)  # It refuses bad files.
     platforms = registry.prepare(wanted)
     catalogues = [platform.catalogue for platform in platforms]
     selections = suites.only(args.only, [each.tasks for each in catalogues], catalogues)
@@ -109,7 +105,7 @@ def _check_secrets(
         for gap in found.gaps:
             print(f"{found.platform}: {_NOT_CHECKED}: {gap}")
         suite = f"{found.platform} constant-time"
-        outcomes[suite], gaps[suite] = titled, found.gaps
+        outcomes[suite], gaps[suite] = titled, dict.fromkeys(found.gaps, _NOT_CHECKED)
     return outcomes, gaps
 
 
@@ -120,12 +116,15 @@ def check(args: argparse.Namespace) -> int:
         raise UsageError(f"--acvp {args.acvp} is not a folder")
     if args.junit and args.junit.is_dir():
         raise UsageError(f"--junit {args.junit} is a folder")
+    nist = acvp.load(args.acvp) if args.acvp else None
 
     outcomes, gaps = _check_secrets(wanted, args.only) if args.constant_time else ({}, {})
     if args.acvp or not args.constant_time:
-        outcomes |= _check_answers(wanted, args)
+        answers = _check_answers(wanted, args)
+        outcomes |= answers
+        gaps |= _account_for(nist, answers) if nist else {}
     if args.junit:
-        _write_junit(args.junit, outcomes, gaps)
+        junit.write(args.junit, outcomes, gaps)
     verdicts = [outcome.passed for each in outcomes.values() for outcome in each.values()]
     if not verdicts:
         raise UsageError("nothing that is selected can run here")

@@ -3,7 +3,7 @@
 import json
 import re
 
-from kemrank.cli.checks import acvp, vectors
+from kemrank.cli.checks import acvp, acvp_folder, vectors
 
 SIZES = vectors.read_json(vectors.VECTORS / "kat-digests.json")
 
@@ -34,8 +34,8 @@ def test_a_damaged_acvp_file(fuzz, tmp_path):
     def read(*contents):
         for folder, data in zip(acvp.FOLDERS, contents, strict=True):
             (tmp_path / folder).mkdir(exist_ok=True)
-            (tmp_path / folder / acvp.FILE).write_bytes(data)
-        return acvp.load(tmp_path)
+            (tmp_path / folder / acvp_folder.FILE).write_bytes(data)
+        return acvp.load(tmp_path).batches
 
     def damaged(document):
         return fuzz.damaged_tree(document).map(encoded) | fuzz.damaged_bytes(encoded(document))

@@ -1,13 +1,18 @@
 """The reader of NIST's ML-KEM tests, on small files in their format made from our corner cases."""
 
+import copy
 import json
+import shutil
+from xml.etree import ElementTree
 
 import pytest
 
 from kemrank.cli.catalogue import Task
-from kemrank.cli.checks import acvp, vectors
+from kemrank.cli.checks import acvp, acvp_folder, junit, vectors
 from kemrank.cli.checks.probe import Depth
+from kemrank.cli.main import main
 from kemrank.errors import UsageError
+from kemrank.reports.results import Check
 
 TASK = Task("kem", "ml-kem-512/ref/ntt", "keygen")
 
@@ -39,7 +44,7 @@ class Files:
     def __init__(self, folder):
         self.folder = folder
         self.groups = [group for bits in (512, 768, 1024) for group in groups_of(f"ml-kem-{bits}")]
-        self.paths = [folder / name / acvp.FILE for name in acvp.FOLDERS]
+        self.paths = [folder / name / acvp_folder.FILE for name in acvp.FOLDERS]
 
     def write(self, encoding="utf-8"):
         for second, path in enumerate(self.paths):
@@ -120,8 +125,8 @@ def test_a_bad_test_is_named(files, group, change, expected):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"parameterSet": "Kyber512"}, "parameterSet: Input should be 'ML-KEM-512'"),
-        ({"function": "sign"}, "function: Input should be 'keyGen'"),
+        ({"parameterSet": "Kyber512"}, "its parameterSet 'Kyber512' is unknown"),
+        ({"function": 5}, "function: Input should be a valid string"),
         ({"tests": []}, "has no tests for ML-KEM-512"),
         ({"tests": [1]}, "tests.0: it should be an object"),
     ],
@@ -153,10 +158,135 @@ def test_a_bad_file_is_named(files, data, expected):
 
 def test_missing_misplaced_and_huge_files_are_named(files):
     assert "is not a folder" in refusal(files.folder / "absent")
-    assert "cannot read" in refusal(files.folder)
+    assert "such as ML-KEM-keyGen-FIPS203 holds" in refusal(files.folder)
     files.write()
     files.paths[1].write_bytes(files.paths[0].read_bytes())
     assert "testGroups.0 names no function" in refusal(files.folder)
     with files.paths[0].open("wb") as file:
         file.truncate(vectors.MAX_FILE_BYTES + 1)
-    assert "over the limit of 64 MiB" in refusal(files.folder)
+    assert "over the limit of 16 MiB" in refusal(files.folder)
+
+
+def test_too_many_tests_are_refused(files):
+    files.groups[3]["tests"] += [0] * acvp_folder.MOST_TESTS
+    assert "over the limit of 4,000 tests" in refusal(files.write())
+
+
+def add(files, name, groups, **head):
+    path = files.folder / name
+    path.parent.mkdir(exist_ok=True, parents=True)
+    path.write_text(json.dumps({"algorithm": "ML-KEM", **head, "testGroups": groups}))
+
+
+def seeded(files, spelling=("d", "z"), **change):
+    """A decapsulation in the revision FIPS203-tr1, whose key is a seed."""
+    made, sent = (files.groups[index]["tests"][0] for index in (0, 2))
+    keys = {**made, "seed": made["d"] + made["z"]}
+    test = {"tcId": 9, "c": sent["c"], "k": sent["k"], **{key: keys[key] for key in spelling}}
+    return [{**files.groups[2], "keyFormat": "seed", "tests": [test | change]}]
+
+
+TR1 = "ML-KEM-encapDecap-FIPS203-tr1"
+
+
+@pytest.mark.parametrize("spelling", [("d", "z"), ("d", "z", "ek", "dk"), ("seed",)])
+@pytest.mark.parametrize(
+    ("change", "failures"),
+    [({}, []), ({"k": "00" * 32}, [f"{TR1}: ACVP decapsulation 9: decaps gave the wrong ss"])],
+)
+def test_a_key_may_be_a_seed(native_harness, files, spelling, change, failures):
+    groups = seeded(files, spelling, **change)
+    add(files, f"{TR1}/{acvp_folder.FILE}", groups, revision="FIPS203-tr1")
+    assert native_harness.check([TASK], Depth.QUICK, files.write())[TASK].failures == failures
+
+
+@pytest.mark.parametrize("name", ["newer/tests.json", "a/b/ml_kem.JSON", "loose.json"])
+def test_a_file_counts_wherever_it_is(files, name):
+    add(files, name, seeded(files))
+    assert acvp.load(files.write()).batches["ml-kem-512"].cases == 8
+
+
+def split(path, spoil=lambda answers: None):
+    """Writes a file's tests as a prompt, and their answers in another order."""
+    prompt, answers = json.loads(path.read_text()), []
+    outputs = {None: ("ek", "dk"), "encapsulation": ("c", "k"), "decapsulation": ("k",)}
+    for number, group in enumerate(prompt["testGroups"]):
+        keys = outputs.get(group.get("function"), ("testPassed",))
+        tests = [{"tcId": t["tcId"], **{key: t.pop(key) for key in keys}} for t in group["tests"]]
+        group["tgId"] = number + 1
+        answers.insert(0, {"tgId": number + 1, "tests": tests[::-1]})
+    spoil(answers)
+    path.with_name("prompt.json").write_text(json.dumps(prompt))
+    path.with_name("expectedResults.json").write_text(json.dumps([{}, {"testGroups": answers}]))
+
+
+@pytest.mark.parametrize("numbered_through", [False, True])
+def test_a_prompt_is_joined_with_its_answers(files, numbered_through):
+    if numbered_through:
+        for number, test in enumerate(test for group in files.groups for test in group["tests"]):
+            test["tcId"] = number
+    wanted = acvp.load(files.write()).batches
+    for path in files.paths:
+        split(path)
+    assert acvp.load(files.folder).batches == wanted
+    for path in files.paths:
+        path.unlink()
+    assert acvp.load(files.folder).batches == wanted
+
+
+def test_answers_beside_a_whole_file_count_too(native_harness, files):
+    files.write()
+    split(files.paths[0], lambda answers: answers[-1]["tests"][0].update(ek="00" * 800))
+    (failure,) = native_harness.check([TASK], Depth.QUICK, files.folder)[TASK].failures
+    assert "keygen gave the wrong pk" in failure
+
+
+@pytest.mark.parametrize(
+    ("spoil", "expected"),
+    [
+        (lambda answers: answers[0]["tests"].pop(), "has no answer to test 1"),
+        (lambda answers: answers[0]["tests"].append({"tcId": 7}), "answers test 7, which"),
+        (lambda answers: answers.append(answers[0]), "two answers with the same tcId"),
+        (lambda answers: answers[0]["tests"][0].update(d="00"), "has another d in the prompt"),
+    ],
+)
+def test_answers_to_another_prompt_are_refused(files, spoil, expected):
+    files.write()
+    split(files.paths[0], spoil)
+    assert expected in refusal(files.folder)
+
+
+def test_the_verdict_counts_the_tests_and_names_the_rest(native, files, tmp_path_factory, capsys):
+    odd = [copy.deepcopy(files.groups[2]) | {key: "novel"} for key in ("function", "keyFormat")]
+    add(files, f"{TR1}/{acvp_folder.FILE}", seeded(files, k="00" * 32) + odd)
+    add(files, "ML-KEM-draft/prompt.json", [])
+    add(files, "ML-KEM-draft/old.json", files.groups[:1], revision="draft")
+    add(files, "SHA3-256/prompt.json", [], algorithm="SHA3-256")
+    shutil.copy(files.write() / "ML-KEM-draft/old.json", files.folder / TR1 / "more.json.gz")
+    report = tmp_path_factory.mktemp("junit") / "out.xml"
+    assert main(["check", f"--only={TASK.id}", f"--acvp={files.folder}", f"--junit={report}"]) == 1
+    *lines, count, last = capsys.readouterr().out.splitlines()
+    assert count == "NIST ACVP: 8 tests run: 8 on each ml-kem-512" and last.endswith(", 1 failed")
+    gaps = [line.removeprefix("NIST ACVP: LEFT OUT ") for line in lines if "LEFT OUT" in line]
+    for expected in (
+        f"{TR1}/internalProjection.json, group 2: its function 'novel' is unknown",
+        f"{TR1}/internalProjection.json, group 3: its keyFormat 'novel' is unknown",
+        f"{TR1}/more.json.gz: it is not a JSON file",
+        "ML-KEM-draft/prompt.json: it has no expectedResults.json",
+        "ML-KEM-draft/old.json: it is for ML-KEM, revision draft",
+        "SHA3-256: files that do not name ML-KEM",
+        "group 3: 1 of its 3 tests, whose keys are invalid by their length",
+        "ml-kem-768: its 7 tests, since none of its implementations was checked",
+    ):
+        assert any(expected in gap for gap in gaps), expected
+    skipped = ElementTree.parse(report).iterfind(".//testcase[skipped]")
+    assert [case.get("name") for case in skipped] == gaps
+
+
+def test_junit_has_what_jenkins_requires(tmp_path):
+    failed = Check(passed=False, method="m", cases=1, failures=["printed '\x1b<&'", "again"])
+    junit.write(tmp_path / "out.xml", {"native": {"a": failed}}, {"native": {"b": "why"}})
+    (suite,) = ElementTree.parse(tmp_path / "out.xml").getroot()
+    counts = {"tests": "2", "failures": "1", "errors": "0", "skipped": "1"}
+    assert suite.attrib == {"name": "native", **counts}
+    assert suite.findtext("testcase/failure") == "printed '\\x1b<&'\nagain"
