@@ -36,7 +36,7 @@ Ratios = dict[tuple[str, str], dict[str, float]]
 
 
 def cautious_ratio(series: Series, peer: Entry, ours: Entry) -> float:
-    """The paired ratio, or that of the fastest samples if it is lower.
+    """The ratio of the figures, or that of the fastest samples if it is lower.
 
     A busy machine interrupts long calls more often than short ones, which would flatter us.
     """
@@ -48,7 +48,7 @@ def ratios(series: Series) -> Ratios:
     found: Ratios = {}
     for entries in group(series.of_kind("kem"), lambda e: (e.set, e.operation)).values():
         if tuned := [entry for entry in entries if tier_of(entry) == "tuned"]:
-            ours = by_speed(series, tuned)[0]
+            ours = by_speed(tuned)[0]
             for peer in (entry for entry in entries if not tier_of(entry)):
                 key = peer.backend.removeprefix(PEER_PREFIX), peer.set
                 found.setdefault(key, {})[peer.operation] = cautious_ratio(series, peer, ours)

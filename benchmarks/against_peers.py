@@ -64,10 +64,10 @@ def races(series: Series, portable: bool) -> Iterator[Race]:
         peers = [e for e in entries if not tier_of(e) and (portable or not is_portable(e))]
         if not peers:
             continue
-        peer = by_speed(series, peers)[0]
+        peer = by_speed(peers)[0]
         tuned = (entry for entry in entries if tier_of(entry) == "tuned")
         for rivals in group(tuned, lambda e: series.origin == "modelled" or e.backend).values():
-            ours = by_speed(series, rivals)[0]
+            ours = by_speed(rivals)[0]
             yield Race(family(ours.set), ours, peer.backend, series.ratio(ours, peer).value)
 
 
@@ -80,7 +80,7 @@ def stored_races(series: Series) -> Iterator[Race]:
         for operation in KEM_OPERATIONS:
             rivals = [e for e in tuned if (e.set, e.operation) == (row["set"], operation)]
             if rivals := [e for e in rivals if row["family"] != TOOM or e.multiplier == "toom"]:
-                ours = by_speed(series, rivals)[0]
+                ours = by_speed(rivals)[0]
                 ratio = ours.figure.value / int(row[operation])
                 yield Race(row["family"], ours, row["peer"], ratio, row["made_by"])
 

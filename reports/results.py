@@ -18,6 +18,10 @@ PEER_PREFIX = "peer-"
 """Starts the back end in the id of an implementation that is not ours."""
 OTHER_FAMILY = "other"
 """The family of a set that a user brought."""
+BROKE_WHEN_TIMED = "when timed, it "
+"""Starts the reason for skipping a row that crashed, hung or reported an error."""
+NO_FREE_CORE = "other work leaves no core free"
+"""The warning of a run whose long calls will have been interrupted."""
 
 Unit = Literal["cycles", "ns", "modelled-cycles", "simulated-cycles"]
 Origin = Literal["measured", "modelled", "simulated", "published"]

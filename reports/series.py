@@ -4,14 +4,25 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from kemrank.errors import UsageError
 from kemrank.ids import Id
-from kemrank.reports import sets, stats
-from kemrank.reports.results import Area, Kind, Origin, Results, Row, Run, SetInfo, Unit
+from kemrank.reports import calm, sets, stats
+from kemrank.reports.results import (
+    NO_FREE_CORE,
+    Area,
+    Kind,
+    Origin,
+    Results,
+    Row,
+    Run,
+    SetInfo,
+    Unit,
+)
 from kemrank.reports.stats import Estimate, Grid
 
 FIGURE_RANGE = (1e-12, 1e18)
@@ -32,12 +43,22 @@ class Entry:
     multiplier: str
     operation: str
     figure: Estimate
+    """The time that is printed, and from which ratios and ranks follow."""
     samples: Grid
     row: Row | None = None
     notes: tuple[str, ...] = ()
     """What the source of a published figure says of this row."""
     is_mean: bool = False
     """Whether a published figure is a mean, and not a median."""
+    median: Estimate | None = None
+    """Where it is not the figure: for a measured row."""
+    parts: tuple["Entry", ...] = ()
+    """The rows whose figures add up to this one's, if it is a sum."""
+
+    @property
+    def grids(self) -> list[Grid]:
+        """The samples behind each term of the figure."""
+        return [part.samples for part in self.parts or (self,)]
 
     @property
     def implementation(self) -> str:
@@ -94,8 +115,11 @@ class Series:
     facts: dict[str, str] = field(default_factory=dict)
     control: Grid | None = None
     """The samples of the fixed workload."""
+    complete: bool = True
+    crowded: bool = False
+    """Whether other work left no core free."""
     area: dict[str, Area] = field(default_factory=dict)
-    _paired: dict[tuple[Entry, Entry], Estimate | None] = field(default_factory=dict, init=False)
+    _ratios: dict[tuple[Entry, Entry], Estimate] = field(default_factory=dict, init=False)
     """Many tables ask for the same ratio, and its bootstrap is most of a report's work."""
 
     @property
@@ -112,16 +136,27 @@ class Series:
         counter = self.counter and f"counter {self.counter}"
         return "; ".join(filter(None, (self.measure, counter, self.build)))
 
+    @property
+    def disturbed(self) -> bool:
+        """Whether the fixed workload shows too few calm rounds."""
+        return self.control is not None and not calm.enough(self.control)
+
+    @cached_property
+    def steady(self) -> bool:
+        """Whether the fixed workload took the same time in most rounds."""
+        return self.control is not None and calm.steady(self.control)
+
     def of_kind(self, kind: Kind) -> list[Entry]:
         return [entry for entry in self.entries if entry.kind == kind]
 
     def ratio(self, top: Entry, bottom: Entry) -> Estimate:
-        """Paired within rounds where the two were timed together."""
-        if top is bottom:
-            return Estimate(1.0)
-        if self.origin == "measured" and (top, bottom) not in self._paired:
-            self._paired[top, bottom] = stats.paired_ratio(top.samples, bottom.samples)
-        return self._paired.get((top, bottom)) or Estimate(top.figure.value / bottom.figure.value)
+        """The quotient of the figures, with an interval if several processes timed both."""
+        value = top.figure.value / bottom.figure.value
+        if top is bottom or self.origin != "measured":
+            return Estimate(value)
+        if (top, bottom) not in self._ratios:
+            self._ratios[top, bottom] = stats.with_interval(value, top.grids, bottom.grids)
+        return self._ratios[top, bottom]
 
 
 def group(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
@@ -137,6 +172,7 @@ def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-loc
     series.counter, series.coins = run.counter.name, run.coins
     series.state, series.facts = run.state, _facts(results, run)
     series.area = run.area or {}
+    series.complete, series.crowded = results.complete, NO_FREE_CORE in run.warnings
     for name, info in results.sets.items():
         level = sets.level(name, info.level, ntru_levels)
         series.schemes[name] = Scheme(info.family, level, info.submitted_multiplier, info)
@@ -148,6 +184,7 @@ def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-loc
     if run.controls:
         series.control = _checked_grid(stats.grid(run.controls.fixed), "the fixed workload")
         twin = _checked_grid(stats.grid(run.controls.twin), "the twin control")
+        _judge_calm(series, series.control)
         _judge_twin(series, run.controls.twin_id, run.controls.twin_operation, twin)
     return series
 
@@ -167,7 +204,9 @@ def _add_rows(series: Series, rows: list[Row]) -> None:
             series.problems.append(Problem("failed", row.id, row.operation, reason))
             continue
         samples = _checked_grid(stats.grid(row.samples), f"{row.id} {row.operation}")
-        figure = stats.estimate(samples, interval=series.origin == "measured")
+        measured = series.origin == "measured"
+        median = stats.median(samples, interval=measured)
+        figure = stats.figure(samples) if measured else median
         if figure is None:
             series.problems.append(Problem("skipped", row.id, row.operation, "no usable sample"))
             continue
@@ -181,6 +220,7 @@ def _add_rows(series: Series, rows: list[Row]) -> None:
                 figure,
                 samples,
                 row,
+                median=median if measured else None,
             )
         )
 
@@ -195,7 +235,7 @@ def _checked_grid(samples: Grid, name: str) -> Grid:
 def _process_warnings(series: Series) -> list[str]:
     if series.origin != "measured" or not series.entries:
         return []
-    fewest = min(len(stats.process_medians(entry.samples)) for entry in series.entries)
+    fewest = min(stats.processes(entry.samples) for entry in series.entries)
     if fewest == 1:
         return ["Rows timed in only one process have no interval, and tie under 5%."]
     if fewest < FEW_PROCESSES:
@@ -203,15 +243,26 @@ def _process_warnings(series: Series) -> list[str]:
     return []
 
 
+def _judge_calm(series: Series, control: Grid) -> None:
+    if not (taken := calm.taken(control)):
+        return
+    finding = f"{calm.rounds(control).sum()} of {taken}"
+    series.facts["Calm rounds"] = finding
+    if series.disturbed:
+        series.warnings.append(
+            f"The run was too disturbed to trust its times and ranks: only {finding} rounds were "
+            "calm. Stop other work and run it again."
+        )
+
+
 def _judge_twin(series: Series, name: str, operation: str, twin: Grid) -> None:
     first = next((e for e in series.entries if (e.id, e.operation) == (name, operation)), None)
-    ratio = first and stats.paired_ratio(twin, first.samples)
-    if not ratio:
+    if not first or not (second := stats.figure(twin)):
         return
-    finding = f"two entries of {name} {operation} differ by {abs(ratio.value - 1):.2%}"
+    gap = second.value / first.figure.value
+    finding = f"two entries of {name} {operation} differ by {abs(gap - 1):.2%}"
     series.facts["Twin control"] = finding
-    said = any(f"two entries of {name}" in warning for warning in series.warnings)
-    if not said and not stats.tied(ratio, series.origin):
+    if not stats.tied(stats.with_interval(gap, [twin], first.grids), series.origin):
         series.warnings.append(f"Unsteady machine: {finding}. Distrust gaps of that size.")
 
 

@@ -1,4 +1,4 @@
-"""Medians, paired ratios, bootstrap intervals and ties."""
+"""Figures, their ratios, bootstrap intervals and ties."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -11,6 +11,7 @@ from kemrank.reports.results import Origin, Samples
 
 RESAMPLES = 4000
 SEED = 3329
+CONFIDENCE = 0.95
 MEASURED_TIE = 0.01
 MODELLED_TIE = 0.05
 
@@ -51,51 +52,61 @@ def overlap(grids: Sequence[Grid]) -> list[Grid]:
     return [each[:processes, :rounds] for each in grids]
 
 
-def process_medians(samples: Grid) -> Grid:
-    """The median round of each process that has one, in ascending order."""
+def fastest_rounds(samples: Grid) -> Grid:
+    """A value for each process: its fastest round, or NaN if it has none."""
+    fastest: Grid = np.fmin.reduce(samples, axis=1, initial=np.nan)
+    return fastest
+
+
+def processes(samples: Grid) -> int:
+    """How many have a sample."""
+    return int(np.count_nonzero(~np.isnan(fastest_rounds(samples))))
+
+
+def median(samples: Grid, *, interval: bool = True) -> Estimate | None:
+    """The median of the processes' median rounds; None without a sample."""
     counts = np.count_nonzero(~np.isnan(samples), axis=1)
     kept = np.flatnonzero(counts)
+    if not len(kept):
+        return None
     ordered = np.sort(samples, axis=1)  # NaN sorts last.
-    middles: Grid = ordered[kept, (counts[kept] - 1) // 2] + ordered[kept, counts[kept] // 2]
-    return np.sort(middles) / 2
+    middles = (ordered[kept, (counts[kept] - 1) // 2] + ordered[kept, counts[kept] // 2]) / 2
+    middles.sort()
+    lower, upper = (len(kept) - 1) // 2, len(kept) // 2
+    value = float(middles[lower] + middles[upper]) / 2
+    if not interval or len(kept) == 1:
+        return Estimate(value)
+    draws = _draws(len(kept))
+    return _within(value, (middles[draws[lower]] + middles[draws[upper]]) / 2, CONFIDENCE)
 
 
-def estimate(samples: Grid, *, interval: bool = True) -> Estimate | None:
-    """The median over processes, bootstrapped over processes; None without a sample."""
-    medians = process_medians(samples)
-    figure = _bootstrap(medians, (len(medians) - 1) // 2, len(medians) // 2, 0.95)
-    return figure if interval or not figure else Estimate(figure.value)
-
-
-def quiet(samples: Grid) -> Estimate | None:
-    """The lower quartile of the processes' fastest rounds, bootstrapped over processes.
+def figure(samples: Grid, confidence: float = CONFIDENCE) -> Estimate | None:
+    """The lower quartile of the processes' fastest rounds; None without a sample.
 
     Other work only ever adds time, so this repeats between runs far better than the median does.
-    The interval is of 99%, since a comparison fails if any one of its many rows does.
+    A process that was lucky, in its clock rate or its addresses, does not decide it.
     """
-    fastest = np.sort(np.fmin.reduce(samples, axis=1, initial=np.nan))
+    fastest = np.sort(fastest_rounds(samples))
     fastest = fastest[~np.isnan(fastest)]
-    quartile = (len(fastest) - 1) // 4
-    return _bootstrap(fastest, quartile, quartile, 0.99)
+    if len(fastest) < 2:
+        return Estimate(float(fastest[0])) if len(fastest) else None
+    quartile = _quartile(len(fastest))
+    return _within(float(fastest[quartile]), fastest[_draws(len(fastest))[quartile]], confidence)
 
 
-def _bootstrap(ordered: Grid, lower: int, upper: int, confidence: float) -> Estimate | None:
-    """The mean of the values at two positions, and its spread over resamples."""
-    if len(ordered) == 0:
-        return None
-    value = float(ordered[lower] + ordered[upper]) / 2
-    if len(ordered) == 1:
+def with_interval(value: float, top: Sequence[Grid], bottom: Sequence[Grid] = ()) -> Estimate:
+    """`value` is the sum of the figures of `top`, over that of `bottom` if there is one.
+
+    Each resample draws the same processes for all rows, so what slowed a whole process cancels.
+    """
+    count = min(map(len, (*top, *bottom)))
+    fastest = np.array([fastest_rounds(each[:count]) for each in (*top, *bottom)])
+    fastest = fastest[:, ~np.isnan(fastest).any(axis=0)]
+    if fastest.shape[1] < 2:
         return Estimate(value)
-    draws = _sorted_draws(len(ordered))
-    resampled = np.sort(ordered[draws[lower]] + ordered[draws[upper]]) / 2
-    tail = round(RESAMPLES * (1 - confidence) / 2)
-    return Estimate(value, float(resampled[tail]), float(resampled[-1 - tail]))
-
-
-def paired_ratio(top: Grid, bottom: Grid) -> Estimate | None:
-    """Divides within each round, then takes the medians; None if no round has both."""
-    top, bottom = overlap([top, bottom])
-    return estimate(top / bottom)
+    figures = np.array([_resampled_figure(each) for each in fastest])
+    over = figures[len(top) :].sum(axis=0) if bottom else 1
+    return _within(value, figures[: len(top)].sum(axis=0) / over, CONFIDENCE)
 
 
 def tied(ratio: Estimate, origin: Origin) -> bool:
@@ -108,7 +119,49 @@ def tied(ratio: Estimate, origin: Origin) -> bool:
     return gap <= MEASURED_TIE or ratio.low <= 1 <= ratio.high
 
 
+def _quartile(count: int) -> int:
+    """The position of the lower one."""
+    return (count - 1) // 4
+
+
+def _resampled_figure(fastest: Grid) -> Grid:
+    """For each resample, the value at which the draws so far, fastest first, pass the quartile."""
+    order = np.argsort(fastest)
+    so_far = np.zeros(_draws(len(order)).shape[1], dtype=np.int16)
+    position = np.zeros_like(so_far)
+    for process in order:
+        so_far += _times_drawn(len(order))[process]
+        short = so_far <= _quartile(len(order))
+        if not short.any():
+            break
+        position += short
+    figures: Grid = fastest[order].take(position)
+    return figures
+
+
+def _within(value: float, resampled: Grid, confidence: float) -> Estimate:
+    ordered, tail = np.sort(resampled), int(len(resampled) * (1 - confidence) / 2)
+    return Estimate(value, min(float(ordered[tail]), value), max(float(ordered[-1 - tail]), value))
+
+
 @cache
-def _sorted_draws(count: int) -> NDArray[np.int64]:
-    """A column for each resample of `count` values: the positions that it draws, in order."""
-    return np.sort(np.random.default_rng(SEED).integers(count, size=(count, RESAMPLES)), axis=0)
+def _draws(count: int) -> NDArray[np.uint8]:
+    """A column for each resample of `count` values: the positions that it draws, in order.
+
+    Up to five values, these are all the resamples that there are.
+    """
+    if count**count <= RESAMPLES:
+        draws = np.indices([count] * count).reshape(count, -1)
+    else:
+        draws = np.random.default_rng(SEED).integers(count, size=(count, RESAMPLES))
+    return np.sort(draws, axis=0).astype(np.min_scalar_type(count))
+
+
+@cache
+def _times_drawn(count: int) -> NDArray[np.uint8]:
+    """A line for each position, and a column for each resample."""
+    draws = _draws(count)
+    times = np.zeros_like(draws)
+    for positions in draws:
+        times[positions, np.arange(len(positions))] += 1
+    return times

@@ -1,10 +1,12 @@
-"""Compare two results files, and exit 1 on a significant slowdown."""
+"""Compare two results files: exit 1 on a regression, 3 if a run is unfinished or disturbed."""
 
 import argparse
 import math
 from pathlib import Path
 
 from kemrank.errors import UsageError
+
+STATUSES = {"pass": 0, "regression": 1, "no verdict": 3}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli import ui
-    from kemrank.reports.rank import comparison
+    from kemrank.reports.rank import comparison, verdicts
     from kemrank.reports.read import inputs
     from kemrank.reports.render import changes, one_line
 
@@ -29,10 +31,10 @@ def execute(args: argparse.Namespace) -> int:
     for warning in result.warnings:
         ui.warn(one_line(warning))
     print(changes.describe(result))
-    if not result.judged:
-        few = f" with {comparison.FEWEST_PROCESSES} processes or more" if result.verdicts else ""
+    if result.outcome == "nothing compared":
+        few = f" with {verdicts.FEWEST_PROCESSES} processes or more" if result.verdicts else ""
         raise UsageError(f"nothing was compared: no row is in both files{few}")
-    return int(result.regressed)
+    return STATUSES[result.outcome]
 
 
 def _fraction(percent: str) -> float:

@@ -6,6 +6,8 @@ MIN_PROCESSES, MIN_ROUNDS = 5, 3
 """The least that gives each process a median, and the processes an interval."""
 MAX_PROCESSES, MAX_ROUNDS = 50, 40
 """More would only make the results file larger."""
+PATIENCE = 15.0
+"""The seconds for which even a short run without a budget goes on, while it is disturbed."""
 
 
 @dataclass(frozen=True)
@@ -30,3 +32,13 @@ def fit(seconds: float, pace: Pace, processes: int, rounds: int) -> tuple[int, i
     count = max(count, MIN_PROCESSES)
     each = int((seconds / count - pace.overhead) / pace.round)
     return count, max(MIN_ROUNDS, min(each, MAX_ROUNDS))
+
+
+def spare(seconds: float | None, spent: float, processes: int) -> int:
+    """How many more processes a disturbed run may take, after `processes` took `spent` seconds.
+
+    Without a budget, it may take as long again, or longer if it was short.
+    """
+    left = max(spent, PATIENCE) if seconds is None else seconds - spent
+    whole = processes if seconds is None else processes - 1  # A budget's first process is short.
+    return max(min(int(whole * (left / spent)), MAX_PROCESSES - processes), 0)

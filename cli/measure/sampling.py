@@ -16,7 +16,9 @@ from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.child import ChildError, Reply
 from kemrank.cli.measure import budget
 from kemrank.errors import UsageError
+from kemrank.reports import calm, stats
 from kemrank.reports.results import (
+    BROKE_WHEN_TIMED,
     Controls,
     Counter,
     Refusal,
@@ -33,7 +35,6 @@ COUNTERS = ("papi", "perf", "kperf", "selfcounts", "clock")
 _PATIENCE = 900.0
 """Seconds for a whole round, or for a password. The harness itself notices a row that hangs."""
 _ROW_SECONDS = 0.001
-TWIN_TOLERANCE = 0.01
 _DISCARD_TOLERANCE = 0.05
 
 
@@ -98,7 +99,7 @@ def sample(harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None
     if not _passed(run):
         return
     harness = _elevated(harness, sampling)
-    timer = _Timer(harness, run, sampling)
+    timer, start = _Timer(harness, run, sampling), time.monotonic()
     try:
         title = f"Timing {len(_passed(run))} rows on {run.platform}"
         first, processes, rounds = 0, sampling.processes, sampling.rounds
@@ -111,6 +112,7 @@ def sample(harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None
             for seed in range(first, processes):
                 timer.process(seed, rounds, advance)
                 save()
+        timer.await_calm(processes, rounds, start, save)
     finally:
         timer.conclude()
         save()
@@ -187,6 +189,24 @@ class _Timer:
         each = max([least, *(after - before for before, after in pairwise(ends))])
         return budget.Pace(overhead=max(whole - budget.MIN_ROUNDS * each, 0), round=each)
 
+    def await_calm(self, done: int, rounds: int, start: float, save: Callable[[], None]) -> None:
+        """Adds processes while too few rounds were calm, and the budget has room."""
+        if not self._disturbed():
+            return
+        more = budget.spare(self.sampling.seconds, time.monotonic() - start, done)
+        if not more:
+            return
+        with ui.progress("Too few rounds were calm; timing more", more * rounds) as advance:
+            for seed in range(done, done + more):
+                self.process(seed, rounds, advance)
+                save()
+                if not self._disturbed():
+                    return
+
+    def _disturbed(self) -> bool:
+        controls = self.run.controls
+        return controls is not None and not calm.enough(stats.grid(controls.fixed))
+
     def process(self, seed: int, wanted: int, advance: ui.Advance) -> None:
         """One process's rounds. If a row fails, the process starts again without it."""
         counter, coins = self.run.counter.name, self.sampling.coins
@@ -212,7 +232,7 @@ class _Timer:
                 rounds.clear()
                 if error.index >= len(entries):
                     raise UsageError(f"the harness's fixed control {error}") from None
-                _skip(self.run, entries[error.index], f"when timed, it {error}")
+                _skip(self.run, entries[error.index], f"{BROKE_WHEN_TIMED}{error}")
             finally:
                 self._keep(rows, twin, rounds)
 
@@ -257,22 +277,6 @@ class _Timer:
             run.warnings.append(
                 f"{len(reasons) / total:.0%} of the samples were discarded, "
                 f"most often because {_commonest(reasons)}"
-            )
-        if rows and run.controls:
-            self._compare_twins(self._twin(rows), run.controls)
-
-    def _compare_twins(self, row: Row, controls: Controls) -> None:
-        if (row.id, row.operation) != (controls.twin_id, controls.twin_operation):
-            return
-        ratios = [
-            [a / b for a, b in zip(first, second, strict=True) if a and b]
-            for first, second in zip(row.samples, controls.twin, strict=True)
-        ]
-        figures = [median(process) for process in ratios if process]
-        if figures and (difference := abs(median(figures) - 1)) > TWIN_TOLERANCE:
-            self.run.warnings.append(
-                f"two entries of {row.id} {row.operation} differ by {difference:.1%}, "
-                "so the machine is too noisy to tell closer rows apart"
             )
 
 

@@ -9,24 +9,29 @@ from pathlib import Path
 from kemrank import __version__
 from kemrank.cli.builds import revision
 from kemrank.cli.checks import probe, vectors
-from kemrank.cli.measure import sampling
 from kemrank.cli.platforms.wasm import Wasm
 from kemrank.cli.selection import suites
 from kemrank.cli.wasm.build import SOURCES, WORKLOADS
-from kemrank.reports import files, sets, stats
+from kemrank.reports import calm, files, sets, stats
 from kemrank.reports.results import FORMAT, KEM_OPERATIONS, SetInfo
 
 WORKERS = 5
-"""Each stands for a process. The page takes their whole range for a ratio's interval, which is
-what the report's bootstrap gives for up to five."""
+"""Each stands for a process. The page goes through every resample of them for a ratio's interval,
+as a report does for up to five."""
 RULES = {
     "operations": KEM_OPERATIONS,
     "workers": WORKERS,
     "rounds": 5,
     "tie": stats.MEASURED_TIE,
     "tie_without_interval": stats.MODELLED_TIE,
+    "confidence": stats.CONFIDENCE,
     "twin_operation": "encaps",
-    "twin_tolerance": sampling.TWIN_TOLERANCE,
+    "calm": {
+        "loose": calm.LOOSE,
+        "tight": calm.TIGHT,
+        "steady_share": calm.STEADY_SHARE,
+        "enough_rounds": calm.ENOUGH_ROUNDS,
+    },
     "coarse_step": 0.2,
     "most_failures": probe.MAX_FAILURES,
 }

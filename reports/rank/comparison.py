@@ -1,40 +1,23 @@
-"""Finds the rows that became slower or faster between two sets of runs."""
+"""Finds the rows that broke, or became slower or faster, between two sets of runs."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from kemrank.errors import UsageError
-from kemrank.reports import stats
-from kemrank.reports.series import Entry, Series
-from kemrank.reports.stats import Estimate, Grid
+from kemrank.ids import Id
+from kemrank.reports.rank import verdicts
+from kemrank.reports.rank.verdicts import Match, Verdict
+from kemrank.reports.results import BROKE_WHEN_TIMED
+from kemrank.reports.series import Series
 
-FEWEST_PROCESSES = 3
-"""With fewer, two intervals are too often disjoint by chance."""
 MACHINE_TRAITS = ("cpu", "system", "virtualisation", "governor")
 """Parts of the state that tell two machines of one label apart."""
 
-Verdict = Literal["SLOWER", "faster", "within threshold", "within noise", "too few processes"]
-
-
-class Change(NamedTuple):
-    entry: Entry
-    old: float
-    new: float
-    ratio: Estimate
-    """New over old. Its interval spans the quotients of the ends of the rows' own intervals."""
-    verdict: Verdict
-
-
-@dataclass
-class Match:
-    """One old run against one new."""
-
-    old: Series
-    new: Series
-    changes: list[Change] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+Key = tuple[Id, str]
+"""A row's id and operation."""
+Outcome = Literal["pass", "regression", "no verdict", "nothing compared"]
 
 
 @dataclass
@@ -42,8 +25,16 @@ class Comparison:
     threshold: float
     """A fraction."""
     matches: list[Match] = field(default_factory=list)
+    broken: list[str] = field(default_factory=list)
+    """The rows that fail in NEW, and did not in OLD."""
     vanished: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
+    rows: int = 0
+    """How many were timed, or failed, in either file."""
+    unfinished: list[str] = field(default_factory=list)
+    """The sides that were interrupted."""
+    doubts: list[str] = field(default_factory=list)
+    """What else stands in the way of a pass."""
     warnings: list[str] = field(default_factory=list)
 
     @property
@@ -51,31 +42,54 @@ class Comparison:
         return Counter(each.verdict for match in self.matches for each in match.changes)
 
     @property
-    def judged(self) -> bool:
-        """Whether any row could have been found slower."""
-        return bool(self.verdicts.keys() - {"too few processes"})
+    def compared(self) -> int:
+        """How many rows could have been found slower."""
+        return sum(n for verdict, n in self.verdicts.items() if verdict not in verdicts.UNJUDGED)
 
     @property
-    def regressed(self) -> bool:
-        return self.verdicts["SLOWER"] > 0
+    def outcome(self) -> Outcome:
+        """A failed check is certain, however the timing went."""
+        if self.broken or (self.verdicts["SLOWER"] and not self.unfinished):
+            return "regression"
+        if self.unfinished or self.doubts:
+            return "no verdict"
+        return "pass" if self.compared else "nothing compared"
 
 
 def compare(old: Sequence[Series], new: Sequence[Series], threshold: float) -> Comparison:
     result = Comparison(threshold)
-    pairs = _pair_runs(old, new)
+    for side, runs in (("OLD", old), ("NEW", new)):
+        _require_samples(side, runs)
+        result.unfinished += [side] * any(not run.complete for run in runs)
+    if not (pairs := _pair_runs(old, new)):
+        sides = (", ".join(f"{r.platform} in {r.unit}" for r in runs) for runs in (old, new))
+        raise UsageError("no platform is in both files: OLD has {}; NEW has {}".format(*sides))
     for before, after in pairs:
         _require_like_figures(before, after)
         result.warnings += _warnings(before, after)
-        result.matches.append(_match(before, after, threshold))
-        result.vanished += _absent(before, after)
+        result.matches.append(match := verdicts.match(before, after, threshold))
+        result.broken += _broken(after, _failing(before))
+        result.vanished += _absent(before, after, besides=_failing(after))
         result.added += _absent(after, before)
-    for side, runs, absent in ((0, old, result.vanished), (1, new, result.added)):
-        paired = [pair[side] for pair in pairs]
-        absent += [f"all of {run.name} ({run.conditions})" for run in runs if run not in paired]
-    if not pairs:
-        sides = (", ".join(f"{r.platform} in {r.unit}" for r in runs) for runs in (old, new))
-        raise UsageError("no platform is in both files: OLD has {}; NEW has {}".format(*sides))
+        result.rows += len(_rows(before) | _rows(after))
+        result.doubts += match.doubts + _unexplained(before, after)
+    for index, runs, absent in ((0, old, result.vanished), (1, new, result.added)):
+        paired = [pair[index] for pair in pairs]
+        for run in (run for run in runs if run not in paired):
+            absent.append(f"all of {run.name} ({run.conditions})")
+            result.rows += len(_rows(run))
+            result.broken += _broken(run, ()) if index else []
+    if result.compared and result.verdicts["too few processes"]:
+        result.doubts.append("some rows were timed in too few processes")
     return result
+
+
+def _require_samples(side: str, runs: Sequence[Series]) -> None:
+    if any(run.stated_origin == "measured" for run in runs):
+        raise UsageError(
+            f"{side} is a table of measured times without their samples, so noise cannot be told "
+            "from a change; compare the results.json of each run instead"
+        )
 
 
 def _pair_runs(old: Sequence[Series], new: Sequence[Series]) -> list[tuple[Series, Series]]:
@@ -124,75 +138,43 @@ def _warnings(old: Series, new: Series) -> list[str]:
     return found
 
 
-def _absent(source: Series, other: Series) -> list[str]:
+def _failing(series: Series) -> dict[Key, str]:
+    """The rows that failed their check or broke when timed, with the reasons."""
+    return {
+        (each.id, each.operation): each.reason
+        for each in series.problems
+        if each.status == "failed" or each.reason.startswith(BROKE_WHEN_TIMED)
+    }
+
+
+def _rows(series: Series) -> set[Key]:
+    return {(entry.id, entry.operation) for entry in series.entries} | set(_failing(series))
+
+
+def _broken(new: Series, known: Collection[Key]) -> list[str]:
+    return [
+        f"{new.platform} {' '.join(key)}: {reason}"
+        for key, reason in _failing(new).items()
+        if key not in known
+    ]
+
+
+def _absent(source: Series, other: Series, besides: Collection[Key] = ()) -> list[str]:
     """The rows of `source` for which `other` has no figure."""
     present = {(entry.kind, entry.id, entry.operation) for entry in other.entries}
     reasons = {(p.id, p.operation): f" ({p.status}: {p.reason})" for p in other.problems}
     return [
         f"{source.platform} {e.id} {e.operation}{reasons.get((e.id, e.operation), '')}"
         for e in source.entries
-        if (e.kind, e.id, e.operation) not in present
+        if (e.kind, e.id, e.operation) not in present and (e.id, e.operation) not in besides
     ]
 
 
-def _match(old: Series, new: Series, threshold: float) -> Match:
-    match = Match(old, new)
-    measured = old.origin == "measured"
-    if measured:
-        match.notes.append("Old and new are the lower quartile of the processes' fastest rounds.")
-    elif old.origin == "modelled" and threshold < stats.MODELLED_TIE:
-        match.notes.append("A model repeats exactly, but under 5% its changes may not be real.")
-    if (drift := _drift(old, new)) != 1:
-        match.notes.append(
-            f"The fixed workload's time changed by at least {drift - 1:+z.1%}. "
-            "Changes are net of that."
-        )
-    later = {(entry.kind, entry.id, entry.operation): entry for entry in new.entries}
-    for before in old.entries:
-        if after := later.get((before.kind, before.id, before.operation)):
-            quiet = _quiet(before.samples, after.samples) if measured else None
-            was, now = quiet or (before.figure, after.figure)
-            ratio = _quotient(now, was).scaled(1 / drift)
-            counts = (len(stats.process_medians(entry.samples)) for entry in (before, after))
-            few = measured and min(counts) < FEWEST_PROCESSES
-            verdict = "too few processes" if few else _judge(ratio, threshold)
-            match.changes.append(Change(after, was.value, now.value, ratio, verdict))
-    return match
-
-
-def _quiet(old: Grid, new: Grid) -> tuple[Estimate, Estimate] | None:
-    """Over equally many rounds, since the fastest of more would be faster."""
-    rounds = min(old.shape[1], new.shape[1])
-    was, now = stats.quiet(old[:, :rounds]), stats.quiet(new[:, :rounds])
-    return (was, now) if was and now else None
-
-
-def _drift(old: Series, new: Series) -> float:
-    """The least change in the machine's speed that the fixed workload proves, as new over old.
-
-    The workload has noise of its own, which its whole change would pass on to every row.
-    A cycle counter ignores the clock rate, and another build changes the workload itself.
-    """
-    same = (old.machine, old.build) == (new.machine, new.build)
-    if old.unit != "ns" or not same or old.control is None or new.control is None:
-        return 1
-    if not (both := _quiet(old.control, new.control)):
-        return 1
-    _, low, high = _quotient(both[1], both[0])
-    return min(max(low or 1, 1), high or 1)
-
-
-def _quotient(top: Estimate, bottom: Estimate) -> Estimate:
-    if top.low and top.high and bottom.low and bottom.high:
-        return Estimate(top.value / bottom.value, top.low / bottom.high, top.high / bottom.low)
-    return Estimate(top.value / bottom.value)
-
-
-def _judge(ratio: Estimate, threshold: float) -> Verdict:
-    """A ratio without an interval is exact."""
-    margin = 1 + stats.MEASURED_TIE
-    if ratio.low and ratio.high and ratio.low <= margin and ratio.high >= 1 / margin:
-        return "within noise"
-    if round(abs(ratio.value - 1), 12) <= threshold:
-        return "within threshold"
-    return "SLOWER" if ratio.value > 1 else "faster"
+def _unexplained(old: Series, new: Series) -> list[str]:
+    """A doubt, if rows vanished that may have been selected."""
+    lost = {(entry.id, entry.operation) for entry in old.entries} - _rows(new)
+    if new.stated_origin and lost:
+        return ["NEW lacks rows, and only its results.json tells whether they failed"]
+    if new.origin != "published" and lost & {(p.id, p.operation) for p in new.problems}:
+        return [f"NEW {new.platform} skipped rows that OLD has"]
+    return []

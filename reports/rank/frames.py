@@ -16,7 +16,7 @@ IMPLEMENTATION = ["set", "backend", "multiplier"]
 """The columns that make an id."""
 _FIELDS = {
     **{name: name for name in ("kind", "id", *IMPLEMENTATION, "implementation", "operation")},
-    **{"median": "figure.value", "low": "figure.low", "high": "figure.high"},
+    **{"figure": "figure.value", "figure_low": "figure.low", "figure_high": "figure.high"},
     "spread": "figure.spread",
 }
 
@@ -24,8 +24,9 @@ _FIELDS = {
 def of_entries(entries: Iterable[Entry]) -> pd.DataFrame:
     """A line for each entry, which is itself in the column `entry`."""
     fields = attrgetter(*_FIELDS.values())
-    lines = [(entry, *fields(entry)) for entry in entries]
-    return pd.DataFrame(lines, columns=["entry", *_FIELDS], dtype=object)
+    lines = [(entry, *fields(entry), *(entry.median or entry.figure)) for entry in entries]
+    columns = ["entry", *_FIELDS, "median", "ci_low", "ci_high"]
+    return pd.DataFrame(lines, columns=columns, dtype=object)
 
 
 def with_columns(frame: pd.DataFrame, **columns: Iterable[object]) -> pd.DataFrame:

@@ -1,24 +1,18 @@
 """What a reader must know before comparing two rows."""
 
 from collections.abc import Collection, Sequence
-from itertools import pairwise
 
-from kemrank.reports.rank.ranking import Standings, Tier
 from kemrank.reports.results import OTHER_FAMILY, Origin
 from kemrank.reports.series import Series, group
 
 TIE_RULES: dict[Origin, str] = {
-    "measured": "Ratios are paired within rounds. Rows tie unless their ratio's 95% interval "
-    "excludes 1 and they differ by over 1%.",
+    "measured": "A figure is the lower quartile of the processes' fastest rounds. Rows tie unless "
+    "their ratio's 95% interval excludes 1 and they differ by over 1%.",
     "modelled": "The figures come from a cycle model, not from hardware. Rows tie under 5%.",
     "simulated": "The figures come from a simulation. Rows tie only when equal.",
     "published": "The figures are published, not measured or checked here. Rows tie only when "
     "equal.",
 }
-DRIFT = "Some medians are out of order, as the machine's speed wandered; ranks use paired rounds."
-PAIRING = (
-    "If the machine's speed wandered, a paired ratio differs from the quotient of the medians."
-)
 COIN_RULES = {
     "free": "Coin bytes (keygen/encaps) are drawn before timing, which favours NTRU.",
     "shake": "Keygen and encaps include expanding their coin bytes from a 32-byte seed.",
@@ -60,17 +54,6 @@ def levels(series: Series, names: Collection[str]) -> list[str]:
 def ranking(series: Series, names: Collection[str]) -> list[str]:
     """Everything that belongs under a ranking of the named sets."""
     return [TIE_RULES[series.origin], *unequal_work(series, names), *levels(series, names)]
-
-
-def drift(standings: Standings, tier: Tier, operations: Collection[str]) -> list[str]:
-    """An explanation, if a row is ranked above one with a lower median."""
-    crossed = any(
-        above.rank != below.rank and above.entry.figure.value > below.entry.figure.value
-        for (each, _, operation), places in standings.rankings.items()
-        if each == tier and operation in operations
-        for above, below in pairwise(places)
-    )
-    return [DRIFT] if crossed else []
 
 
 def alerts(series: Series) -> list[str]:

@@ -30,15 +30,13 @@ class Place(NamedTuple):
     ratio: Estimate | None = None
 
 
-def by_speed(series: Series, entries: Sequence[Entry]) -> list[Entry]:
-    """Fastest first, by paired ratio, which drift disturbs less than it does the medians."""
-    base = min(entries, key=lambda entry: entry.figure.value)
-    return sorted(entries, key=lambda entry: series.ratio(entry, base).value)
+def by_speed(entries: Sequence[Entry]) -> list[Entry]:
+    return sorted(entries, key=lambda entry: entry.figure.value)
 
 
 def rank(series: Series, entries: Sequence[Entry]) -> list[Place]:
     """Each row shares the rank of its group's fastest member, or starts a new group."""
-    ordered = by_speed(series, entries)
+    ordered = by_speed(entries)
     leader, leader_rank = ordered[0], 1
     places = []
     for position, entry in enumerate(ordered, 1):
@@ -56,10 +54,10 @@ def place_frame(rankings: Iterable[list[Place]]) -> pd.DataFrame:
     return frames.with_ratios(frame, (place.ratio for place in places))
 
 
-def fastest(series: Series, frame: pd.DataFrame, *keys: str) -> pd.DataFrame:
+def fastest(frame: pd.DataFrame, *keys: str) -> pd.DataFrame:
     """The fastest of the entries that agree in these columns."""
     fields = frames.rivals(frame, *keys).values()
-    return frames.of_entries(by_speed(series, rivals)[0] for rivals in fields)
+    return frames.of_entries(by_speed(rivals)[0] for rivals in fields)
 
 
 def tier_of(entry: Entry) -> Tier | None:
@@ -105,7 +103,7 @@ class Standings:
         for (tier, name, _), rivals in frames.rivals(tiered, "tier", "set", "operation").items():
             wanted = self.series.schemes[name].submitted_multiplier
             submitted = [e for e in rivals if tier == "ref" and e.multiplier == wanted]
-            chosen.append(by_speed(self.series, submitted or rivals)[0])
+            chosen.append(by_speed(submitted or rivals)[0])
         return self._placed(frames.of_entries(chosen))
 
     @cached_property
@@ -145,7 +143,7 @@ class Standings:
         if len(operations) > 1:
             entered = order.groupby(["level", places["operation"]])["set"].transform("size")
             shared = entered == order.groupby("level")["set"].transform("nunique")
-            times = places["median"].astype(float).where(shared, 0)
+            times = places["figure"].astype(float).where(shared, 0)
             order.insert(1, "total", times.groupby(order["set"]).transform("sum"))
         return places.loc[order.sort_values(list(order.columns)).index]
 
@@ -159,18 +157,20 @@ class Standings:
         return tier_of(entry) or ("tuned" if is_other else None)
 
     def _exchange(self, parts: list[Entry]) -> Entry:
-        figure = None
+        figure, median = Estimate(sum(part.figure.value for part in parts)), None
         if self.series.origin == "measured":
-            samples = np.sum(stats.overlap([part.samples for part in parts]), axis=0)
-            figure = stats.estimate(samples)
-        if figure is None:
-            figure = Estimate(sum(part.figure.value for part in parts))
-            samples = np.empty((0, 0))
+            grids = [part.samples for part in parts]
+            figure = stats.with_interval(figure.value, grids)
+            median = stats.median(np.sum(stats.overlap(grids), axis=0))
+        if not median and any(part.median for part in parts):
+            median = Estimate(sum((part.median or part.figure).value for part in parts))
         return replace(
             parts[0],
             operation=EXCHANGE,
             figure=figure,
-            samples=samples,
+            samples=np.empty((0, 0)),
+            median=median,
+            parts=tuple(parts),
             row=None,
             notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
             is_mean=any(part.is_mean for part in parts),

@@ -1,6 +1,7 @@
 """The text that `compare` prints."""
 
-from kemrank.reports.rank.comparison import Comparison, Match
+from kemrank.reports.rank.comparison import Comparison
+from kemrank.reports.rank.verdicts import Match
 from kemrank.reports.render import one_line, text
 from kemrank.reports.tables.styles import change, figure
 from kemrank.reports.tables.table import OPERATION, Column, Line, Table
@@ -8,14 +9,30 @@ from kemrank.reports.tables.table import OPERATION, Column, Line, Table
 
 def describe(comparison: Comparison) -> str:
     blocks = [_describe_match(match) for match in comparison.matches]
-    for heading, rows in (("Vanished:", comparison.vanished), ("Only in NEW:", comparison.added)):
+    lists = {
+        "Now FAILING:": comparison.broken,
+        "Vanished:": comparison.vanished,
+        "Only in NEW:": comparison.added,
+    }
+    for heading, rows in lists.items():
         if rows:
             blocks.append([heading, *(f"  {one_line(row)}" for row in rows)])
-    counts = ", ".join(f"{number} {verdict}" for verdict, number in comparison.verdicts.items())
-    outcome = "Regression" if comparison.regressed else "No regression"
-    if comparison.judged:
-        blocks.append([f"{outcome} at a threshold of {comparison.threshold * 100:g}%: {counts}."])
+    if comparison.outcome != "nothing compared":
+        blocks.append([one_line(_last_line(comparison))])
     return "\n\n".join("\n".join(block) for block in blocks)
+
+
+def _last_line(comparison: Comparison) -> str:
+    found = [("now FAILING", len(comparison.broken)), *comparison.verdicts.items()]
+    counts = ", ".join(f"{number} {verdict}" for verdict, number in found if number) or "no rows"
+    left = max(comparison.rows - comparison.compared, 0)
+    rest = f"{left} {'row' if left == 1 else 'rows'} not compared."
+    if comparison.outcome == "no verdict":
+        reasons = [f"the {side} run is unfinished" for side in comparison.unfinished]
+        causes = " and ".join(dict.fromkeys(reasons + comparison.doubts))
+        return f"No verdict, as {causes}: {counts}. {rest}"
+    outcome = "Regression" if comparison.outcome == "regression" else "No regression"
+    return f"{outcome} at a threshold of {comparison.threshold * 100:g}%: {counts}. {rest}"
 
 
 def _describe_match(match: Match) -> list[str]:
@@ -25,7 +42,8 @@ def _describe_match(match: Match) -> list[str]:
             OPERATION: entry.operation,
             Column("old", figure): old,
             Column("new", figure): new,
-            Column("change", change): ratio.value - 1,
+            Column("change", change): new / old - 1,
+            Column("net", change): ratio.value - 1 if match.drift != 1 else None,
             Column("from", change, "interval"): ratio.low and ratio.low - 1,
             Column("to", change, "interval"): ratio.high and ratio.high - 1,
             Column("verdict"): verdict,

@@ -8,8 +8,9 @@ import pandas as pd
 from kemrank.reports import formulas
 from kemrank.reports.render import one_line
 from kemrank.reports.series import group
+from kemrank.reports.tables import times
 from kemrank.reports.tables.document import Section
-from kemrank.reports.tables.table import Cell, Table
+from kemrank.reports.tables.table import Cell, Column, Table
 
 CONTEXT = ("platform", "machine", "build", "unit", "origin", "source")
 
@@ -39,19 +40,22 @@ def _records(name: str, table: Table) -> list[dict[str, Cell]]:
     context: dict[str, Cell] = {"table": name}
     if series := table.series:
         context |= {"run": series.number} | {key: getattr(series, key) for key in CONTEXT}
-    keys = {
-        column: re.sub(r"[\s:,]+", "_", column.name).replace("back_end", "backend")
-        for column in table.all_columns
-        if column.only != "display"
-    }
+    keys = {column: _key(column) for column in table.all_columns if column.only != "display"}
     return [context | {key: line.get(each) for each, key in keys.items()} for line in table.lines]
+
+
+def _key(column: Column) -> str:
+    return re.sub(r"[\s:,]+", "_", column.name).replace("back_end", "backend")
+
+
+def _block(tables: list[tuple[str, Table]]) -> pd.DataFrame:
+    frame = pd.DataFrame([record for each in tables for record in _records(*each)], dtype=object)
+    columns = (column for _, table in tables for column in table.all_columns)
+    last = {_key(column) for column in columns if times.comes_last(column)}
+    return frame[sorted(frame.columns, key=last.__contains__)]
 
 
 def render(sections: Sequence[Section]) -> str:
     """A block for each name of a table, over all runs, with an empty line between blocks."""
     named = group((each for section in sections for each in section.tables), lambda each: each[0])
-    blocks = (
-        pd.DataFrame([record for each in tables for record in _records(*each)], dtype=object)
-        for tables in named.values()
-    )
-    return "\n".join(map(write, blocks))
+    return "\n".join(write(_block(tables)) for tables in named.values())

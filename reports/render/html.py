@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from kemrank.errors import UsageError
 from kemrank.reports.rank import notes
-from kemrank.reports.rank.ranking import EXCHANGE, OPERATIONS, Standings
+from kemrank.reports.rank.ranking import EXCHANGE, Standings
 from kemrank.reports.render import charts, templating
 from kemrank.reports.series import Entry
 from kemrank.reports.tables import rankings, styles
@@ -31,7 +31,6 @@ def render(sections: Sequence[Section], *, tables_only: bool = False) -> str:
         charts=drawn,
         caveats={
             index: notes.ranking(run.series, set(run.kems["set"]))
-            + notes.drift(run, run.tiers[0], OPERATIONS)
             for index, run in runs.items()
             if run.tiers
         },

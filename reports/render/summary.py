@@ -74,14 +74,13 @@ def _ranking(standings: Standings, said: set[str]) -> list[str]:
     }
     fields = {
         "rank": Column("#", count),
-        "median": Column("time", short),
+        "figure": Column("time", short),
         "ratio": Column("ratio", three_digits),
         "mark": Column(""),
     }
     lines = pivot.wide(places, left, "operation", pivot.under(KEM_OPERATIONS, fields))
     remarks = [f"{mark}: {name}." for name, mark in marks.items()]
     remarks += [note for note in _legend(standings) if note not in said]
-    remarks += notes.drift(standings, tier, KEM_OPERATIONS)
     if missing := [name for name in standings.entrants["set"].unique() if name not in shown]:
         remarks.append(f"Only in the report's ref ranking: {', '.join(missing)}.")
     return text.grid(Table("", lines), compact=True) + text.wrap(" ".join(remarks), indent="")
@@ -93,9 +92,9 @@ def _peers(standings: Standings) -> list[str]:
     if not foreign.any():
         return []
     keys = ["set", "operation"]
-    pairs = frames.against(series, kems[foreign], fastest(series, kems[~foreign], *keys), keys)
+    pairs = frames.against(series, kems[foreign], fastest(kems[~foreign], *keys), keys)
     left = {"set": SET, "backend": Column("peer"), "multiplier": Column("multiplier", only="csv")}
-    fields = {"median": Column("time", short), "ratio": Column("ours", three_digits)}
+    fields = {"figure": Column("time", short), "ratio": Column("ours", three_digits)}
     lines = pivot.wide(pairs, left, "operation", pivot.under(KEM_OPERATIONS, fields))
     legend = "`ours` is our fastest time over the peer's."
     remarks = text.paragraphs([legend, *notes.peers(series)])

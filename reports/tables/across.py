@@ -36,10 +36,10 @@ def _beside(tier: Tier, runs: list[Standings]) -> Table:
     first, keys = runs[0].series, ["operation", "level", "set"]
     places = pd.concat([run.places.assign(run=index) for index, run in enumerate(runs)])
     places = frames.gathered(places[places["tier"] == tier].reset_index(drop=True), *keys)
-    line, median = frames.numbers(places, *keys), places["median"].astype(float)
+    line, time = frames.numbers(places, *keys), places["figure"].astype(float)
     places = places.assign(
         machine=None,  # Filled in below, also on the lines that a run lacks.
-        over_first=median / median.where(places["run"] == 0).groupby(line).transform("first"),
+        over_first=time / time.where(places["run"] == 0).groupby(line).transform("first"),
         by_operation=places["operation"].map(OPERATIONS.index),
         by_level=places["level"].map(lambda level: level or math.inf),
     )
@@ -52,7 +52,7 @@ def _beside(tier: Tier, runs: list[Standings]) -> Table:
         fields = {
             "machine": Column("machine", only="csv"),
             "implementation": Column("implementation"),
-            "median": Column(series.unit, figure),
+            "figure": Column(series.unit, figure),
             "rank": Column("rank", count),
         }
         if index and _same_measure(series, first):

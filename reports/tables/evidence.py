@@ -3,9 +3,14 @@
 from collections.abc import Iterator
 
 from kemrank.reports.rank.ranking import Standings
-from kemrank.reports.tables import pivot
+from kemrank.reports.tables import pivot, times
 from kemrank.reports.tables.styles import figure
 from kemrank.reports.tables.table import ID, OPERATION, Column, Line, Table
+
+MEASURED_NOTE = (
+    "Low and high are the ends of the figure's 95% interval. Other work raises a median far more "
+    "than a figure."
+)
 
 
 def machine(standings: Standings) -> Iterator[Table]:
@@ -28,8 +33,12 @@ def figures(standings: Standings) -> Iterator[Table]:
         "kind": Column("kind"),
         "id": ID,
         "operation": OPERATION,
-        "median": Column("median", figure),
-        "low": Column("low", figure, "95% interval"),
-        "high": Column("high", figure, "95% interval"),
+        "figure": times.FIGURE,
+        **{name: column._replace(only=None) for name, column in times.INTERVAL.items()},
+        "median": times.MEDIAN._replace(only=None),
+        "ci_low": Column("low", figure, "95% interval", "csv"),
+        "ci_high": Column("high", figure, "95% interval", "csv"),
     }
-    yield Table("Every figure", pivot.flat(standings.frame, fields), standings.series)
+    series = standings.series
+    remarks = [MEASURED_NOTE] if series.origin == "measured" else []
+    yield Table("Every figure", pivot.flat(standings.frame, fields), series, remarks)

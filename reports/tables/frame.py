@@ -22,6 +22,7 @@ COLUMNS = {
     **dict.fromkeys(("hashing", "multiplying"), "float64"),
     **dict.fromkeys(("stack_bytes", "code_bytes", "run"), "Int64"),
     **dict.fromkeys(("source", "warnings", "peer_version", "peer_notes"), "string"),
+    **dict.fromkeys(("figure", "figure_low", "figure_high"), "float64"),
 }
 """Names and types. Outside tools rely on the order as far as `origin`."""
 
@@ -44,7 +45,7 @@ def _of_run(standings: Standings) -> pd.DataFrame:
     frame = standings.frame.merge(places, how="left", on=keys)
     frame = frame.join(pd.DataFrame(details, dtype=object))
     frame["multiplier"] = frame["multiplier"].where(frame["multiplier"] != "", None)
-    return frame.rename(columns={"set": "scheme", "low": "ci_low", "high": "ci_high"})
+    return frame.rename(columns={"set": "scheme"})
 
 
 def _details(standings: Standings, entry: Entry) -> dict[str, Cell]:

@@ -10,7 +10,7 @@ from kemrank.reports.rank.ranking import REF, Standings
 from kemrank.reports.results import KEM_OPERATIONS, Kind, Shares
 from kemrank.reports.series import Entry, Series
 from kemrank.reports.sets import ONE_RING_FAMILIES
-from kemrank.reports.tables import pivot
+from kemrank.reports.tables import pivot, times
 from kemrank.reports.tables.styles import count, figure, percent, ratio
 from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Line, Table
 
@@ -54,8 +54,8 @@ def _over_ref(standings: Standings, kind: Kind, function: Column) -> list[Line]:
     )
     joined = frames.gathered(joined.sort_index(), *index)
     backends = [name for name in joined["backend"].unique() if name != REF]
-    fields = {"median": Column("median", figure), "ratio": Column("speed-up", ratio)}
-    index["median_base"] = Column("median", figure, REF)
+    fields = times.FIELDS | {"ratio": Column("speed-up", ratio)}
+    index |= {f"{name}_base": each._replace(group=REF) for name, each in times.FIELDS.items()}
     return pivot.wide(joined, index, "backend", pivot.under(backends, fields))
 
 
@@ -75,7 +75,7 @@ def keccak(standings: Standings) -> Iterator[Table]:
     own = frames.against(series, frame, single, ["function", "backend"])
     ref = frames.against(series, frame, single[single["backend"] == REF], ["function"])
     frame = frame.assign(
-        per_lane=frame["median"] / frame["lanes"],
+        per_lane=frame["figure"] / frame["lanes"],
         over_own=own["ratio"].astype(float) * frame["lanes"],
         over_ref=ref["ratio"].astype(float) * frame["lanes"],
     )
@@ -83,7 +83,7 @@ def keccak(standings: Standings) -> Iterator[Table]:
         "function": function,
         "implementation": BACKEND,
         "lanes": Column("lanes", count),
-        "median": Column("median", figure),
+        **times.FIELDS,
         "per_lane": Column("per lane", figure),
         "over_own": Column("one lane", ratio, "speed-up over"),
         "over_ref": Column(REF, ratio, "speed-up over"),
@@ -114,7 +114,7 @@ def time_shares(standings: Standings) -> Iterator[Table]:
             SET: entry.set,
             IMPLEMENTATION: entry.implementation,
             OPERATION: entry.operation,
-            Column("median", figure): entry.figure.value,
+            **times.of(entry),
             **{Column(part, percent): share for part, share in split(entry.row.shares).items()},
         }
         for entry in standings.series.entries

@@ -17,7 +17,7 @@ from kemrank.reports.rank.ranking import (
 )
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series
-from kemrank.reports.tables import pivot
+from kemrank.reports.tables import pivot, times
 from kemrank.reports.tables.styles import count, figure, percent, ratio
 from kemrank.reports.tables.table import ID, LEVEL, OPERATION, SET, Column, Line, Table
 
@@ -28,11 +28,12 @@ PARTIAL_NOTE = "A set that lacks one of the three is left out."
 PLACE = {
     "implementation": Column("implementation", only="csv"),
     "rank": Column("rank", count),
-    "median": Column("median", figure),
+    **times.FIELDS,
     "spread": Column("±", percent, only="display"),
-    "low": Column("ci low", figure, only="csv"),
-    "high": Column("ci high", figure, only="csv"),
+    "ci_low": Column("ci low", figure, only="csv"),
+    "ci_high": Column("ci high", figure, only="csv"),
     "ratio": Column("ratio", ratio),
+    **times.INTERVAL,
 }
 
 
@@ -94,9 +95,8 @@ def _rankings(
         lines = pivot.wide(places, index, "operation", pivot.under(operations, PLACE))
         ratios = "A ratio is to the fastest of its level."
         if series.origin == "measured":
-            ratios += " ± is the longer side of the median's 95% interval."
+            ratios += " ± is the longer side of the figure's 95% interval."
         remarks = [*extra, ratios, *notes.ranking(series, set(places["set"]))]
-        remarks += notes.drift(standings, tier, operations)
         yield Table(f"{title}: {TIER_TITLES[tier]}", lines, series, remarks, LEVEL)
 
 
@@ -108,7 +108,7 @@ def peers(standings: Standings) -> Iterator[Table]:
         return
     ours = frames.rivals(kems[~foreign], "set", "operation")
     places = place_frame(
-        rank(series, (by_speed(series, ours[key])[:1] if key in ours else []) + rivals)
+        rank(series, (by_speed(ours[key])[:1] if key in ours else []) + rivals)
         for key, rivals in frames.rivals(kems[foreign], "set", "operation").items()
     )
     lines = pivot.flat(places, {"set": SET, "operation": OPERATION, "id": ID, **PLACE})
@@ -129,7 +129,7 @@ def winner_table(standings: Standings) -> Iterator[Table]:
             LEVEL: level,
             OPERATION: operation,
             Column("fastest"): " = ".join(entry.id for entry in best),
-            Column("median", figure): best[0].figure.value,
+            **times.of(best[0]),
         }
         for (level, operation), best in winners(standings).items()
     ]

@@ -9,7 +9,7 @@ from kemrank.reports.rank import frames, notes
 from kemrank.reports.rank.ranking import Standings, fastest, place_frame, rank, tier_of
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series
-from kemrank.reports.tables import pivot
+from kemrank.reports.tables import pivot, times
 from kemrank.reports.tables.rankings import which
 from kemrank.reports.tables.styles import figure, ratio
 from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Table
@@ -21,7 +21,7 @@ CONTEST = ["set", "backend", "operation"]
 def speedups(standings: Standings) -> pd.DataFrame:
     """Each tuned back end with its fastest multiplier, against the set's row in the `ref` tier."""
     series, kems, entrants = standings.series, standings.of_kind("kem"), standings.entrants
-    tuned = fastest(series, kems[kems["entry"].map(tier_of) == "tuned"], *CONTEST)
+    tuned = fastest(kems[kems["entry"].map(tier_of) == "tuned"], *CONTEST)
     refs = entrants[entrants["tier"] == "ref"]
     return frames.against(series, tuned, refs, ["set", "operation"]).dropna(subset="ratio")
 
@@ -50,7 +50,7 @@ def speedup(standings: Standings) -> Iterator[Table]:
     spread = pivot.under(KEM_OPERATIONS, _pair_fields("ref", "tuned", "speed-up"))
     lines = pivot.wide(pairs, index, "operation", spread)
     note = "Speed-up is ref's time over the tuned back end's, with its fastest multiplier."
-    yield Table("Speed-up over ref", lines, standings.series, [note, *_pairing(standings.series)])
+    yield Table("Speed-up over ref", lines, standings.series, [note])
 
 
 def ntt_against_toom(standings: Standings) -> Iterator[Table]:
@@ -60,8 +60,7 @@ def ntt_against_toom(standings: Standings) -> Iterator[Table]:
     fields = _pair_fields("toom", "ntt", "toom/ntt") | {"faster": Column("faster")}
     index = {"set": SET, "backend": BACKEND}
     lines = pivot.wide(pairs, index, "operation", pivot.under(KEM_OPERATIONS, fields))
-    rules = [notes.TIE_RULES[series.origin], *_pairing(series)]
-    yield Table("NTT against Toom-Cook", lines, series, rules)
+    yield Table("NTT against Toom-Cook", lines, series, [notes.TIE_RULES[series.origin]])
 
 
 def in_schemes(standings: Standings) -> Iterator[Table]:
@@ -78,21 +77,17 @@ def _contest_table(title: str, series: Series, places: pd.DataFrame) -> Table:
     contest = frames.numbers(places, *CONTEST)
     best = places.loc[places["rank"] == 1, "multiplier"].groupby(contest).agg(" = ".join)
     index = {"set": SET, "backend": BACKEND, "operation": OPERATION, "best": Column("fastest")}
-    fields = {"median": Column("median", figure), "ratio": Column("ratio", ratio)}
+    fields = times.FIELDS | {"ratio": Column("ratio", ratio)}
     spread = pivot.under(places["multiplier"].unique(), fields)
     lines = pivot.wide(places.assign(best=contest.map(best)), index, "multiplier", spread)
     remarks = ["A ratio is to the fastest of its line.", notes.TIE_RULES[series.origin]]
     return Table(title, lines, series, remarks, SET)
 
 
-def _pairing(series: Series) -> list[str]:
-    return [notes.PAIRING] if series.origin == "measured" else []
-
-
 def _pair_fields(base: str, other: str, quotient: str) -> dict[str, Column]:
     return {
-        "median_base": Column(base, figure),
-        "median": Column(other, figure),
+        "figure_base": Column(base, figure),
+        "figure": Column(other, figure),
         "ratio": Column(quotient, ratio),
         "ratio_low": Column("ci low", ratio, only="csv"),
         "ratio_high": Column("ci high", ratio, only="csv"),

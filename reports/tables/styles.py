@@ -12,7 +12,8 @@ def figure(value: float) -> str:
 
 
 def ratio(value: float) -> str:
-    return f"{value:.2f}"
+    """Two decimals, or three digits where two decimals could cost over 1%."""
+    return f"{value:.2f}" if value >= 0.5 else f"{value:#.3g}"
 
 
 def percent(value: float) -> str:
@@ -31,4 +32,4 @@ def short(value: float) -> str:
 
 
 def three_digits(value: float) -> str:
-    return f"{value:.{0 if value >= 99.95 else 1 if value >= 9.995 else 2}f}"
+    return f"{value:.{0 if value >= 99.95 else 1}f}" if value >= 9.995 else ratio(value)

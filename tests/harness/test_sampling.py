@@ -12,7 +12,7 @@ from kemrank.cli.hosts.child import ChildError
 from kemrank.cli.measure import budget, sampling
 from kemrank.cli.measure.sampling import Sampling, choose_counter, sample
 from kemrank.errors import UsageError
-from kemrank.reports import stats
+from kemrank.reports import calm, stats
 
 ROWS = ["kernel:a/ref:x", "kernel:b/ref:x"]
 START_SECONDS, ROUND_SECONDS = 0.5, 0.2
@@ -83,10 +83,46 @@ def test_discards_leave_gaps_and_many_give_a_warning(run, spoilt, warned):
     assert run.warnings == [expected] * warned
 
 
-@pytest.mark.parametrize(("twin", "warned"), [(100.5, False), (103, True)])
-def test_twins_that_differ_give_a_warning(run, twin, warned):
-    play(run, lambda *_: {"round": [100, 100, twin, 1]})
-    assert ["too noisy" in warning for warning in run.warnings] == [True] * warned
+def busy_until(calm_from):
+    """A script whose fixed workload is erratic, but for one round, until that process."""
+
+    def script(seed, number, tasks):
+        calm = seed >= calm_from or (seed, number) == (0, 0)
+        return {"round": [100] * (len(tasks) - 1) + [50 if calm else 70 + 5 * number + seed]}
+
+    return script
+
+
+@pytest.fixture
+def clocked(run, monkeypatch):
+    """Samples on the harness's own clock, and gives the seconds that it took."""
+
+    def spend(script, **options):
+        harness = Scripted(("harness",), script=script)
+        monkeypatch.setattr(sampling, "time", SimpleNamespace(monotonic=lambda: harness.clock[0]))
+        sample(harness, run, Sampling(**options), lambda: None)
+        return harness.clock[0]
+
+    return spend
+
+
+@pytest.mark.parametrize(("calm_from", "processes"), [(0, 10), (8, 11), (99, 20)])
+def test_a_disturbed_run_goes_on_until_it_is_calm_or_twice_as_long(
+    run, clocked, calm_from, processes
+):
+    clocked(busy_until(calm_from))
+    assert shape(run.rows[0].samples) == shape(run.controls.fixed) == [10] * processes
+    assert calm.enough(stats.grid(run.controls.fixed)) == (calm_from < 99)
+
+
+def test_a_short_disturbed_run_has_more_patience(run, clocked):
+    spent = clocked(busy_until(99), processes=5, rounds=3)
+    assert budget.PATIENCE < spent <= budget.PATIENCE + 5 * (START_SECONDS + 3 * ROUND_SECONDS)
+
+
+@pytest.mark.parametrize("seconds", [7, 20, 100])
+def test_a_disturbed_run_keeps_to_its_budget(clocked, seconds):
+    assert 0.8 * seconds <= clocked(busy_until(99), seconds=seconds) <= seconds
 
 
 def test_rows_still_line_up_after_a_late_crash_of_the_twin(run):
@@ -136,14 +172,8 @@ def test_sudo_is_for_the_harness_alone_and_asks_its_host(fake_host, user, prefix
 
 
 @pytest.fixture
-def within(run, monkeypatch):
-    def spend(seconds):
-        harness = Scripted(("harness",))
-        monkeypatch.setattr(sampling, "time", SimpleNamespace(monotonic=lambda: harness.clock[0]))
-        sample(harness, run, Sampling(seconds=seconds), lambda: None)
-        return harness.clock[0]
-
-    return spend
+def within(clocked):
+    return lambda seconds: clocked(steady, seconds=seconds)
 
 
 @pytest.mark.parametrize("seconds", [7, 12, 20, 30, 100, 400])
@@ -154,7 +184,7 @@ def test_a_budget_is_roughly_met(within, seconds):
 def test_a_tiny_budget_still_gives_an_interval(within, run):
     within(0.001)
     assert shape(run.rows[0].samples) == [budget.MIN_ROUNDS] * budget.MIN_PROCESSES
-    found = stats.estimate(stats.grid(run.rows[0].samples))
+    found = stats.figure(stats.grid(run.rows[0].samples))
     assert found.low < found.value < found.high
 
 

@@ -18,17 +18,41 @@ def ranks(saved):
     return by_id
 
 
-def test_a_figure_is_the_median_of_the_processes_medians():
-    figure = stats.estimate(stats.grid([[1, 2, 900], [10, None, 30], [500], [None]]))
+def test_a_median_is_that_of_the_processes_medians():
+    figure = stats.median(stats.grid([[1, 2, 900], [10, None, 30], [500], [None]]))
     assert figure == (20, 2, 500)
 
 
+def test_a_figure_is_the_lower_quartile_of_the_processes_fastest_rounds():
+    samples = [[900, 7], [10, None, 30], [500], [None], [40, 20], [25]]
+    assert stats.figure(stats.grid(samples)) == (10, 7, 25)
+    assert stats.figure(stats.grid([[None]])) is None
+
+
 def test_one_process_gives_no_interval():
-    assert stats.estimate(stats.grid([[5, 6, 9]])) == (6, None, None)
+    assert stats.median(stats.grid([[5, 6, 9]])) == (6, None, None)
+    assert stats.figure(stats.grid([[5, 6, 9]])) == (5, None, None)
+
+
+@pytest.mark.parametrize("processes", [2, 5, 10, 50])
+def test_the_two_ways_to_a_figures_interval_agree(processes):
+    samples = stats.grid(noisy(1e5, 1, 0.05, processes))
+    figure = stats.figure(samples)
+    assert stats.with_interval(figure.value, [samples]) == figure
+
+
+def test_a_ratios_interval_covers_the_truth_at_least_as_often_as_it_claims():
+    def covers(seed):
+        top, bottom = (stats.grid(noisy(time, seed + time, 0.05)) for time in (30_000, 10_000))
+        value = stats.figure(top).value / stats.figure(bottom).value
+        ratio = stats.with_interval(value, [top], [bottom])
+        return ratio.low <= 3 <= ratio.high
+
+    assert 0.93 <= np.mean(list(map(covers, range(300)))) < 1
 
 
 def test_intervals_cover_the_truth_about_as_often_as_they_claim():
-    figures = [stats.estimate(stats.grid(noisy(1e6, seed, 0.05))) for seed in range(400)]
+    figures = [stats.median(stats.grid(noisy(1e6, seed, 0.05))) for seed in range(400)]
     assert 0.90 <= np.mean([each.low <= 1e6 <= each.high for each in figures]) <= 0.98
 
 

@@ -35,7 +35,7 @@ def test_an_exchange_is_by_one_implementation(table):
         *kem("kyber768/neon/ntt", 20, 20, 20),
         row("ml-kem-768/neon/ntt", 1),
     ]
-    wanted = "set exchange_implementation exchange_median exchange_rank"
+    wanted = "set exchange_implementation exchange_figure exchange_rank"
     assert table("exchange", wanted, rows) == [
         "kyber768 | neon/ntt | 60 | 1",
         "saber | neon/toom | 80 | 2",
@@ -138,14 +138,6 @@ def test_every_format_warns_of_failures_interruptions_and_an_unsteady_twin(call,
     text = " ".join((done.stdout + done.stderr).split())
     for warning in ("FAILED the check, so not ranked: saber/neon/ntt", "Incomplete", "Unsteady"):
         assert warning in text
-
-
-def test_medians_out_of_order_are_explained():
-    fast, slow = [100, 100, 200, 200, 200], [110, 110, 150, 220, 220]
-    rows = [row("saber/neon/ntt", [[t] for t in fast * 4])]
-    rows.append(row("kyber768/neon/ntt", [[t] for t in slow * 4]))
-    both = results(run(rows, "measured"))
-    assert "out of order" in " ".join(output.summary(both, both.runs[0]).split())
 
 
 def test_a_table_that_is_unknown_or_absent_lists_the_choices(refusal, saved):

@@ -18,6 +18,7 @@ from kemrank.cli.setup import paths
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import SOURCES
 from kemrank.cli.wasm.server import serve
+from kemrank.reports import calm, stats
 from kemrank.reports.rank.ranking import OPERATIONS, Standings
 from kemrank.reports.read import store
 from kemrank.reports.series import from_run
@@ -138,6 +139,34 @@ def test_the_page_ranks_close_rows_as_the_report_does(node, tmp_path, workers):
         ours = {place.entry.id: place.rank for place in places(file, operation)}
         assert {place["id"]: place.get("rank") for place in theirs} == ours
         assert len(set(ours.values())) > 2
+        times = {p.entry.id: p.entry.figure.value for p in places(file, operation)}
+        assert {place["id"]: place["time"] for place in theirs} == pytest.approx(times)
+        ratios = {p.entry.id: p.ratio.value for p in places(file, operation) if p.ratio}
+        assert {p["id"]: p["ratio"] for p in theirs if "rank" in p} == pytest.approx(ratios)
+
+
+def test_the_page_finds_the_same_runs_disturbed_as_the_report(unbuilt):
+    unbuilt("node")  # Skips where there is no Node.
+    noise = random.Random(0)
+
+    def workload(busy):
+        def sample():
+            return noise.uniform(1.4, 2.2) if noise.random() < busy else noise.gauss(1, 0.01)
+
+        return [[sample() for _ in range(5)] for _ in range(page.WORKERS)]
+
+    runs = [workload(step / 60) for step in range(60)]
+    script = """
+        import { readFileSync } from "node:fs";
+        import { disturbed } from "./page/doubts.js";
+        const { runs, rules } = JSON.parse(readFileSync(0));
+        console.log(JSON.stringify(runs.map((fixed) => disturbed(fixed, rules))));
+    """
+    command = [tools.NODE.path, "--input-type=module", "-e", script]
+    given = json.dumps({"runs": runs, "rules": page.RULES}).encode()
+    theirs = json.loads(subprocess.check_output(command, cwd=SOURCES, input=given))
+    assert theirs == [not calm.enough(stats.grid(fixed)) for fixed in runs]
+    assert set(theirs) == {True, False}
 
 
 def test_the_page_overwrites_nothing(kemrank, tmp_path):

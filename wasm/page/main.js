@@ -1,5 +1,6 @@
 // Connects the page's controls to the measuring, the ranking and the results file.
 import { hasSimd } from "../src/loader.js";
+import { doubts } from "./doubts.js";
 import { fetchJson, measure } from "./measure.js";
 import { rank } from "./ranking.js";
 import { results } from "./results.js";
@@ -36,7 +37,8 @@ let session = newSession();
 let running;
 
 function draw() {
-  const { rows, warnings } = session.run;
+  const { rows } = session.run;
+  const warnings = [...session.run.warnings, ...doubts(session.run, plan.rules)];
   const failures = rows
     .filter((row) => !row.check.passed)
     .map((row) => `${row.id} FAILED its check, so it is not ranked: ${row.check.failures[0]}`);

@@ -1,7 +1,6 @@
 // Checks the implementations, and times those that pass. Each worker stands for a process.
 import { ask } from "../harness/ask.js";
 import { check } from "./check.js";
-import { ratio } from "./ranking.js";
 
 /** @typedef {import("./types.js").Run} Run */
 /** @typedef {import("./types.js").Rules} Rules */
@@ -84,19 +83,6 @@ async function timeAll(run, rules, progress, signal) {
   }
 }
 
-/** @param {Run} run @param {Rules} rules */
-function warnOfNoise({ rows, controls, warnings }, rules) {
-  const twin = rows.find((r) => r.id === controls?.twin_id && r.operation === rules.twin_operation);
-  if (!controls || !twin) return;
-  const difference = Math.abs(ratio(twin.samples, controls.twin).value - 1);
-  if (difference > rules.twin_tolerance) {
-    warnings.push(
-      `two entries of ${twin.id} ${twin.operation} differ by ${(100 * difference).toFixed(1)}%, ` +
-        "so the machine is too noisy to tell closer rows apart",
-    );
-  }
-}
-
 /**
  * `run` holds whatever has finished, even if this throws.
  * @param {Run} run @param {string[]} ids @param {Rules} rules
@@ -105,9 +91,5 @@ function warnOfNoise({ rows, controls, warnings }, rules) {
 export async function measure(run, ids, rules, progress, signal) {
   await describeClock(run, rules, signal);
   await checkAll(run, ids, rules, progress, signal);
-  try {
-    await timeAll(run, rules, progress, signal);
-  } finally {
-    warnOfNoise(run, rules);
-  }
+  await timeAll(run, rules, progress, signal);
 }

@@ -1,41 +1,22 @@
 // Ranks the sets by the rules of reports/rank/ranking.py. A test holds the two to the same ranks.
+import { figure, interval } from "./figures.js";
 
 /** @typedef {import("./types.js").Samples} Samples */
-/** @typedef {{id: string, set: string, ref: boolean, samples: Samples, time: number}} Entry */
+/** @typedef {{id: string, set: string, ref: boolean, parts: Samples[], time: number}} Entry */
 /** @typedef {Entry & {rank?: number, ratio: number, refTime?: number}} Place */
 
-/** @param {number[]} values */
-function median(values) {
-  const sorted = [...values].sort((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
-
-/** @param {Samples} a @param {Samples} b @param {(a: number, b: number) => number} join */
-const pair = (a, b, join) => a.map((rounds, i) => rounds.map((value, j) => join(value, b[i][j])));
-
-/**
- * Paired within rounds. Up to five workers, the bootstrap's 95% interval is their whole range.
- * @param {Samples} top @param {Samples} bottom
- */
-export function ratio(top, bottom) {
-  const figures = pair(top, bottom, (a, b) => a / b).map(median);
-  return { value: median(figures), low: Math.min(...figures), high: Math.max(...figures) };
-}
-
-/** @param {Entry} a @param {Entry} b @param {import("./types.js").Rules} rules */
-function tied(a, b, rules) {
-  const { value, low, high } = ratio(a.samples, b.samples);
+/** @param {Samples[]} a @param {Samples[]} b @param {import("./types.js").Rules} rules */
+export function tied(a, b, rules) {
+  const value = figure(a) / figure(b);
   const gap = Math.max(value, 1 / value) - 1;
-  if (a.samples.length === 1) return gap < rules.tie_without_interval;
-  return gap <= rules.tie || (low <= 1 && high >= 1);
+  if (a[0].length === 1) return gap < rules.tie_without_interval;
+  if (gap <= rules.tie) return true;
+  const { low, high } = interval(a, b, rules.confidence);
+  return Math.min(low, value) <= 1 && Math.max(high, value) >= 1;
 }
 
 /** @param {Entry[]} entries */
-function bySpeed(entries) {
-  const { samples } = entries.reduce((best, entry) => (entry.time < best.time ? entry : best));
-  const key = (/** @type {Entry} */ entry) => ratio(entry.samples, samples).value;
-  return [...entries].sort((a, b) => key(a) - key(b));
-}
+const bySpeed = (entries) => [...entries].sort((a, b) => a.time - b.time);
 
 /** @template Item, Key @param {Item[]} items @param {(item: Item) => Key} key */
 function group(items, key) {
@@ -49,10 +30,10 @@ function group(items, key) {
 function entriesOf(rows, operation) {
   const timed = rows.filter((row) => row.samples.length);
   const wanted = timed.filter((row) => [row.operation, "exchange"].includes(operation));
-  return Array.from(group(wanted, (row) => row.id), ([id, parts]) => {
+  return Array.from(group(wanted, (row) => row.id), ([id, own]) => {
     const [set, backend] = id.split("/");
-    const samples = parts.map((row) => row.samples).reduce((a, b) => pair(a, b, (x, y) => x + y));
-    return { id, set, ref: backend === "ref", samples, time: median(samples.map(median)) };
+    const parts = own.map((row) => row.samples);
+    return { id, set, ref: backend === "ref", parts, time: figure(parts) };
   });
 }
 
@@ -73,11 +54,11 @@ export function rank(rows, operation, { levels, rules }) {
     const ordered = bySpeed(field);
     let leader = 0;
     const places = ordered.map((entry, position) => {
-      if (!tied(entry, ordered[leader], rules)) leader = position;
+      if (!tied(entry.parts, ordered[leader].parts, rules)) leader = position;
       return {
         ...entry,
         rank: level ? leader + 1 : undefined,
-        ratio: ratio(entry.samples, ordered[0].samples).value,
+        ratio: entry.time / ordered[0].time,
         refTime: entries.find((other) => other.ref && other.set === entry.set)?.time,
       };
     });

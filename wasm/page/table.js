@@ -14,7 +14,7 @@ export function element(tag, ...children) {
 /** @param {number | undefined} ns */
 function microseconds(ns) {
   if (ns === undefined) return "";
-  const digits = ns < 100_000 ? 1 : 0;
+  const digits = ns < 10_000 ? 2 : ns < 100_000 ? 1 : 0;
   const format = { minimumFractionDigits: digits, maximumFractionDigits: digits };
   return (ns / 1000).toLocaleString("en", format);
 }

@@ -8,9 +8,12 @@ export interface Rules {
   tie: number;
   /** Rows that only one worker timed tie under this gap. */
   tie_without_interval: number;
-  /** The first row of this operation is timed twice. A gap over the tolerance gets a warning. */
+  /** That of a ratio's interval. */
+  confidence: number;
+  /** The first row of this operation is timed twice. If the two do not tie, there is a warning. */
   twin_operation: string;
-  twin_tolerance: number;
+  /** The constants of reports/calm.py. */
+  calm: { loose: number; tight: number; steady_share: number; enough_rounds: number };
   /** A clock that ticks more slowly than this, in ms, gets a warning. */
   coarse_step: number;
   most_failures: number;
