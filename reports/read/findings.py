@@ -44,6 +44,8 @@ class Figure(NamedTuple):
     level: int | None = None
     note: str = ""
     warning: str = ""
+    median: float | None = None
+    """Where that is not the value, as in our own results.csv."""
 
 
 class Caveat(NamedTuple):

@@ -82,6 +82,7 @@ class _Collector:
             np.empty((0, 0)),
             notes=(figure.note,) if figure.note else (),
             is_mean=figure.is_mean,
+            median=None if figure.median is None else Estimate(_checked(figure.median)),
         )
         place, index = self.seen.setdefault((series, *row), (figure.place, len(series.entries)))
         if index == len(series.entries):
@@ -133,6 +134,7 @@ class _Collector:
             if setting.coins.lower() in ("free", "shake"):
                 new.coins = setting.coins.lower()
             if setting.origin.lower() not in ("", "published"):
+                new.stated_origin = setting.origin.lower()
                 new.remarks.append(f"Read from CSV, which calls these figures {setting.origin}.")
         series = self.series[identity]
         if figure.warning and figure.warning not in series.warnings:

@@ -29,7 +29,7 @@ COMMENTS = "Lines left out as comments"
 class Record(NamedTuple):
     place: str
     cells: dict[str, str]
-    """By the names in COLUMNS, with `operation`, `kind` and `median`. Any may be absent."""
+    """By the names in COLUMNS, with `operation`, `kind`, `median` and `figure`, if given."""
 
     def get(self, column: str) -> str:
         return self.cells.get(column, "")
@@ -84,6 +84,12 @@ def _figure(timing: _Timing, marks: set[str]) -> Figure:
             raise ValueError(
                 f"the {'mean' if is_mean else 'median'} {text!r:.40} {error}"
             ) from None
+    median = None
+    if (text := record.get("figure")) and not isinstance(value, str):
+        try:
+            median, value = value, measure.convert(numerals.parse(text, marks))
+        except ValueError as error:
+            raise ValueError(f"the figure {text!r:.40} {error}") from None
     return Figure(
         record.place,
         Setting(*map(record.get, Setting._fields)),
@@ -98,6 +104,7 @@ def _figure(timing: _Timing, marks: set[str]) -> Figure:
         level=_level(record.get("level")),
         note=record.get("note"),
         warning=record.get("warnings"),
+        median=median,
     )
 
 

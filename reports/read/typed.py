@@ -57,6 +57,8 @@ def _header(text: str) -> sheet.Header | None:
 def _names(titles: list[str]) -> list[str | None]:
     keys = list(map(words.key, titles))
     stand_ins = {word: name for word, name in STAND_INS.items() if name not in keys}
+    if {"figure", "cilow"} <= set(keys):  # Our own results.csv; elsewhere it may name a chart.
+        stand_ins["figure"] = "figure"
     return [COLUMNS.get(each) or stand_ins.get(each) for each in keys]
 
 

@@ -44,6 +44,12 @@ def test_the_csv_ranks_by_its_figure_and_keeps_the_median():
     assert (frame["median"] / frame["figure"]).max() > 1.2
 
 
+def test_the_csv_read_back_has_the_same_figures_and_medians(call, saved):
+    columns = ["figure", "median", "ratio"]
+    again = kemrank.load(saved(call("report", SHARED, "--format=csv").stdout))
+    assert np.allclose(again[columns], kemrank.load(SHARED)[columns], equal_nan=True)
+
+
 def test_the_terminal_and_the_ranking_print_what_they_rank_by(call):
     stored = store.load(SHARED)
     summary = output.summary(stored, stored.runs[0])
