@@ -1,4 +1,4 @@
-"""Rank and tabulate results files, or figures typed as CSV."""
+"""Rank and tabulate results files, typed CSV or other tools' results."""
 
 import argparse
 import sys
@@ -11,7 +11,12 @@ FORMATS = {".txt": "text", ".md": "md", ".html": "html", ".csv": "csv", ".tex": 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "files", nargs="*", type=Path, metavar="FILE", help="results.json, its folder, or CSV"
+        "files",
+        nargs="*",
+        type=Path,
+        metavar="FILE",
+        help="results.json or its folder; CSV; or the output of Google Benchmark, speed_kem, "
+        "openssl speed, mlkem-native or pqm4",
     )
     parser.add_argument(
         "--format", choices=list(FORMATS.values()), help="default: by --out's suffix, or text"
@@ -45,7 +50,7 @@ def execute(args: argparse.Namespace) -> int:
     from kemrank.reports import files, output
     from kemrank.reports.rank import notes, ranking
     from kemrank.reports.read import inputs
-    from kemrank.reports.render import one_line
+    from kemrank.reports.render import latex_letters, one_line
 
     if not args.files and not args.published:
         raise UsageError("give a results file or CSV, or --published")
@@ -61,6 +66,9 @@ def execute(args: argparse.Namespace) -> int:
         for series in runs:
             for alert in notes.alerts(series):
                 ui.warn(one_line(f"{series.name}: {alert}"))
+    if form == "latex" and (lost := latex_letters.missing(report)):
+        letters = one_line(" ".join(lost[:20])) + (" ..." if lost[20:] else "")
+        ui.warn(f"LaTeX's standard fonts lack {letters}; each is written as its (U+XXXX) code")
     if args.out:
         files.write(args.out, report)
     else:
@@ -69,6 +77,10 @@ def execute(args: argparse.Namespace) -> int:
 
 
 def _protect_results(out: Path, sources: list[Path]) -> None:
-    is_input = out.is_file() and any(path.exists() and out.samefile(path) for path in sources)
-    if is_input or (out.is_file() and out.suffix.lower() == ".json"):
+    if not out.is_file():
+        return
+    folders = {out.parent, out.resolve().parent, *sources, *(path.parent for path in sources)}
+    runs = [folder for folder in folders if (folder / "results.json").is_file()]
+    kept = [*sources, *(run / name for run in runs for name in ("results.json", "results.csv"))]
+    if out.suffix.lower() == ".json" or any(path.exists() and out.samefile(path) for path in kept):
         raise UsageError(f"--out {out} would overwrite results; choose another name")

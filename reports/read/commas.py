@@ -28,9 +28,12 @@ def refuse_splits(header: Header, rows: Sequence[Row], figures: Collection[int])
         return
     pairs = [(row, f"{row.get(at)},{row.get(at + 1)}") for row in rows for at in figures]
     suspects = [(row, pair) for row, pair in pairs if _NUMBER.fullmatch(row.get(spill))]
+    if re.search("level|security|category", key(title)):
+        suspects = [(row, pair) for row, pair in suspects if len(row.get(spill)) > 1]
     is_prose = bool(_PROSE.fullmatch(key(title)))
     always_filled = not is_prose and all(row.get(spill) for row in rows)
-    if always_filled and _STATISTIC.search(key(title)):
+    # Among several figures, commas would add more cells than the one.
+    if always_filled and (len(figures) > 1 or _STATISTIC.search(key(title))):
         return
     sure = [
         float(first)
@@ -39,9 +42,8 @@ def refuse_splits(header: Header, rows: Sequence[Row], figures: Collection[int])
     ]
     typical = median(sure) if sure and always_filled else None
     is_ragged = any(len(row.cells) <= spill for row in rows)
-    # A whole figure beside a level is usual, and a file has only one decimal mark.
     has_points = any("." in row.get(at) for row in rows for at in figures)
-    decimals = (is_prose or is_ragged) and not has_points and "level" not in key(title)
+    decimals = (is_prose or is_ragged) and not has_points  # A file has one decimal mark.
     for row, pair in suspects:
         whole = pair.partition(",")[0]
         if _THOUSANDS.fullmatch(pair):
@@ -55,6 +57,6 @@ def refuse_splits(header: Header, rows: Sequence[Row], figures: Collection[int])
             continue
         raise FaultError(
             f"{pair} may be one number that its comma has split; write {joined}, or {whole}.0 if "
-            f"the {title} is {row.get(spill)}",
+            f"the {title:.40} is {row.get(spill)}",
             row.place,
         )

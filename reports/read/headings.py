@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kemrank.reports.read import words
 
-_FILLERS = {"time", "timing", "latency", "in", "kem", "crypto", "figure", "speed"}
+_FILLERS = {"time", "timing", "latency", "in", "kem", "key", "crypto", "figure", "speed"}
 _NOT_TIMES = re.compile(
     r"\b(bytes?|bits|b|ki?b|mi?b|stack|memory|ram|size|percent|ratio|rank|speed ?up|[mnuμ]?j|energy"
     r"|min|minimum|max|maximum|sd|st[a-z]* ?dev[a-z]*|std|ci|iterations|implementation)\b|[%±]"
@@ -36,7 +36,7 @@ def parse(text: str) -> Heading | None:
     ]
     # The k of "k cycles" is no operation.
     named = [each for each in named if len(each[2]) > 1] or [e for e in named if e[0] == 0]
-    if not named:
+    if len({words.KEM_OPERATIONS[name] for _, _, name in named}) != 1:
         return None
     start, end, name = named[0]
     rest = [token for token in tokens[:start] + tokens[end:] if token not in _FILLERS]

@@ -3,21 +3,34 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from markupsafe import Markup
 
 from kemrank.errors import UsageError
 from kemrank.reports.rank import notes
 from kemrank.reports.rank.ranking import EXCHANGE, Standings
-from kemrank.reports.render import charts, templating
+from kemrank.reports.render import charts, one_line, templating
 from kemrank.reports.series import Entry
-from kemrank.reports.tables import rankings, styles
+from kemrank.reports.tables import footnotes, rankings, styles
 from kemrank.reports.tables.document import Section
 
 OPEN_TABLES = ("ranking", "coprocessor", "area", "problems", "machine", "changes")
 """Those that start unfolded in a full report."""
 
-_TEMPLATES = templating.environment(autoescape=True)
+
+def _plain(value: Any) -> Any:
+    """With each text on one line, down to the labels in a chart's data."""
+    if isinstance(value, dict):
+        return {key: _plain(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return one_line(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+_TEMPLATES = templating.environment(autoescape=True, finalize=_plain)
+_TEMPLATES.filters["plain"] = _plain
+_TEMPLATES.filters["remarks"] = lambda entries: footnotes.texts({e.set: e for e in entries})
 _TEMPLATES.filters["figure"] = styles.figure
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 

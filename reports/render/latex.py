@@ -1,54 +1,17 @@
 """LaTeX tables that need only the booktabs package."""
 
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from kemrank.reports.render import one_line, templating
+from kemrank.reports.render import templating
+from kemrank.reports.render.latex_letters import escape
 from kemrank.reports.tables.document import Section
 from kemrank.reports.tables.table import Table
 
 LINES_PER_FLOAT = 40
 LONG_TEXT = 36
-
-_SYMBOLS = {
-    **{mark: f"\\{mark}" for mark in "&%$#_{}"},
-    **{mark: f"{{{mark}}}" for mark in "[]*"},  # They would be read as options of \\.
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    '"': r"\texttt{\char34}",
-    "`": r"\textasciigrave{}",
-    "±": r"$\pm$",
-    "×": r"$\times$",
-    "µ": r"$\mu$",
-    "–": r"\textendash{}",
-    "—": r"\textemdash{}",
-    "ß": r"\ss{}",
-    "®": r"\textregistered{}",
-    "™": r"\texttrademark{}",
-    "°": r"\textdegree{}",
-}
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030c\u0327", "`'^~\"rvc", strict=True))
-
-
-def escape(text: str) -> str:
-    return re.sub("-(?=-)", "-{}", "".join(map(_character, one_line(text))))
-
-
-def _character(char: str) -> str:
-    if char in _SYMBOLS or char.isascii():
-        return _SYMBOLS.get(char, char)
-    base, *marks = list(unicodedata.normalize("NFD", char))
-    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
-    return f"(U+{ord(char):04X})"  # pdfLaTeX stops at a character that its fonts lack.
 
 
 def _cells(texts: Iterable[str]) -> Markup:

@@ -7,17 +7,21 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
+from kemrank.reports.tables import footnotes
+
 FOLDER = Path(__file__).with_name("templates")
 
 
 def environment(**options: Any) -> Environment:
-    return Environment(
+    templates = Environment(
         loader=FileSystemLoader(FOLDER),
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         **options,
     )
+    templates.filters["notes"] = footnotes.under
+    return templates
 
 
 def escaping(escape: Callable[[str], str], **options: Any) -> Environment:

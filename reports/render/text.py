@@ -12,6 +12,7 @@ from rich.rule import Rule
 from rich.text import Text
 
 from kemrank.reports.render import one_line
+from kemrank.reports.tables import footnotes
 from kemrank.reports.tables.document import Section
 from kemrank.reports.tables.table import Table
 
@@ -85,8 +86,9 @@ def render(sections: Sequence[Section]) -> str:
     blocks = []
     for section in sections:
         title = wrap(section.title)
-        rule = "=" * max(map(len, title), default=0)
+        rule = "=" * max(map(cell_len, title), default=0)
         blocks.append([*title, rule, *paragraphs(section.about), *warnings(section.alerts)])
         for _, table in section.tables:
-            blocks.append([*wrap(table.heading), *grid(table), *paragraphs(table.notes)])
+            below = paragraphs(footnotes.under(table))
+            blocks.append([*wrap(table.heading), *grid(table), *below])
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from kemrank.reports.rank import notes
 from kemrank.reports.rank.ranking import Standings
-from kemrank.reports.tables import index
+from kemrank.reports.tables import footnotes, index
 
 
 class Section(NamedTuple):
@@ -30,4 +30,7 @@ def sections(runs: Sequence[Standings], names: Sequence[str]) -> list[Section]:
     """A run that has none of the named tables appears only if it has something to warn of."""
     found = [section(run, names, numbered=len(runs) > 1) for run in runs]
     found.append(Section("Across runs", [], [], index.across_runs(runs, names)))
+    for each in found:
+        for _, table in each.tables:
+            footnotes.add(table)
     return [each for each in found if each.tables or each.alerts]

@@ -5,6 +5,8 @@ from collections.abc import Collection, Hashable, Iterable, Mapping
 import pandas as pd
 
 from kemrank.reports.rank import frames
+from kemrank.reports.series import Entry
+from kemrank.reports.tables import footnotes
 from kemrank.reports.tables.table import Column, Line
 
 Fields = Mapping[str, Column]
@@ -14,7 +16,8 @@ Spread = dict[tuple[str, Hashable], Column]
 
 
 def flat(frame: pd.DataFrame, fields: Fields) -> list[Line]:
-    return _lines(frame[list(fields)], fields.values())
+    lines = _lines(frame[list(fields)], fields.values())
+    return _noted(lines, frame, range(len(lines)), [""] * len(lines))
 
 
 def under(headings: Iterable[str], fields: Fields) -> Spread:
@@ -34,7 +37,25 @@ def wide(frame: pd.DataFrame, index: Fields, across: str, spread: Spread) -> lis
     left = frame.drop_duplicates("line").set_index("line")[list(index)]
     values = list(dict.fromkeys(name for name, _ in spread))
     right = frame.pivot(index="line", columns=across, values=values).reindex(columns=list(spread))
-    return _lines(pd.concat([left, right], axis=1), [*index.values(), *spread.values()])
+    lines = _lines(pd.concat([left, right], axis=1), [*index.values(), *spread.values()])
+    headings = {value: column.group for (_, value), column in spread.items()}
+    return _noted(lines, frame, frame["line"], map(headings.get, frame[across]))
+
+
+def _noted(
+    lines: list[Line], frame: pd.DataFrame, numbers: Iterable[int], headings: Iterable[str | None]
+) -> list[Line]:
+    """Adds the notes of the frame's entries, given the line of each and its heading, if shown."""
+    entries, bases = (frame.get(name, [None] * len(frame)) for name in ("entry", "entry_base"))
+    if not footnotes.wanted([*entries, *bases]):
+        return lines
+    figures: list[dict[str, Entry]] = [{} for _ in lines]
+    for number, heading, entry, base in zip(numbers, headings, entries, bases, strict=True):
+        if heading is not None and isinstance(entry, Entry):
+            figures[number][heading] = entry
+        if isinstance(base, Entry):
+            figures[number][f"{base.implementation} {base.operation}"] = base
+    return [line | footnotes.of(each) for line, each in zip(lines, figures, strict=True)]
 
 
 def _lines(frame: pd.DataFrame, columns: Collection[Column]) -> list[Line]:

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from rich.cells import cell_len
+
 from kemrank.reports.series import Series
 from kemrank.reports.tables.styles import count, figure, short
 
@@ -49,6 +51,8 @@ class Table:
     notes: list[str] = field(default_factory=list)
     divide_by: Column | None = None
     """A rule is drawn wherever this column changes."""
+    footnotes: dict[str, str] = field(default_factory=dict)
+    """By the letter that marks their lines."""
 
     @property
     def heading(self) -> str:
@@ -77,9 +81,9 @@ class Table:
 
     @cached_property
     def widths(self) -> list[int]:
-        """The length of each column's longest cell or label."""
+        """The width of each column's longest cell or label."""
         labels = (column.label for column in self.columns)
-        return [max(map(len, texts)) for texts in zip(labels, *self.cells, strict=True)]
+        return [max(map(cell_len, texts)) for texts in zip(labels, *self.cells, strict=True)]
 
     @cached_property
     def groups(self) -> list[tuple[str, int]]:

@@ -5,6 +5,7 @@ from synthetic import full_run, results
 
 import kemrank
 from kemrank.reports import sets
+from kemrank.reports.read import inputs
 
 HEADER = "platform,scheme,backend,operation,unit,median\n"
 
@@ -152,10 +153,99 @@ def test_units_never_share_a_ranking(saved):
         ("FireSaber-KEM", "firesaber"),
         ("NTRU HPS 4096-1229", "ntru-hps40961229"),
         ("sntrup761", None),
+        ("ML\u2011KEM\u00a0768\u200e", "ml-kem-768"),
+        *((name, None) for name in ("Saber+", "Saber*", "Saber'", "Saber²", "Kyber.768", "uSaber")),
+        *((name, None) for name in ("NTRU+hps677", "NTRU-Saber", "ntru-hps4096677", "(Saber)")),
     ],
 )
 def test_spellings_of_sets(spelling, name):
     assert sets.recognise(spelling) == name
+
+
+def test_a_name_with_a_plus_is_a_scheme_of_its_own(saved):
+    rows = ",P,Saber,neon,E,kc,150\n3,P,Saber+,opt,E,kc,100\n,P,Kyber768,neon,E,kc,120\n"
+    frame = kemrank.load(saved("level," + HEADER + rows + ",P,SABER +,opt,D,kc,90\n"))
+    assert list(frame.scheme) == ["saber", "Saber+", "kyber768", "Saber+"]
+    assert list(frame["rank"]) == [3, 1, 2, 1]
+
+
+def two_figures(column, first, second):
+    rows = f"P,Kyber512,neon,E,cycles,{first}\nP,LightSaber,neon,E,cycles,{second}\n"
+    return HEADER.replace("\n", f",{column}\n") + rows
+
+
+@pytest.mark.parametrize(
+    ("column", "first", "second"),
+    [
+        *((column, "95300", "118,250") for column in ("note", "page", "machine", "max", "level")),
+        ("page", "95300,", "118, 250"),
+        ("page", "95300,12", "118,250.5"),
+        ("note,page", "95300,typed,4", "1,118,250"),
+        ("note", "95,typed", "118,3"),
+        ("page", "95", "118,25"),
+    ],
+)
+def test_a_number_split_by_its_own_comma_is_refused(saved, column, first, second):
+    with pytest.raises(kemrank.UsageError, match=r"line 3: .* may be one number"):
+        kemrank.load(saved(two_figures(column, first, second)))
+
+
+@pytest.mark.parametrize(
+    ("column", "first", "second"),
+    [
+        ("note", "95", "118.0,250"),
+        ("page", "95,12", "118,250"),
+        ("ci_high", "95,101", "118,250"),
+        ("level", "95", "118,1"),
+        ("note", "95.5", "118,3"),
+    ],
+)
+def test_a_number_beside_a_figure_is_not_taken_for_its_end(saved, column, first, second):
+    (series,) = inputs.read(saved(two_figures(column, first, second)))
+    assert series.entries[1].figure.value == 118
+
+
+@pytest.mark.parametrize(
+    ("cells", "row"),
+    [
+        ("Saber,Inner Product,", "multiplier saber inner-product"),
+        ("Saber,MatrixVectorMul,", "multiplier saber matrix-vector"),
+        ("Saber,my product,Product", "multiplier saber my product"),
+        ("Kyber512,inverse NTT,", "kernel kyber512 inverse-ntt"),
+        ("Kyber512,Schoolbook 16×16,", "kernel kyber512 schoolbook-16x16"),
+        ("Kyber512,barrett,kernel", "kernel kyber512 barrett"),
+        ("Keccak,KeccakF1600 x2,", "keccak keccak permute-x2"),
+        (",Permutation,", "keccak keccak permute-x1"),
+        ("keccak,SHAKE128 1664 4x,", "keccak keccak shake128-1664-x4"),
+        ("keccak,SHAKE256_x2,keccak", "keccak keccak shake256-x2"),
+    ],
+)
+def test_products_kernels_and_keccak_can_be_typed(saved, cells, row):
+    text = f"platform,backend,unit,median,scheme,operation,kind\nP,neon,cycles,900,{cells}\n"
+    (series,) = inputs.read(saved(text))
+    assert [f"{each.kind} {each.set} {each.operation}" for each in series.entries] == [row]
+    assert not series.warnings
+
+
+def test_typed_parts_fill_their_tables(call, saved):
+    rows = [
+        f"{multiplier},P,{name},{backend},{operation},cycles,{cycles}\n"
+        for multiplier, name, operation in (
+            ("toom", "saber", "product"),
+            ("", "kyber512", "ntt"),
+            ("", "keccak", "permute"),
+        )
+        for backend, cycles in (("C", 900), ("neon", 360))
+    ]
+    path = saved("multiplier," + HEADER + "".join(rows))
+    for table in ("products", "kernels", "keccak"):
+        assert "2.50" in call("report", path, "--table", table).stdout
+
+
+def test_a_mean_serves_only_where_there_is_no_median(saved):
+    for columns, expected in (("mean,sd", (7, True)), ("mean,median", (5, False))):
+        (series,) = inputs.read(saved(HEADER.replace("median", columns) + "P,saber,a,E,ns,7,5"))
+        assert (series.entries[0].figure.value, series.entries[0].is_mean) == expected
 
 
 def test_our_own_csv_reads_back(call, saved):

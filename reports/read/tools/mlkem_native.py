@@ -34,8 +34,8 @@ def read(text: str) -> Iterator[Finding]:
         with findings.at(place):
             if len(sizes) != 1 or operation in done:
                 raise ValueError("no set is named for this; put a line such as ML-KEM-768 above it")
-            cycles = findings.number(line[figure.end() :].strip())
-            if not cycles.is_integer():
+            cycles = findings.number(text := line[figure.end() :].strip())
+            if "." in text:
                 raise ValueError("the cycles are not a whole number")
             if not cycles:
                 raise ValueError("the cycles are zero; build the bench with a cycle counter")
