@@ -23,6 +23,7 @@ COLUMNS = {
     **dict.fromkeys(("stack_bytes", "code_bytes", "run"), "Int64"),
     **dict.fromkeys(("source", "warnings", "peer_version", "peer_notes"), "string"),
     **dict.fromkeys(("figure", "figure_low", "figure_high"), "float64"),
+    **dict.fromkeys(("statistic", "notes"), "string"),
 }
 """Names and types. Outside tools rely on the order as far as `origin`."""
 
@@ -50,6 +51,8 @@ def _of_run(standings: Standings) -> pd.DataFrame:
 
 def _details(standings: Standings, entry: Entry) -> dict[str, Cell]:
     record: dict[str, Cell] = {"level": standings.level(entry.set)}
+    record["statistic"] = "mean" if entry.is_mean else None
+    record["notes"] = "; ".join(entry.notes) or None
     if entry.kind == "kem" and (info := standings.series.schemes[entry.set].info):
         coins = {"keygen": info.keygen_coin_bytes, "encaps": info.encaps_coin_bytes}
         record["coin_bytes"] = coins.get(entry.operation, 0)

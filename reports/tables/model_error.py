@@ -12,6 +12,7 @@ from kemrank.reports.rank import frames
 from kemrank.reports.rank.ranking import Place, Standings, rank, tier_of
 from kemrank.reports.series import Entry, Series
 from kemrank.reports.stats import Estimate
+from kemrank.reports.tables import footnotes
 from kemrank.reports.tables.across import Ranks, legend, order, verdict
 from kemrank.reports.tables.parts import lanes_of, with_lanes
 from kemrank.reports.tables.rankings import TIER_TITLES
@@ -153,7 +154,7 @@ def _errors(pair: Pair, about_rankings: str) -> Table:
             Column("modelled cycles", figure): modelled.figure.value,
             Column("error", change): errors[-1],
         }
-        lines.append(pair.runs | line)
+        lines.append(pair.runs | line | footnotes.of({"": real}))
     summary = (
         f"Rows: {count(len(errors))}. Median error {change(median(errors))}, median absolute error "
         f"{median(map(abs, errors)):.1%}, range {change(min(errors))} to {change(max(errors))}. "

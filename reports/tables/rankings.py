@@ -17,7 +17,7 @@ from kemrank.reports.rank.ranking import (
 )
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series
-from kemrank.reports.tables import pivot, times
+from kemrank.reports.tables import footnotes, pivot, times
 from kemrank.reports.tables.styles import count, figure, percent, ratio
 from kemrank.reports.tables.table import ID, LEVEL, OPERATION, SET, Column, Line, Table
 
@@ -130,6 +130,7 @@ def winner_table(standings: Standings) -> Iterator[Table]:
             OPERATION: operation,
             Column("fastest"): " = ".join(entry.id for entry in best),
             **times.of(best[0]),
+            **footnotes.of({entry.set: entry for entry in best}),
         }
         for (level, operation), best in winners(standings).items()
     ]

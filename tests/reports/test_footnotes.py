@@ -2,6 +2,7 @@
 
 import pytest
 
+import kemrank
 from kemrank.reports.read import inputs
 from kemrank.reports.render import latex
 
@@ -46,6 +47,21 @@ def test_each_float_of_a_long_latex_table_has_only_its_own_notes(call, saved):
     text = call("report", saved(HEADER + "".join(rows)), "--table=figures", "--format=latex").stdout
     assert [part.count("remark") for part in text.split(r"\begin{table}")] == [0, 40, 1]
     assert "ao (kem40/neon): remark 40!" in text
+
+
+def test_the_winners_carry_their_notes(call, saved):
+    path = saved(NOTED)
+    assert "\na: estimated\n" in call("report", path, "--table=winners").stdout
+    assert "<small>estimated</small>" in call("report", path, "--format=html").stdout
+
+
+def test_notes_and_means_survive_in_our_csv(call, saved):
+    written = call("report", saved(NOTED.replace("median", "mean")), "--format=csv").stdout
+    frame = kemrank.load(saved(written))
+    assert list(frame.statistic + ": " + frame.notes) == [
+        "mean: estimated",
+        "mean: excludes hashing",
+    ]
 
 
 def test_a_repeated_line_keeps_both_notes(saved):
