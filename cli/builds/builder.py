@@ -73,6 +73,9 @@ class Builder:
         self._digest = hashlib.sha256("\n".join(identity).encode()).hexdigest()[:12]
         self._top = paths.cache() / "build"
         self._machine_file()  # It refuses some flags.
+        for folder in (paths.SOURCES, self._top):
+            if os.fsencode(folder).decode(errors="replace") != str(folder):
+                raise UsageError(f"Meson cannot work in {folder}, whose name is not UTF-8")
 
     @property
     def folder(self) -> Path:

@@ -1,5 +1,6 @@
 """What surrounds a command: its pipes, names that are not UTF-8, and a copy that lost its links."""
 
+import io
 import os
 import shutil
 import signal
@@ -94,6 +95,14 @@ def test_paths_need_not_be_utf_8(kemrank, native):
         report = out / f"{LATIN}-report.{suffix}"
         assert main(["report", str(out), str(typed), "--out", str(report)]) == 0
         assert "lightsaber" in report.read_text(encoding="utf-8").lower()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_a_cache_whose_name_meson_cannot_take_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setenv("KEMRANK_CACHE", str(tmp_path / LATIN))
+    monkeypatch.setattr(sys, "stderr", said := io.StringIO())
+    assert main(["check"]) == 2
+    assert said.getvalue().endswith("whose name is not UTF-8\n")
 
 
 def as_files(link):
