@@ -13,7 +13,7 @@ from kemrank.cli.jobs import options
 from kemrank.cli.main import Parser
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.wasm import Wasm
-from kemrank.cli.publish import page
+from kemrank.cli.publish import commonjs, page
 from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import tools
 from kemrank.cli.wasm.build import SOURCES, WasmBuilder
@@ -22,7 +22,7 @@ from kemrank.errors import UsageError
 
 
 def _package(args: argparse.Namespace) -> None:
-    """Put the modules into the npm package's folder. `npm pack` does this by itself."""
+    """Put the modules and CommonJS into the package's folder. `npm pack` does this by itself."""
     if not (args.folder / "package.json").is_file():
         raise UsageError(f"{args.folder} has no package.json")
     packages.ensure([] if args.cc else [tools.CLANG])
@@ -30,6 +30,7 @@ def _package(args: argparse.Namespace) -> None:
     if any(option.startswith("-D") for option in builder.extra):
         ui.warn("KEMRANK_MESON_OPTIONS may leave implementations out of the package")
     builder.copy_modules(args.folder)
+    commonjs.build(args.folder)
     shutil.copyfile(paths.SOURCES / "LICENSE", args.folder / "LICENSE")
 
 

@@ -28,7 +28,7 @@ _FOLDERS = (
     "cross",
     "vectors",
 )
-_MADE = {"__pycache__", "node_modules", "modules"}
+_MADE = {"__pycache__", "node_modules", "modules", "cjs"}
 
 
 def package_files() -> dict[str, Path]:

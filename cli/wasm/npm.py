@@ -34,6 +34,7 @@ def install(project: Path) -> Path:
                 shutil.copyfile(file, folder / file.name)
             with ui.progress("Installing npm packages", 1):
                 options = ["--ignore-scripts", "--no-audit", "--no-fund", "--include=dev"]
+                options.append("--no-dry-run")  # `npm pack --dry-run` passes its options on to us.
                 run("npm ci", [tools.NPM.path, "ci", *options], folder)
             (folder / "installed").touch()
     return folder / "node_modules"

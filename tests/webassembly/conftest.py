@@ -1,12 +1,16 @@
 """One WebAssembly build for all these tests: a part of the library, or with --long all of it."""
 
 import os
+import shutil
 
 import pytest
 
+from kemrank import __version__
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.setup import packages
+from kemrank.cli.setup import packages, paths
+from kemrank.cli.wasm import npm, tools
+from kemrank.cli.wasm.build import SOURCES
 from kemrank.reports import sets
 
 SETS = "ml-kem-512,ml-kem-768,ml-kem-1024,kyber512,kyber512-90s,saber,ntru-hps2048509"
@@ -50,6 +54,20 @@ def engine(unbuilt, meson_options, build_whole):
 @pytest.fixture(scope="session")
 def node(engine):
     return engine("node")
+
+
+@pytest.fixture(scope="session")
+def tarball(node, meson_options, tmp_path_factory):
+    """Packed from a copy, since the modules of a test's build must not stay in the clone."""
+    packages.ensure([tools.NPM.need])
+    folder = tmp_path_factory.mktemp("pack") / "wasm"
+    leave_out = shutil.ignore_patterns("node_modules", "modules", "cjs", "LICENSE", "*.tgz")
+    shutil.copytree(SOURCES, folder, ignore=leave_out)
+    (folder.parent / "python").symlink_to(paths.SOURCES / "python")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KEMRANK_MESON_OPTIONS", meson_options)
+        npm.run("npm pack", [tools.NPM.path, "pack"], folder)
+    return folder / f"kemrank-{__version__}.tgz"
 
 
 @pytest.fixture

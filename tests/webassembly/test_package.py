@@ -10,9 +10,7 @@ from dataclasses import asdict
 
 import pytest
 
-from kemrank import __version__
 from kemrank.cli.checks import vectors
-from kemrank.cli.setup import packages, paths
 from kemrank.cli.wasm import npm, tools
 from kemrank.cli.wasm.build import SOURCES
 from kemrank.reports import sets
@@ -28,20 +26,6 @@ def run_node(folder, *arguments):
 
 def names_in(folder):
     return {path.name for path in folder.iterdir()}
-
-
-@pytest.fixture(scope="module")
-def tarball(node, meson_options, tmp_path_factory):
-    """Packed from a copy, since the modules of a test's build must not stay in the clone."""
-    packages.ensure([tools.NPM.need])
-    folder = tmp_path_factory.mktemp("pack") / "wasm"
-    leave_out = shutil.ignore_patterns("node_modules", "modules", "LICENSE", "*.tgz")
-    shutil.copytree(SOURCES, folder, ignore=leave_out)
-    (folder.parent / "python").symlink_to(paths.SOURCES / "python")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("KEMRANK_MESON_OPTIONS", meson_options)
-        npm.run("npm pack", [tools.NPM.path, "pack"], folder)
-    return folder / f"kemrank-{__version__}.tgz"
 
 
 @pytest.fixture(scope="module")
@@ -117,7 +101,7 @@ def test_an_engine_without_simd_gets_ref(project):
 def test_ml_kem_alone_is_a_small_download(project, tmp_path):
     """The files that are counted, the fallback among them, are shown to be enough."""
     package, small = project / "node_modules/kemrank", tmp_path / "node_modules/kemrank"
-    names = ["package.json", "src/ml-kem.js", "src/loader.js", "src/kem.js"]
+    names = ["package.json", "src/ml-kem.js", "src/loader.js", "src/files.js", "src/kem.js"]
     names += ["modules/ml-kem.wasm-simd.wasm", "modules/ml-kem.ref.wasm"]
     for name in names:
         (small / name).parent.mkdir(parents=True, exist_ok=True)
@@ -133,7 +117,7 @@ def test_ml_kem_alone_is_a_small_download(project, tmp_path):
 
 def test_it_ships_the_modules_that_are_checked_and_little_else(node, project):
     package = project / "node_modules/kemrank"
-    assert names_in(package) == {"LICENSE", "README.md", "package.json", "src", "modules"}
+    assert names_in(package) == {"LICENSE", "README.md", "package.json", "src", "cjs", "modules"}
     assert names_in(package / "src") == names_in(SOURCES / "src")
     shipped, checked = (
         {path.name: path.read_bytes() for path in folder.glob("modules/*.*.wasm")}

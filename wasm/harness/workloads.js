@@ -1,5 +1,5 @@
 // Runs workloads.wasm (see workloads.c), with as much of WASI as its lines of text need.
-import { read } from "../src/loader.js";
+import { read } from "../src/files.js";
 
 const POOL = 2;
 const STANDARD_OUTPUT = 1;

@@ -24,34 +24,37 @@ export const sets = Object.freeze([
   "ntru-hrss1373",
 ]);
 
-/**
- * The addresses are spelt out so that bundlers find them.
- * @param {string} set
- */
-function modulesOf(set) {
-  if (set.endsWith("saber")) {
-    return {
-      "wasm-simd": new URL("../modules/saber.wasm-simd.wasm", import.meta.url),
-      ref: new URL("../modules/saber.ref.wasm", import.meta.url),
-    };
-  }
-  if (set.startsWith("ntru")) {
-    return {
-      "wasm-simd": new URL("../modules/ntru.wasm-simd.wasm", import.meta.url),
-      ref: new URL("../modules/ntru.ref.wasm", import.meta.url),
-    };
-  }
-  return {
+/** The addresses are spelt out so that bundlers find them. */
+const modules = {
+  kyber: () => ({
     "wasm-simd": new URL("../modules/kyber.wasm-simd.wasm", import.meta.url),
     ref: new URL("../modules/kyber.ref.wasm", import.meta.url),
-  };
+  }),
+  saber: () => ({
+    "wasm-simd": new URL("../modules/saber.wasm-simd.wasm", import.meta.url),
+    ref: new URL("../modules/saber.ref.wasm", import.meta.url),
+  }),
+  ntru: () => ({
+    "wasm-simd": new URL("../modules/ntru.wasm-simd.wasm", import.meta.url),
+    ref: new URL("../modules/ntru.ref.wasm", import.meta.url),
+  }),
+};
+
+/** @param {string} set */
+function familyOf(set) {
+  if (set.endsWith("saber")) return "saber";
+  return set.startsWith("ntru") ? "ntru" : "kyber";
 }
 
-/** @type {typeof import("./index.js").load} */
-export async function load(id) {
+/**
+ * @param {unknown} id
+ * @param {import("./types.js").Options} [options]
+ */
+export async function load(id, options) {
   const choice = parse(id, sets);
   if (choice.set.startsWith("ml-kem") && (choice.multiplier ?? "ntt") === "ntt") {
-    return mlKem.load(/** @type {Parameters<typeof mlKem.load>[0]} */ (id));
+    return mlKem.load(/** @type {Parameters<typeof mlKem.load>[0]} */ (id), options);
   }
-  return open(choice, modulesOf(choice.set));
+  const family = familyOf(choice.set);
+  return open(choice, family, modules[family], options);
 }

@@ -38,7 +38,8 @@ export class Library {
   /** @param {string} id */
   find(id) {
     const { bytes, exports, page } = this;
-    new TextEncoder().encodeInto(id, bytes.subarray(page, page + LONGEST_ID));
+    const ascii = id.replace(/[^ -~]/g, "?").slice(0, LONGEST_ID); // jsdom has no TextEncoder.
+    bytes.set(Array.from(ascii, (letter) => letter.charCodeAt(0)), page);
     const handle = exports.kemrank_find(page);
     bytes.fill(0, page, page + LONGEST_ID);
     if (!handle) throw new RangeError(`there is no implementation ${id} here`);

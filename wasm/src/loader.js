@@ -1,7 +1,9 @@
-// Chooses a module for this engine, and loads it from a server or from a file.
+// Chooses a module for this engine, and compiles it once.
+import { builtIn, find, read } from "./files.js";
 import { Library } from "./kem.js";
 
 /** @typedef {"wasm-simd" | "ref"} Backend */
+/** @typedef {import("./types.js").Options} Options */
 /** @typedef {{id: string, set: string, backend: Backend, multiplier?: string}} Choice */
 
 /** Whether the engine takes a module whose one function returns `i8x16.splat(0)`. */
@@ -36,34 +38,26 @@ export function parse(id, sets) {
   return { id: [set, backend, ...rest].join("/"), set, backend, multiplier: rest[0] };
 }
 
+const ADVICE =
+  "If a bundler has moved or lost the file, give its place or bytes with load(id, { locate }).";
+
 /**
- * A module of Node's, by a name that bundlers do not follow.
  * @param {string} name
+ * @param {() => URL} spelt
+ * @param {Options["locate"]} locate
  */
-const builtIn = (name) => import(/* webpackIgnore: true */ /* @vite-ignore */ name);
-
-/**
- * @param {URL} url
- * @returns {Promise<ArrayBuffer>}
- */
-export async function read(url) {
-  if (url.protocol === "file:" && globalThis.process?.versions?.node) {
-    return (await builtIn("node:fs/promises")).readFile(url);
-  }
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`HTTP status ${response.status}`);
-  return response.arrayBuffer();
-}
-
-/** @param {URL} url */
-async function instantiate(url) {
+async function instantiate(name, spelt, locate) {
+  let shown = name;
   try {
-    const { instance } = await WebAssembly.instantiate(await read(url));
+    const found = await (locate ? locate(name) : find(name, spelt));
+    const isPlace = typeof found === "string" || "href" in found;
+    if (isPlace) shown = String(found);
+    const bytes = /** @type {BufferSource} */ (isPlace ? await read(shown) : found);
+    const { instance } = await WebAssembly.instantiate(bytes);
     const random = globalThis.crypto ?? (await builtIn("node:crypto")).webcrypto; // Node 18
     return new Library(instance, random);
   } catch (cause) {
-    libraries.delete(url.href); // The next call tries again.
-    throw new Error(`cannot load ${url}: ${cause}`, { cause });
+    throw new Error(`cannot load ${shown}: ${cause}\n${ADVICE}`, { cause });
   }
 }
 
@@ -72,11 +66,17 @@ const libraries = new Map();
 
 /**
  * @param {Choice} choice
- * @param {Record<Backend, URL>} modules
+ * @param {string} group The start of the modules' names.
+ * @param {() => Record<Backend, URL>} modules
+ * @param {Options} [options]
  */
-export async function open(choice, modules) {
-  const url = modules[choice.backend];
-  const library = libraries.get(url.href) ?? instantiate(url);
-  libraries.set(url.href, library);
-  return (await library).find(choice.id);
+export async function open({ id, backend }, group, modules, options) {
+  const name = `${group}.${backend}.wasm`;
+  let library = libraries.get(name);
+  if (!library) {
+    library = instantiate(name, () => modules()[backend], options?.locate);
+    libraries.set(name, library);
+    library.catch(() => libraries.delete(name)); // The next call tries again.
+  }
+  return (await library).find(id);
 }

@@ -6,10 +6,16 @@ export { InvalidKeyError } from "./kem.js";
 /** @type {typeof import("./ml-kem.js").sets} */
 export const sets = Object.freeze(["ml-kem-512", "ml-kem-768", "ml-kem-1024"]);
 
-/** @type {typeof import("./ml-kem.js").load} */
-export async function load(id) {
-  return open(parse(id, sets), {
-    "wasm-simd": new URL("../modules/ml-kem.wasm-simd.wasm", import.meta.url),
-    ref: new URL("../modules/ml-kem.ref.wasm", import.meta.url),
-  });
+/** The addresses are spelt out so that bundlers find them. */
+const modules = () => ({
+  "wasm-simd": new URL("../modules/ml-kem.wasm-simd.wasm", import.meta.url),
+  ref: new URL("../modules/ml-kem.ref.wasm", import.meta.url),
+});
+
+/**
+ * @param {unknown} id
+ * @param {import("./types.js").Options} [options]
+ */
+export async function load(id, options) {
+  return open(parse(id, sets), "ml-kem", modules, options);
 }

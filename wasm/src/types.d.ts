@@ -12,6 +12,16 @@ export type Id<Set extends string> = Set | `${Set}/${"wasm-simd" | "ref"}${"" | 
 /** An array that owns its whole buffer, and so can go to WebCrypto or be transferred. */
 export type Bytes = ReturnType<Uint8Array["slice"]>;
 
+type ModuleFile = string | { href: string } | ArrayBuffer | ArrayBufferView;
+
+export interface Options {
+  /**
+   * Takes the name of a file in the package's folder `modules`, such as "ml-kem.wasm-simd.wasm".
+   * Gives its URL, its bytes, or under Node its path.
+   */
+  locate?: (name: string) => ModuleFile | Promise<ModuleFile>;
+}
+
 export interface KeyPair {
   publicKey: Bytes;
   secretKey: Bytes;

@@ -7,6 +7,9 @@ const { publicKey, secretKey } = kem.keygen();
 const { ciphertext } = kem.encaps(publicKey);
 await crypto.subtle.importKey("raw", kem.decaps(ciphertext, secretKey), "HKDF", false, []);
 await Promise.all([load("saber/ref/toom"), ...sets.map((set) => load(set))]);
+await Promise.all(sets.map(load));
+await load("saber", { locate: (name) => new URL(name, "https://example.org/") });
+await mlKem.load("ml-kem-512", { locate: async (name) => (await fetch(name)).arrayBuffer() });
 export const refusal: Error = new InvalidKeyError();
 
 // @ts-expect-error There is no such set.
