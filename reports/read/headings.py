@@ -1,6 +1,7 @@
 """Reads a column's heading, such as "Key Generation [cycles] (mean)"."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from kemrank.reports.read import words
@@ -27,6 +28,7 @@ class Heading(NamedTuple):
         return not _NOT_TIMES.search(self.unit)
 
 
+@lru_cache(maxsize=1024)
 def parse(text: str) -> Heading | None:
     """None unless it names one of a KEM's operations."""
     tokens = re.findall(r"[^\W_]+|[%/±+]", text[:200].casefold())
@@ -34,6 +36,8 @@ def parse(text: str) -> Heading | None:
     named = [
         (a, b, name) for a, b in spans if (name := "".join(tokens[a:b])) in words.KEM_OPERATIONS
     ]
+    # Two words make a name in "key gen", but not in "keygen (s)".
+    named = [(a, b, name) for a, b, name in named if b - a == 1 or len(tokens[b - 1]) > 1]
     # The k of "k cycles" is no operation.
     named = [each for each in named if len(each[2]) > 1] or [e for e in named if e[0] == 0]
     if len({words.KEM_OPERATIONS[name] for _, _, name in named}) != 1:

@@ -18,6 +18,7 @@ MOST_RUNS = 50
 MOST_COLUMNS = 32
 """Of a run's multipliers, and of its products' and kernels' back ends: tables give each its own."""
 LONGEST_NAME = 100
+LONGEST_LABEL = 300
 LONGEST_TEXT = 4000
 NAMED_IN_WARNING = 10
 
@@ -92,8 +93,10 @@ class _Collector:
                 f"{place} gives another figure for {entry.id} {entry.operation}; keep each run in "
                 "a file of its own, or in a table add a multiplier, machine or build column"
             )
-        elif figure.note not in ("", *earlier.notes):
-            series.entries[index] = replace(earlier, notes=(*earlier.notes, figure.note))
+        elif entry.notes and entry.notes != earlier.notes:
+            note = "; ".join(earlier.notes + entry.notes)
+            _check_lengths(figure._replace(note=note))
+            series.entries[index] = replace(earlier, notes=(note,))
 
     def finish(self) -> list[Series]:
         for series in self.series.values():
@@ -155,7 +158,9 @@ class _Collector:
 
 def _check_lengths(figure: Figure) -> None:
     names = (figure.scheme, figure.backend, figure.multiplier, figure.operation)
-    for texts, limit in ((names, LONGEST_NAME), ((*figure.setting, figure.note), LONGEST_TEXT)):
+    labels = (figure.setting.platform, figure.setting.machine, figure.setting.build)
+    rest = (*figure.setting, figure.note)
+    for texts, limit in ((names, LONGEST_NAME), (labels, LONGEST_LABEL), (rest, LONGEST_TEXT)):
         if len(longest := max(texts, key=len)) > limit:
             raise ValueError(f"{longest[:30]!r}... is over the limit of {limit} letters")
 

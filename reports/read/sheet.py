@@ -14,9 +14,10 @@ from kemrank.reports.read.findings import INVISIBLE, FaultError, check_length
 DELIMITERS = ",;\t|"
 MOST_TITLE_LINES = 100
 LONGEST_HEADER = 4000
+MOST_COLUMNS = 200
 _NARROW = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 """Full-width forms only: NFKC would also turn a footnote's mark into a digit."""
-_RULE = re.compile(r"[-:=+]*")
+_RULE = re.compile(r"[-:=+]*|```\w*")
 
 
 class Row(NamedTuple):
@@ -49,9 +50,11 @@ def find_header(text: str, score: Callable[[list[str]], int]) -> Header | None:
 
 
 def rows(text: str, delimiter: str) -> Iterator[Row]:
-    """Those that are neither empty nor a rule."""
+    """Those that are neither empty nor a rule or fence of Markdown."""
     check_length(text)
     for row in _split(text.rstrip("\x1a"), delimiter):
+        if row.get(MOST_COLUMNS):
+            raise FaultError(f"the line is over the limit of {MOST_COLUMNS} columns", row.place)
         if not _RULE.fullmatch("".join(row.cells)):
             yield row
 
@@ -78,6 +81,8 @@ def _split(text: str, delimiter: str) -> Iterator[Row]:
             spans_lines = reader.line_num > line
             if spans_lines and any(cell.count("\n") > 1 and delimiter in cell for cell in cells):
                 raise csv.Error("a quote is not closed")
+            # What is past the limit becomes one cell, which is empty if it was all padding.
+            cells[MOST_COLUMNS:] = ["".join(cells[MOST_COLUMNS:])] if cells[MOST_COLUMNS:] else []
             yield Row(line, [cell and _tidy(cell, delimiter) for cell in cells])
             line = reader.line_num + 1
     except csv.Error as error:

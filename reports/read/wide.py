@@ -43,7 +43,9 @@ def read(text: str) -> Iterator[Finding]:
     first = sheet.find_header(text, _is_header)
     assert first
     tables, comments = _tables(text, first)
-    yield from (Caveat(records.COMMENTS, str(line)) for line in comments)
+    for table in tables:
+        comments += _drop_comments(table)
+    yield from (Caveat(records.COMMENTS, str(line)) for line in sorted(comments))
     timed: list[tuple[str, Record]] = []
     doubts: list[FaultError] = []
     for table in tables:
@@ -83,7 +85,7 @@ def _is_header(cells: list[str]) -> bool:
 
 def _starts_table(row: Row) -> bool:
     """Also true for the header of a table without operations."""
-    cells = row.cells[: sheet.LONGEST_HEADER]
+    cells = row.cells
     if any(cell[:1].isdigit() or cell.startswith("AVG:") for cell in cells[1:]):
         return False
     return "scheme" in _names(cells) or _is_header(cells)
@@ -112,6 +114,17 @@ def _tables(text: str, first: Header) -> tuple[list[_Table], list[int]]:
             comments += [each.line for each in lone]
         lone = []
     return tables, comments + [each.line for each in lone]
+
+
+def _drop_comments(table: _Table) -> list[int]:
+    """The lines that fill at most one of the columns that are read."""
+    titles = table.header.row.cells
+    if not (operations := _headings(titles)):
+        return []
+    used = {0, *operations, *_names(titles).values()}
+    dropped = {row.line for row in table.rows if sum(bool(row.get(at)) for at in used) <= 1}
+    table.rows = [row for row in table.rows if row.line not in dropped]
+    return list(dropped)
 
 
 def _times(header: Row, doubts: list[FaultError]) -> dict[int, Heading]:

@@ -66,4 +66,4 @@ def test_notes_and_means_survive_in_our_csv(call, saved):
 
 def test_a_repeated_line_keeps_both_notes(saved):
     (series,) = inputs.read(saved(NOTED + "A72,Kyber512,neon,encaps,kc,95.3,from a plot\n"))
-    assert series.entries[0].notes == ("estimated", "from a plot")
+    assert series.entries[0].notes == ("estimated; from a plot",)

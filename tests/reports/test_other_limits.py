@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import kemrank
-from kemrank.reports.read import findings, inputs, others, published, wide
+from kemrank.reports.read import findings, inputs, others, published, sheet, wide
 
 HEADER = "platform,scheme,backend,multiplier,operation,unit,median,note,warnings\n"
 
@@ -26,6 +26,8 @@ def long(form):
         (rows("P,saber,neon,m{},encaps,kc,1"), published.MOST_COLUMNS),
         (rows("P,saber,b{},,ntt,kc,1"), published.MOST_COLUMNS),
         (long("P,{},neon,,encaps,kc,1"), published.LONGEST_NAME),
+        (long("{},saber,neon,,encaps,kc,1"), published.LONGEST_LABEL),
+        (lambda count: "set,enc (kc)" + ",x" * (count - 2) + "\nsaber,1", sheet.MOST_COLUMNS),
         (long("P,saber,neon,,encaps,kc,1,{}"), published.LONGEST_TEXT),
         (long("P,saber,neon,,encaps,kc,1,,{}"), published.LONGEST_TEXT),
         (lambda count: "set,enc (kc)\nsaber,1\n" * count, wide.MOST_TABLES),

@@ -57,6 +57,7 @@ def test_of_pqm4s_tables_only_the_kems_mean_cycles_are_taken():
         ("\tencaps_us\tdecaps_us\nSaber\t125\t250", "ns", False),
         ("KEM,k,E,D,unit\nSaber,,125,250,µs\nSaber,,9,9,bytes", "ns", False),
         ("name,k,Encaps,Decaps\nSaber,3,125 us,0.25ms", "ns", False),
+        ("```csv\nset,encap (s),decap (s)\nSaber,0.000125,0.00025\n```", "ns", False),
         ("set,encaps/s,decaps (ops/s)\nSaber,8000,4000", "ns", True),
         ("set,avg enc time (us),avg dec time (us),enc stdev\nSaber,125,250,3", "ns", True),
         ("set,enc mean kc,enc median kc,dec kc,dec bytes\nSaber,130,125,250,9", "cycles", False),
@@ -90,7 +91,8 @@ def test_units_platforms_and_tables_with_other_titles_never_share_a_run():
 
 
 def test_what_is_left_out_is_named():
-    (series,) = read("set,enc (kc),dec (kc),keygen (ticks)\nsaber,1,n/a,3\nslow\nfiresaber,4,5,6")
+    header = "set,enc (kc),dec (kc),keygen (ticks),page\n"
+    (series,) = read(header + "saber,1,n/a,3,7\nslow,,,,7\nfiresaber,4,5,6,7")
     assert [problem.operation for problem in series.problems] == ["decaps"]
     assert series.warnings == [
         "Lines left out as comments: 3.",

@@ -80,10 +80,11 @@ def read(text: str) -> Iterator[Finding]:
 
 
 def _load(text: str) -> _File:
-    """A log may have the program's banner above the JSON."""
+    """A log may have the program's banner above the JSON, or Markdown's fence round it."""
     start = re.search(r"(?m)^[ \t]*\{", text)
+    text = text[start.start() if start else 0 :].rstrip().removesuffix("```")
     try:
-        return _File.model_validate(store.json_document(text[start.start() if start else 0 :]))
+        return _File.model_validate(store.json_document(text))
     except ValidationError as error:
         raise FaultError(store.describe(error)) from None
     except ValueError as error:

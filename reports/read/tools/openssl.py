@@ -29,7 +29,7 @@ def read(text: str) -> Iterator[Finding]:
         if line.startswith("version: "):
             setting = setting._replace(build=line.removeprefix("version: ")[:100])
         elif re.search(r"(?i)[a-z.]/s\b|^type ", line):
-            in_table = line.lower() == _HEADER
+            in_table = _HEADER in line.lower()
         elif in_table and (row := _ROW.fullmatch(line)):
             for index, operation in enumerate(KEM_OPERATIONS):
                 value = _nanoseconds(float(row[2 + index]), float(row[5 + index]))
