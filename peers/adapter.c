@@ -1,25 +1,33 @@
-/* Exports the NIST interface of "api.h" as a struct kr_peer. KR_PREFIX starts each of its names. */
+/* Exports an implementation as a struct kr_peer. Either "api.h" has the NIST interface, or the
+ * header that KR_API names defines the seven macros below in its own way. */
 #include "peer.h"
 
+#ifdef KR_API
+#include KR_API
+#else
 #include <api.h>
+#define KR_PK_BYTES CRYPTO_PUBLICKEYBYTES
+#define KR_SK_BYTES CRYPTO_SECRETKEYBYTES
+#define KR_CT_BYTES CRYPTO_CIPHERTEXTBYTES
+#define KR_SS_BYTES CRYPTO_BYTES
+#define KR_KEYGEN crypto_kem_keypair
+#define KR_ENCAPS crypto_kem_enc
+#define KR_DECAPS crypto_kem_dec
+#endif
 
-#define PASTE(prefix, name) prefix##name
-#define EXPAND(prefix, name) PASTE(prefix, name)
-#define NAME(name) EXPAND(KR_PREFIX, name)
-
-/* Some api.h files give only the sizes. */
-int NAME(crypto_kem_keypair)(unsigned char *pk, unsigned char *sk);
-int NAME(crypto_kem_enc)(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
-int NAME(crypto_kem_dec)(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
+/* Some headers give only the sizes. */
+int KR_KEYGEN(unsigned char *pk, unsigned char *sk);
+int KR_ENCAPS(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
+int KR_DECAPS(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
 
 __attribute__((visibility("default"))) const struct kr_peer kr_peer = {
-    .pk_bytes = NAME(CRYPTO_PUBLICKEYBYTES),
-    .sk_bytes = NAME(CRYPTO_SECRETKEYBYTES),
-    .ct_bytes = NAME(CRYPTO_CIPHERTEXTBYTES),
-    .ss_bytes = NAME(CRYPTO_BYTES),
+    .pk_bytes = KR_PK_BYTES,
+    .sk_bytes = KR_SK_BYTES,
+    .ct_bytes = KR_CT_BYTES,
+    .ss_bytes = KR_SS_BYTES,
     .lend_coins = kr_peer_lend_coins,
     .coins_drawn = kr_peer_coins_drawn,
-    .keygen = NAME(crypto_kem_keypair),
-    .encaps = NAME(crypto_kem_enc),
-    .decaps = NAME(crypto_kem_dec),
+    .keygen = KR_KEYGEN,
+    .encaps = KR_ENCAPS,
+    .decaps = KR_DECAPS,
 };

@@ -21,6 +21,7 @@ from kemrank.cli.builds.builder import OPTIMISATION
 from kemrank.cli.builds.toolchain import Toolchain
 from kemrank.cli.builds.tools import failure, job_count, tool_environment
 from kemrank.cli.hosts.host import Host
+from kemrank.cli.peers.discovery import names
 from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, link, peer_id
 from kemrank.cli.setup import paths
 from kemrank.errors import UnavailableError
@@ -32,7 +33,7 @@ TOOLS = {
     "cargo": "cargo (Rust 1.87 or later, from rustup or the system's packages)",
     "cmake": "cmake",
 }
-NIST_NAMES = ("crypto_kem_keypair", "crypto_kem_enc", "crypto_kem_dec")
+NIST_NAMES = names.FUNCTIONS
 _MESSAGE = '{"reason":'
 _LIBCRUX = "libcrux-ml-kem"
 _RUST_FLAGS = "-Ctarget-cpu=native"
@@ -171,13 +172,13 @@ def _build(toolchain: Toolchain, flags: list[str], macros: str) -> dict[str, _Bu
 
 def _api(offer: Offer, info: SetInfo) -> str:
     """The known answers and the canaries around each buffer show that these sizes are right."""
-    names = dict(zip(NIST_NAMES, offer.functions, strict=True)) | {
+    macros = dict(zip(NIST_NAMES, offer.functions, strict=True)) | {
         "CRYPTO_PUBLICKEYBYTES": info.pk_bytes,
         "CRYPTO_SECRETKEYBYTES": info.sk_bytes,
         "CRYPTO_CIPHERTEXTBYTES": info.ct_bytes,
         "CRYPTO_BYTES": 32,
     }
-    return "".join(f"#define {name} {value}\n" for name, value in names.items())
+    return "".join(f"#define {name} {value}\n" for name, value in macros.items())
 
 
 def guest(

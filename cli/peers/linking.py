@@ -13,6 +13,7 @@ from kemrank.cli.setup import paths
 from kemrank.reports.results import PEER_PREFIX, Peer
 
 GLUE = paths.SOURCES / "peers"
+HEADERS = ("-I.", "-idirafter", str(GLUE / "include"))
 
 # Each object binds its own symbols, so equal names do not clash and no call takes a detour.
 _BINDING = () if sys.platform == "darwin" else ("-Wl,-Bsymbolic,-z,defs,-z,noexecstack",)
@@ -24,9 +25,11 @@ class Form:
 
     suffix: str
     arguments: tuple[str, ...]
+    compiling: tuple[str, ...] = ()
+    """The flags that its objects need."""
 
 
-SHARED = Form(".so", ("-shared", "-fPIC", "-fvisibility=hidden", *_BINDING))
+SHARED = Form(".so", ("-shared", *_BINDING), ("-fPIC", "-fvisibility=hidden"))
 """For the harness to load."""
 
 
@@ -48,6 +51,7 @@ class Guest:
     level: int | None = None
     """Only for a set that is not ours."""
     notes: tuple[str, ...] = ()
+    files: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -59,24 +63,26 @@ class Guest:
             flags=self.flags,
             binary_sha256=hashlib.sha256(self.file.read_bytes()).hexdigest(),
             notes=[*self.notes, *notes],
+            files=list(self.files),
         )
 
 
-def link(
-    toolchain: Toolchain,
-    form: Form,
-    stem: Path,
-    folder: Path,
-    arguments: Sequence[str],
-    prefix: str = "",
-) -> Path:
-    """`folder` holds api.h, and relative paths among the sources and flags start there."""
-    file = stem.with_name(stem.name + form.suffix)
-    command = [
-        *(*toolchain.cc, OPTIMISATION, "-I.", "-idirafter", str(GLUE / "include")),
-        *(f"-DKR_PREFIX={prefix}", str(GLUE / "adapter.c"), str(GLUE / "coins.c"), *arguments),
-        *(*form.arguments, "-lm", "-o", str(file)),
+def link_command(
+    toolchain: Toolchain, form: Form, file: Path, arguments: Sequence[str]
+) -> list[str]:
+    """For the folder that holds api.h, where relative paths among the arguments start."""
+    return [
+        *(*toolchain.cc, OPTIMISATION, *HEADERS),
+        *(str(GLUE / "adapter.c"), str(GLUE / "coins.c"), *arguments),
+        *(*form.compiling, *form.arguments, "-lm", "-o", str(file)),
     ]
+
+
+def link(
+    toolchain: Toolchain, form: Form, stem: Path, folder: Path, arguments: Sequence[str]
+) -> Path:
+    file = stem.with_name(stem.name + form.suffix)
+    command = link_command(toolchain, form, file, arguments)
     log = paths.cache() / f"{stem.name}.log"
     run_step(f"building {stem.name}", command, folder, log, tool_environment())
     return file

@@ -1,18 +1,22 @@
-"""The user's own implementations: folders of C with the NIST interface, named in a suite file."""
+"""The user's own implementations: folders of C with a KEM's interface, named in a suite file."""
 
-import hashlib
 import re
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from kemrank.cli.builds import toolchain as toolchains
 from kemrank.cli.builds.builder import OPTIMISATION
-from kemrank.cli.peers.linking import Form, Guest, link, peer_id
+from kemrank.cli.builds.tools import failure
+from kemrank.cli.peers.discovery import project
+from kemrank.cli.peers.discovery.files import Code, some
+from kemrank.cli.peers.discovery.rivals import BrokenError
+from kemrank.cli.peers.linking import Form, Guest, peer_id
+from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
-_GENERATORS = ("rng.c", "randombytes.c")
-_MAIN = re.compile(rb"^(int|void)\s+main\s*\(", re.MULTILINE)
+_NEEDS_FEATURES = re.compile("target specific option mismatch|(needs|requires) target feature")
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,7 @@ class Own:
     set: str
     level: int | None
     """Only for a set that is not ours."""
-    folder: Path
-    sources: tuple[Path, ...]
-    cflags: tuple[str, ...]
-    prefix: str
+    code: Code
     version: str | None
 
     @property
@@ -32,43 +33,27 @@ class Own:
         return peer_id(self.set, self.name)
 
 
-def find_sources(folder: Path, patterns: list[str] | None) -> tuple[Path, ...]:
-    """What the patterns match; by default the folder's code, less generators and programs."""
-    if not (folder / "api.h").is_file():
-        raise UsageError(f"{folder} has no api.h" if folder.is_dir() else f"{folder} is no folder")
-    if patterns is None:
-        found = [
-            path
-            for path in sorted(folder.glob("[!.]*.[csS]"))
-            if path.name not in _GENERATORS and not _MAIN.search(path.read_bytes())
-        ]
-        if not found:
-            raise UsageError(f"{folder} has no C or assembly file to build")
-        return tuple(found)
-    found = []
-    for pattern in patterns:
-        try:
-            matches = sorted(path.resolve() for path in folder.glob(pattern) if path.is_file())
-        except (ValueError, NotImplementedError, IndexError):
-            raise UsageError(f"sources: {pattern!r} is no pattern relative to {folder}") from None
-        if not matches:
-            raise UsageError(f"sources: nothing in {folder} matches {pattern!r}")
-        found += matches
-    return tuple(dict.fromkeys(found))
-
-
-def _fingerprint(own: Own) -> str:
-    digest = hashlib.sha256()
-    for path in [*own.sources, *sorted(own.folder.glob("*.h"))]:
-        digest.update(hashlib.sha256(path.read_bytes()).digest())
-    return f"sources {digest.hexdigest()[:12]}"
-
-
-def build(toolchain: toolchains.Toolchain, own: Own, out: Path, form: Form) -> Guest:
-    """Built afresh for every run, so that no stale object is ever timed."""
-    stem = out / f"{own.name}.{own.set}"
-    flags = [*toolchain.cflags, *own.cflags]
-    file = link(toolchain, form, stem, own.folder, [*map(str, own.sources), *flags], own.prefix)
-    version = own.version or _fingerprint(own)
-    shown = shlex.join([OPTIMISATION, *flags])
-    return Guest(own.set, own.name, file, version, shown, pinned=False, level=own.level)
+def build(toolchain: toolchains.Toolchain, own: Own, out: Path, form: Form) -> tuple[Guest, str]:
+    """The guest, and an account of what it holds. It is built afresh for every run, so that no
+    stale object is ever timed."""
+    stem = f"{own.name}.{own.set}"
+    file = out / f"{stem}{form.suffix}"
+    try:
+        with TemporaryDirectory(dir=out) as scratch:
+            built = project.build(toolchain, own.code, form, file, Path(scratch))
+    except BrokenError as broken:
+        said = [str(failure(f"building {stem}", str(broken), paths.cache() / f"{stem}.log"))]
+        if _NEEDS_FEATURES.search(str(broken)) and not toolchain.cross:
+            said.append('it may need cflags = "-march=native"')
+        if broken.suspect:
+            said.append(f"if {broken.suspect.source} is no part of it, name that in `exclude`")
+        raise UsageError("; ".join(said)) from None
+    except (UsageError, OSError) as error:
+        raise UsageError(f"building {stem} failed: {error}") from None
+    version = own.version or f"sources {built.digest[:12]}"
+    flags = shlex.join([OPTIMISATION, *built.flags])
+    files = tuple(built.files)
+    account = f"{own.id}: its keygen is {built.keygen}, and its files are {some(files, 40)}."
+    if built.broken:
+        account += f" Left out, as unused and failing to compile: {some(built.broken)}."
+    return Guest(own.set, own.name, file, version, flags, False, own.level, files=files), account

@@ -16,7 +16,7 @@ from kemrank.cli.hosts.parallel import in_parallel
 from kemrank.cli.peers import checks, crates, own
 from kemrank.cli.peers.linking import SHARED, Form, Guest, peer_id
 from kemrank.cli.setup import paths
-from kemrank.errors import UsageError
+from kemrank.errors import CONTROL, UsageError
 from kemrank.reports.results import OTHER_FAMILY, Check, Row, SetInfo
 
 SIZES = ("pk_bytes", "sk_bytes", "ct_bytes", "keygen_coin_bytes", "encaps_coin_bytes")
@@ -66,7 +66,8 @@ class Guests(ABC):
             form = self._form(each.set, each.name)
             try:
                 with ui.progress(f"Building {each.name} for {each.set}", 1):
-                    self.guests[each.id] = own.build(toolchain, each, self.folder, form)
+                    self.guests[each.id], account = own.build(toolchain, each, self.folder, form)
+                ui.note(CONTROL.sub("?", account))
             except UsageError as error:
                 self.unbuilt[each.id] = str(error)
 

@@ -2,27 +2,29 @@
 
 import difflib
 import shlex
-import tomllib
 from collections.abc import Iterable, Sequence
 from fnmatch import fnmatchcase
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from kemrank.cli.builds.toolchain import BuildOptions, split
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.peers.crates import PINNED_NAMES
-from kemrank.cli.peers.own import Own, find_sources
+from kemrank.cli.peers.discovery import files
+from kemrank.cli.peers.own import Own
+from kemrank.cli.selection import toml_file
 from kemrank.cli.selection.suites import SUITES, Suite, families_of
 from kemrank.errors import UsageError
 from kemrank.manifest import library
 from kemrank.reports import sets
 from kemrank.reports.patterns import FAMILY
-from kemrank.reports.read import encoding
 
 FORMAT = 1
-MOST_BYTES = 1 << 20
+MOST_NAMES = 256
+MOST_BUILDS = 32
 BACKENDS = tuple(library.load().backends)
 """Of every architecture, since one file may serve several machines."""
 
@@ -39,7 +41,17 @@ def _as_words(value: object) -> object:
     return shlex.join(value) if isinstance(value, list) and is_words else value
 
 
-Names = Annotated[list[str], Field(min_length=1), BeforeValidator(_as_list)]
+def _as_patterns(value: object) -> object:
+    return [value] if isinstance(value, str) else value
+
+
+_Text = Annotated[str, Field(max_length=1024)]
+_Flags = Annotated[str, Field(max_length=16384), BeforeValidator(_as_words)]
+_Identifier = Annotated[_Text, Field(pattern=r"^[A-Za-z_][A-Za-z0-9_]*$")]
+_Size = Annotated[int, Field(ge=1, lt=1 << 28)] | _Identifier
+_List = Annotated[list[_Text], Field(min_length=1, max_length=MOST_NAMES)]
+_Patterns = Annotated[_List, BeforeValidator(_as_patterns)]
+Names = Annotated[_List, BeforeValidator(_as_list)]
 Label = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_+-]*$", max_length=40)]
 
 
@@ -48,19 +60,23 @@ class _Table(BaseModel):
 
 
 class _Build(_Table):
-    cc: str | None = None
-    cflags: Annotated[str, BeforeValidator(_as_words)] = ""
+    cc: _Text | None = None
+    cflags: _Flags = ""
 
 
 class _Implementation(_Table):
     name: Label
-    path: str
+    path: _Text
     set: Label | None = None
     level: Annotated[int, Field(ge=1, le=5)] | None = None
     version: Annotated[str, Field(min_length=1, max_length=80)] | None = None
-    sources: Annotated[list[str], Field(min_length=1)] | None = None
-    cflags: Annotated[str, BeforeValidator(_as_words)] = ""
-    prefix: Annotated[str, Field(pattern=r"^([A-Za-z_][A-Za-z0-9_]*)?$")] = ""
+    sources: _Patterns | None = None
+    exclude: _Patterns | None = None
+    header: _Text | None = None
+    functions: Annotated[list[_Identifier], Field(min_length=3, max_length=3)] | None = None
+    sizes: Annotated[list[_Size], Field(min_length=4, max_length=4)] | None = None
+    cflags: _Flags = ""
+    prefix: Annotated[_Text, Field(pattern=r"^([A-Za-z_][A-Za-z0-9_]*)?$")] = ""
 
 
 class _File(_Table):
@@ -69,10 +85,10 @@ class _File(_Table):
     sets: Names = ["*"]
     backends: Names = ["*"]
     operations: Names = ["*"]
-    multipliers: dict[str, Names] = {}
+    multipliers: Annotated[dict[_Text, Names], Field(max_length=MOST_NAMES)] = {}
     seconds: Annotated[float, Field(gt=0, le=1e6)] | None = None
-    builds: list[_Build] = []
-    implementations: list[_Implementation] = []
+    builds: Annotated[list[_Build], Field(max_length=MOST_BUILDS)] = []
+    implementations: Annotated[list[_Implementation], Field(max_length=MOST_NAMES)] = []
 
 
 _TABLES: dict[object, type[_Table]] = {"builds": _Build, "implementations": _Implementation}
@@ -103,21 +119,8 @@ def _explain(error: ValidationError) -> str:
     return f"unknown key {_place(problem['loc'])!r}; {_suggestion(str(key), fields)}"
 
 
-def _read(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise UsageError(f"the file is over the limit of {MOST_BYTES >> 20} MiB")
-    try:
-        return tomllib.loads(encoding.decode(data, str(path)))
-    except UnicodeError as error:
-        raise UsageError(str(error)) from None
-    except (ValueError, RecursionError) as error:
-        raise UsageError(f"not valid TOML: {error}") from None
-
-
 def _parse(path: Path) -> _File:
-    table = _read(path)
+    table = toml_file.read(path)
     if not table:
         raise UsageError("the file is empty")
     if isinstance(version := table.get("format"), int) and version > FORMAT:
@@ -135,6 +138,30 @@ def _parse(path: Path) -> _File:
     return file
 
 
+def _code(entry: _Implementation, beside: Path) -> files.Code:
+    try:
+        folder = (beside / entry.path).resolve()
+    except (ValueError, RuntimeError) as error:  # A null character, or a loop of links.
+        raise UsageError(f"path {entry.path!r}: {error}") from None
+    if not folder.is_dir():
+        raise UsageError(f"{folder} is no folder")
+    if entry.header is not None and not (folder / entry.header).is_file():
+        raise UsageError(f"header: {folder} has no file {entry.header!r}")
+    nearest = islice(files.walk(folder), files.MOST_FILES)
+    if entry.sources is None and not any(path.suffix in files.CODE for path in nearest):
+        raise UsageError(f"{folder} has no C or assembly file to build")
+    return files.Code(
+        folder,
+        files.matching(folder, "sources", entry.sources) if entry.sources else None,
+        files.matching(folder, "exclude", entry.exclude or ()),
+        files.tidy(folder, Path(entry.header)) if entry.header else None,
+        entry.prefix,
+        tuple(entry.functions or ()),
+        tuple(map(str, entry.sizes or ())),
+        split("cflags", entry.cflags),
+    )
+
+
 def _own(entry: _Implementation, beside: Path) -> Own:
     name = entry.set or entry.name
     if entry.name in PINNED_NAMES:
@@ -146,12 +173,7 @@ def _own(entry: _Implementation, beside: Path) -> Own:
         )
     if entry.level is not None and (ours := sets.recognise(name)):
         raise UsageError(f"{ours} is a set of ours; write set = {ours!r} and leave out `level`")
-    try:
-        folder = (beside / entry.path).resolve()
-    except (ValueError, RuntimeError) as error:  # A null character, or a loop of links.
-        raise UsageError(f"path {entry.path!r}: {error}") from None
-    sources, cflags = find_sources(folder, entry.sources), split("cflags", entry.cflags)
-    return Own(entry.name, name, entry.level, folder, sources, cflags, entry.prefix, entry.version)
+    return Own(entry.name, name, entry.level, _code(entry, beside), entry.version)
 
 
 def _implementations(file: _File, beside: Path) -> tuple[Own, ...]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.selection import suite_file, suites
+from kemrank.cli.selection import suite_file, suites, toml_file
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
@@ -87,7 +87,15 @@ def test_every_back_end_can_be_named(qemu):
         ('sets = ["saber"', "not valid TOML"),
         ("", "empty"),
         (b'\n# caf\xe9\nsets = "saber"', "line 2 is not UTF-8"),
-        pytest.param("#" * (suite_file.MOST_BYTES + 1), "over the limit", id="large"),
+        pytest.param("#" * (toml_file.MOST_BYTES + 1), "over the limit", id="large"),
+        pytest.param("a" + ".a" * 30000 + "=1", "line 1: a key is over the limit of 8", id="dots"),
+        pytest.param("\n[a" + " . 'a.b' .\"#\"" * 9000 + "]", "line 2: a key is over", id="table"),
+        pytest.param('a = {b = """x"""", c' + ".c" * 9 + " = 1}", "a key is over", id="inline"),
+        pytest.param("a = " + "[{a = " * 9000, "over the limit of 8 deep", id="brackets"),
+        pytest.param("sets = [" + '"*",' * 60000 + "]", "limit of 50,000 keys", id="values"),
+        pytest.param("sets = [" + '"*",' * 257 + "]", "at most 256 items", id="names"),
+        pytest.param("[[builds]]\n" * 33, "at most 32 items", id="builds"),
+        pytest.param(f"sets = '{'a' * 2000}'", "at most 1024 characters", id="long"),
     ],
 )
 def test_a_bad_suite_names_the_cause(tmp_path, native, text, expected):
@@ -96,6 +104,12 @@ def test_a_bad_suite_names_the_cause(tmp_path, native, text, expected):
         select(path, native)
     assert str(caught.value).startswith(f"{path}: ")
     assert expected in str(caught.value)
+
+
+def test_dots_and_brackets_in_text_are_no_depth(tmp_path):
+    text = "a" + ".a" * 20 + "[" * 20
+    path = write(tmp_path, f'# {text}\n[[builds]]\ncc = \'{text}\'\ncflags = """\n{text}"""')
+    assert suite_file.load(path).builds == (BuildOptions(text, text),)
 
 
 @pytest.mark.long

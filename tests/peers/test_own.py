@@ -113,21 +113,17 @@ def test_a_new_set_ranks_at_its_stated_level(mixed):
         assert "round trips only" in line["peer_notes"]
 
 
-def test_generators_and_programs_are_left_out(tmp_path):
-    files = {"api.h": "", "kem.c": "", "ntt.S": "", "rng.c": "", "kat.c": "int\nmain(void) {}"}
-    for name, text in files.items():
-        (tmp_path / name).write_text(text)
-    suite = suite_file.load(write_suite(tmp_path, {"name": "a", "path": ".", "level": 1}))
-    assert [path.name for path in suite.implementations[0].sources] == ["kem.c", "ntt.S"]
-
-
 @pytest.mark.parametrize(
     ("tables", "message"),
     [
         ([{"set": "lightsabre"}], "did you mean 'lightsaber'"),
         ([{"set": "kyber-512", "level": 5}], "kyber512 is a set of ours"),
         ([{**CLAIMED, "path": "absent"}], "absent is no folder"),
-        ([{**CLAIMED, "path": "."}], "has no api.h"),
+        ([{**CLAIMED, "path": "."}], "has no C or assembly file"),
+        ([{**CLAIMED, "header": "kem.h"}], "has no file 'kem.h'"),
+        ([{**CLAIMED, "exclude": "old"}], "exclude: nothing in"),
+        ([{**CLAIMED, "functions": ["a", "b"]}], "at least 3 items"),
+        ([{**CLAIMED, "sizes": [1, 2, 3, "4;"]}], r"sizes\[4\]"),
         ([{**CLAIMED, "sources": ["*.cpp"]}], "matches '\\*.cpp'"),
         ([{**CLAIMED, "sources": ["/a.c"]}], "is no pattern relative to"),
         ([{**CLAIMED, "name": "a/b"}], r"implementations\[1\].name"),
