@@ -59,8 +59,9 @@ def ranking(series: Series, names: Collection[str]) -> list[str]:
 def alerts(series: Series) -> list[str]:
     """The warnings, and the rows that are missing from the rankings."""
     lines = list(series.warnings)
-    if failed := [each.id for each in series.problems if each.status == "failed"]:
-        lines.append(f"FAILED the check, so not ranked: {_some(failed, 4)}.")
+    if failed := {each.id: each.reason for each in series.problems if each.status == "failed"}:
+        named = [f"{name} ({reason.partition('; ')[0]})" for name, reason in failed.items()]
+        lines.append(f"FAILED the check, so not ranked: {_some(named, 4)}.")
     if skipped := [each for each in series.problems if each.status == "skipped"]:
         names = _some([f"{each.id} {each.operation}" for each in skipped], 1)
         reasons = _some([each.reason for each in skipped], 1)
