@@ -1,11 +1,12 @@
 """The contents of results.json. The published JSON Schema is generated from these classes."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import (
     AfterValidator,
     BaseModel,
     ConfigDict,
+    FailFast,
     Field,
     GetPydanticSchema,
     model_validator,
@@ -36,7 +37,10 @@ UNITS: dict[Origin, tuple[Unit, ...]] = {
 IdField = Annotated[Id, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(Id)]
 Size = Annotated[int, Field(ge=0, lt=2**48)]
 Figure = Annotated[float, Field(gt=0, allow_inf_nan=False)]
-Samples = list[list[Figure | None]]
+_Item = TypeVar("_Item")
+Many = Annotated[list[_Item], FailFast()]
+"""Validation stops at its first fault, since a million faults would take gigabytes."""
+Samples = Many[Many[Figure | None]]
 """By process, then by round: the median call of the round, or null if it was discarded.
 
 The rows of one run line up, so equal positions were timed together. A model gives one process.
@@ -65,7 +69,7 @@ class Check(Record):
     method: str
     """What was compared, such as "1-case digest, corner cases"."""
     cases: Size
-    failures: list[str] = []
+    failures: Many[str] = []
 
 
 class Shares(Record):
@@ -87,9 +91,9 @@ class Peer(Record):
     version: str
     flags: str
     binary_sha256: str
-    notes: list[str] = []
+    notes: Many[str] = []
     """Where it does less work than ours, or gives other answers."""
-    files: list[str] = []
+    files: Many[str] = []
     """The files that were compiled, as the user's suite names them."""
 
 
@@ -106,7 +110,7 @@ class Activity(Record):
 
 class LogicPath(Record):
     start: str
-    cells: list[str]
+    cells: Many[str]
     """Their types, in order."""
     end: str
 
@@ -175,7 +179,7 @@ class Refusal(Record):
 
 class Counter(Record):
     name: str
-    refused: list[Refusal] = []
+    refused: Many[Refusal] = []
     """Better counters, and why each could not be used."""
     read_cost: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None = None
     """An empty pair of reads, already subtracted from the samples."""
@@ -202,9 +206,9 @@ class Run(Record):
     """With "shake", keygen and encaps include expanding their coins from a 32-byte seed."""
     state: dict[str, str] = {}
     """The machine's state: system, CPU, virtualisation, governor, turbo, throttling."""
-    warnings: list[str] = []
-    rows: list[Row] = []
-    skipped: list[Skipped] = []
+    warnings: Many[str] = []
+    rows: Many[Row] = []
+    skipped: Many[Skipped] = []
     controls: Controls | None = None
     area: dict[str, Area] | None = None
     """The coprocessor's, by back end."""
@@ -231,7 +235,7 @@ class Results(Record):
     complete: bool
     """False if the run was interrupted; the rows that are here had finished."""
     sets: dict[str, SetInfo]
-    runs: list[Run]
+    runs: Many[Run]
 
     @model_validator(mode="after")
     def _sets_are_described(self) -> Self:

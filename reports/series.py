@@ -46,6 +46,7 @@ class Entry:
     """The time that is printed, and from which ratios and ranks follow."""
     samples: Grid
     row: Row | None = None
+    """Without its samples."""
     notes: tuple[str, ...] = ()
     """What the source of a published figure says of this row."""
     is_mean: bool = False
@@ -219,7 +220,7 @@ def _add_rows(series: Series, rows: list[Row]) -> None:
                 row.operation,
                 figure,
                 samples,
-                row,
+                row.model_copy(update={"samples": []}),  # The grid takes a fifth of the memory.
                 median=median if measured else None,
             )
         )

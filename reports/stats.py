@@ -1,7 +1,7 @@
 """Figures, their ratios, bootstrap intervals and ties."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from kemrank.reports.results import Origin, Samples
 
-RESAMPLES = 4000
+RESAMPLES = 2000
+FEW_ENOUGH = 5
+"""Up to so many values, the bootstrap goes through all the resamples that there are."""
 SEED = 3329
 CONFIDENCE = 0.95
 MEASURED_TIE = 0.01
@@ -125,18 +127,23 @@ def _quartile(count: int) -> int:
 
 
 def _resampled_figure(fastest: Grid) -> Grid:
-    """For each resample, the value at which the draws so far, fastest first, pass the quartile."""
-    order = np.argsort(fastest)
-    so_far = np.zeros(_draws(len(order)).shape[1], dtype=np.int16)
-    position = np.zeros_like(so_far)
-    for process in order:
-        so_far += _times_drawn(len(order))[process]
-        short = so_far <= _quartile(len(order))
-        if not short.any():
-            break
-        position += short
-    figures: Grid = fastest[order].take(position)
+    order = fastest.argsort()
+    figures: Grid = fastest[order].take(_resampled_quartile(tuple(order.tolist())))
     return figures
+
+
+@lru_cache(maxsize=4096)
+def _resampled_quartile(order: tuple[int, ...]) -> NDArray[np.uint8]:
+    """For each resample, where in this order of the processes its draws pass the quartile."""
+    times, quartile = _times_drawn(len(order)), _quartile(len(order))
+    so_far, position = np.zeros_like(times[:2])
+    for process in order:
+        so_far += times[process]
+        short = so_far <= quartile
+        if not np.count_nonzero(short):
+            break
+        position += short.view(np.uint8)
+    return np.array(position)
 
 
 def _within(value: float, resampled: Grid, confidence: float) -> Estimate:
@@ -146,11 +153,8 @@ def _within(value: float, resampled: Grid, confidence: float) -> Estimate:
 
 @cache
 def _draws(count: int) -> NDArray[np.uint8]:
-    """A column for each resample of `count` values: the positions that it draws, in order.
-
-    Up to five values, these are all the resamples that there are.
-    """
-    if count**count <= RESAMPLES:
+    """A column for each resample of `count` values: the positions that it draws, in order."""
+    if count <= FEW_ENOUGH:
         draws = np.indices([count] * count).reshape(count, -1)
     else:
         draws = np.random.default_rng(SEED).integers(count, size=(count, RESAMPLES))

@@ -8,7 +8,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from kemrank.errors import UsageError
-from kemrank.reports import files
+from kemrank.reports import files, limits
 from kemrank.reports.read import encoding
 from kemrank.reports.results import FORMAT, Results
 
@@ -33,9 +33,13 @@ def parse(data: bytes, name: str) -> Results:
     """Validates the contents of the file called `name`."""
     document = _migrate(_document(data, name), name)
     try:
-        return Results.model_validate(document, strict=True)
+        results = Results.model_validate(document, strict=True)
+        limits.check(results)
     except ValidationError as error:
         raise UsageError(f"{name}: {describe(error)}") from None
+    except limits.LimitError as error:
+        raise UsageError(f"{name}: {error}") from None
+    return results
 
 
 def schema() -> str:
@@ -52,8 +56,11 @@ def _document(data: bytes, name: str) -> object:
 
 def json_document(text: str) -> object:
     """Raises ValueError with the cause."""
+    limits.check_text(text)
     try:
         return json.loads(text, object_pairs_hook=_unique_keys)
+    except limits.LimitError:
+        raise
     except json.JSONDecodeError as error:
         unfinished = error.msg.startswith("Unterminated") or not error.doc.rstrip().endswith("}")
         at_end = error.pos >= len(error.doc.rstrip())
@@ -65,6 +72,7 @@ def json_document(text: str) -> object:
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> Document:
+    limits.check_fields(len(pairs))
     document: Document = {}
     for key, value in pairs:
         if key in document:
