@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, StrictBool, ValidationError
+from pydantic import BaseModel, BeforeValidator, StrictBool, StringConstraints, ValidationError
 
 from kemrank.cli.checks.vectors import MAX_FILE_BYTES, read_json
 from kemrank.errors import UsageError
@@ -58,7 +58,7 @@ class _Tests(_Keys):
 
 
 class Group(_Tests):
-    parameterSet: str
+    parameterSet: Annotated[str, StringConstraints(strip_whitespace=True, to_upper=True)]
     function: str | None = None
     keyFormat: str | None = None
 

@@ -17,6 +17,8 @@ from kemrank.reports.read import encoding
 
 VECTORS = SOURCES / "vectors"
 MAX_FILE_BYTES = 16 << 20
+_MOST_BRACKETS = 1_000_000
+"""Each list or object costs far more memory than its text."""
 _INVALID_KEY = 1
 
 
@@ -121,6 +123,8 @@ def read_json(path: Path) -> Any:
             data = file.read(MAX_FILE_BYTES + 1)
         if len(data) > MAX_FILE_BYTES:
             raise UsageError(f"{path} is over the limit of {MAX_FILE_BYTES >> 20} MiB")
+        if data.count(b"[") + data.count(b"{") > _MOST_BRACKETS:
+            raise UsageError(f"{path} is over the limit of {_MOST_BRACKETS:,} lists and objects")
         return json.loads(encoding.decode(data, str(path)))
     except OSError as error:
         raise UsageError(f"cannot read {path}: {error.strerror}") from None

@@ -13,6 +13,7 @@ MOST_BYTES = 1 << 20
 MOST_DEPTH = 8
 """Of a dotted key, whose cost grows with the square of its parts, and of brackets."""
 MOST_ITEMS = 50_000
+MOST_LETTERS = 1024
 _TEXT = re.compile(
     r'"""(?:[^"\\]|\\.|"(?!""))*+"{0,5}|"(?:[^"\\\n]|\\.)*+"?'
     r"|'''(?:[^']|'(?!''))*+'{0,5}|'[^'\n]*+'?|#[^\n]*",
@@ -30,6 +31,8 @@ def _refuse_too_much(text: str) -> None:
     steps = (1 if each in "[{" else -1 for each in re.findall(r"[][{}]", bare))
     if max(accumulate(steps), default=0) > MOST_DEPTH:
         raise UsageError(f"its brackets are nested over the limit of {MOST_DEPTH} deep")
+    if max(map(len, re.findall(r"\w+", bare)), default=0) > MOST_LETTERS:
+        raise UsageError(f"a key or number is over the limit of {MOST_LETTERS:,} characters")
     if sum(map(bare.count, "=,[")) > MOST_ITEMS:
         raise UsageError(f"the file is over the limit of {MOST_ITEMS:,} keys and values")
 

@@ -96,6 +96,7 @@ def test_every_back_end_can_be_named(qemu):
         pytest.param("sets = [" + '"*",' * 257 + "]", "at most 256 items", id="names"),
         pytest.param("[[builds]]\n" * 33, "at most 32 items", id="builds"),
         pytest.param(f"sets = '{'a' * 2000}'", "at most 1024 characters", id="long"),
+        pytest.param("seconds = 0x" + "f" * 9000, "limit of 1,024 characters", id="number"),
     ],
 )
 def test_a_bad_suite_names_the_cause(tmp_path, native, text, expected):

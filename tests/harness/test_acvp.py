@@ -98,6 +98,12 @@ def test_other_encodings_read_the_same(files, encoding):
     assert acvp.load(files.write()) == acvp.load(files.write(encoding))
 
 
+def test_a_set_may_be_in_lower_case(files):
+    wanted = acvp.load(files.write())
+    files.groups[1]["parameterSet"] = " ml-kem-512"
+    assert acvp.load(files.write()) == wanted
+
+
 def test_a_group_may_hold_the_key(files):
     wanted = acvp.load(files.write())
     files.groups[2]["dk"] = files.groups[2]["tests"][0].pop("dk")
@@ -125,7 +131,7 @@ def test_a_bad_test_is_named(files, group, change, expected):
 @pytest.mark.parametrize(
     ("change", "expected"),
     [
-        ({"parameterSet": "Kyber512"}, "its parameterSet 'Kyber512' is unknown"),
+        ({"parameterSet": "Kyber512"}, "its parameterSet 'KYBER512' is unknown"),
         ({"function": 5}, "function: Input should be a valid string"),
         ({"tests": []}, "has no tests for ML-KEM-512"),
         ({"tests": [1]}, "tests.0: it should be an object"),
@@ -147,6 +153,7 @@ def test_a_bad_group_is_named(files, change, expected):
         (b"[]", "should be an object with testGroups"),
         (b"{}", "testGroups: Field required"),
         (b"[" * 1000000, "nested too deeply"),
+        (b"[" + b"[]," * 1000000, "limit of 1,000,000 lists and objects"),
     ],
     ids=lambda value: str(value[:12]),
 )
