@@ -14,8 +14,8 @@ from kemrank.reports.series import FIGURE_RANGE, Entry, Problem, Scheme, Series
 from kemrank.reports.stats import Estimate
 
 MOST_FIGURES = 10_000
-MOST_RUNS = 50
-MOST_COLUMNS = 32
+MOST_RUNS = 32
+MOST_COLUMNS = 16
 """Of a run's multipliers, and of its products' and kernels' back ends: tables give each its own."""
 LONGEST_NAME = 100
 LONGEST_LABEL = 300

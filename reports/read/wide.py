@@ -117,11 +117,11 @@ def _tables(text: str, first: Header) -> tuple[list[_Table], list[int]]:
 
 
 def _drop_comments(table: _Table) -> list[int]:
-    """The lines that fill at most one of the columns that are read."""
+    """The lines that fill at most one of the columns that are read, a note aside."""
     titles = table.header.row.cells
     if not (operations := _headings(titles)):
         return []
-    used = {0, *operations, *_names(titles).values()}
+    used = {0, *operations, *(at for name, at in _names(titles).items() if name != "note")}
     dropped = {row.line for row in table.rows if sum(bool(row.get(at)) for at in used) <= 1}
     table.rows = [row for row in table.rows if row.line not in dropped]
     return list(dropped)

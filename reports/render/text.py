@@ -1,8 +1,9 @@
 """Plain text for a terminal."""
 
+import re
 import textwrap
 from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from itertools import groupby
 
 import rich.table
 from rich.box import Box
@@ -23,6 +24,7 @@ LONG_TEXT = 36
 GAP = 2
 _DASHES = Box("\n".join(["    ", "    ", " -  ", "    ", " -  ", "    ", "    ", "    "]))
 """A rule below the headings and between blocks, and no frame."""
+_FILLER = "#"
 _UNLIMITED = 1 << 20
 
 
@@ -40,18 +42,41 @@ def warnings(alerts: Iterable[str]) -> list[str]:
 
 def grid(table: Table, *, compact: bool = False) -> list[str]:
     """The table's headings and cells. Compact drops the rules and packs each group closer."""
+    cells = [list(map(one_line, line)) for line in table.cells]
+    if _long_columns(table) or not cells:
+        return _lay_out(table, cells, compact)
+    # rich is slow per cell, so where nothing folds it lays out one line, which the rest follow.
+    *lines, pattern = _lay_out(table, [[_FILLER * width for width in table.widths]], compact)
+    gaps, rule = re.split(f"{_FILLER}+", pattern), [] if compact else lines[-1:]
+    for number, line in enumerate(cells):
+        pieces = []
+        for gap, column, width, cell in zip(gaps, table.columns, table.widths, line, strict=False):
+            room = " " * (width - cell_len(cell))
+            pieces += [gap, room, cell] if column.style else [gap, cell, room]
+        lines += [*(rule if table.starts_block(number) else []), "".join(pieces).rstrip()]
+    return lines
+
+
+def _long_columns(table: Table) -> int:
+    """How many fold. Parts that stand side by side must keep their lines level, so none does."""
+    return 0 if table.groups else sum(width > LONG_TEXT for width in table.widths)
+
+
+def _lay_out(table: Table, cells: list[list[str]], compact: bool) -> list[str]:
     # rich has no heading that spans columns, so each group of columns is a table of its own.
     groups = groupby(range(len(table.columns)), lambda index: table.columns[index].group)
-    parts = [_part(table, one_line(name), list(indices), compact) for name, indices in groups]
     whole = rich.table.Table.grid(padding=(0, GAP, 0, 0))
-    whole.add_row(*parts)
+    whole.add_row(*(_part(table, cells, list(indices), compact) for _, indices in groups))
     console = Console(width=_UNLIMITED, height=1, legacy_windows=False)
     lines = console.render_lines(whole, pad=False)
     return ["".join(segment.text for segment in line).rstrip() for line in lines]
 
 
-def _part(table: Table, name: str, indices: list[int], compact: bool) -> RenderableType:
+def _part(
+    table: Table, cells: list[list[str]], indices: list[int], compact: bool
+) -> RenderableType:
     """Some neighbouring columns, under their common heading."""
+    name, long = one_line(table.columns[indices[0]].group), _long_columns(table)
     gap = 1 if compact and name else GAP
     part = rich.table.Table(
         box=None if compact else _DASHES,
@@ -60,23 +85,17 @@ def _part(table: Table, name: str, indices: list[int], compact: bool) -> Rendera
         show_edge=False,
         min_width=cell_len(f"- {name} -") if name else None,
     )
-    # Parts that stand side by side must keep their lines level, so they fold nothing.
-    long = 0 if table.groups else sum(width > LONG_TEXT for width in table.widths)
-    columns = [[one_line(line[index]) for line in table.cells] for index in indices]
-    for index, cells in zip(indices, columns, strict=True):
-        label = one_line(table.columns[index].label)
-        width = max(map(cell_len, [label, *cells]))
+    for index in indices:
+        column, width = table.columns[index], table.widths[index]
         part.add_column(
-            Text(label),
-            justify="right" if table.columns[index].style else "left",
+            Text(one_line(column.label)),
+            justify="right" if column.style else "left",
             overflow="fold",
             width=min(width, TEXT_CELL_WIDTH // long) if long and width > LONG_TEXT else width,
         )
-    # rich is slow per cell, so lines that cannot fold share one row with the rest of their block.
-    starts = [n for n in range(len(table.cells)) if long or not n or table.starts_block(n)]
-    for start, end in pairwise([*starts, len(table.cells)]):
-        texts = (Text("\n".join(cells[start:end])) for cells in columns)
-        part.add_row(*texts, end_section=end < len(table.cells) and table.starts_block(end))
+    for following, line in enumerate(cells, 1):
+        ends_block = following < len(cells) and table.starts_block(following)
+        part.add_row(*(Text(line[index]) for index in indices), end_section=ends_block)
     if not table.groups:
         return part
     return Group(Rule(Text(name), characters="-") if name else Text(), part)

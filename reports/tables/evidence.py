@@ -29,13 +29,14 @@ def problems(standings: Standings) -> Iterator[Table]:
 
 
 def figures(standings: Standings) -> Iterator[Table]:
+    has_medians = any(entry.median for entry in standings.series.entries)
     fields = {
         "kind": Column("kind"),
         "id": ID,
         "operation": OPERATION,
         "figure": times.FIGURE,
         **{name: column._replace(only=None) for name, column in times.INTERVAL.items()},
-        "median": times.MEDIAN._replace(only=None),
+        "median": times.MEDIAN._replace(only=None if has_medians else "csv"),
         "ci_low": Column("low", figure, "95% interval", "csv"),
         "ci_high": Column("high", figure, "95% interval", "csv"),
     }

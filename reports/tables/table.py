@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from rich.cells import cell_len
 
+from kemrank.errors import CONTROL
 from kemrank.reports.series import Series
 from kemrank.reports.tables.styles import count, figure, short
 
@@ -83,7 +84,10 @@ class Table:
     def widths(self) -> list[int]:
         """The width of each column's longest cell or label."""
         labels = (column.label for column in self.columns)
-        return [max(map(cell_len, texts)) for texts in zip(labels, *self.cells, strict=True)]
+        return [
+            max(1, *(cell_len(CONTROL.sub(" ", text)) for text in set(texts)))
+            for texts in zip(labels, *self.cells, strict=True)
+        ]
 
     @cached_property
     def groups(self) -> list[tuple[str, int]]:

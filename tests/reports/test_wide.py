@@ -91,8 +91,8 @@ def test_units_platforms_and_tables_with_other_titles_never_share_a_run():
 
 
 def test_what_is_left_out_is_named():
-    header = "set,enc (kc),dec (kc),keygen (ticks),page\n"
-    (series,) = read(header + "saber,1,n/a,3,7\nslow,,,,7\nfiresaber,4,5,6,7")
+    header = "set,enc (kc),dec (kc),keygen (ticks),remarks\n"
+    (series,) = read(header + "saber,1,n/a,3\nslow,,,,see below\nfiresaber,4,5,6")
     assert [problem.operation for problem in series.problems] == ["decaps"]
     assert series.warnings == [
         "Lines left out as comments: 3.",

@@ -68,7 +68,8 @@ def read(text: str) -> Iterator[Finding]:
     published.check_count(len(runs))
     figures = []
     for (title, _), results in runs.items():
-        name = benchmark_names.parse(title) if len(title) < 2 * published.LONGEST_NAME else None
+        fits = len(benchmark_names.without_options(title)) <= published.LONGEST_NAME
+        name = benchmark_names.parse(title) if fits else None
         if name is None:
             yield Caveat("Left out, as not plainly one KEM operation", title)
         elif results[0].threads > 1:
