@@ -11,7 +11,10 @@ from kemrank import __version__
 from kemrank.cli.setup import program
 from kemrank.errors import UsageError
 
-COMMANDS = ("run", "check", "list", "report", "compare", "doctor", "calibrate", "synth", "assemble")
+COMMANDS = (
+    *("run", "check", "list", "report", "compare", "profile"),
+    *("doctor", "calibrate", "synth", "assemble"),
+)
 
 
 class Parser(argparse.ArgumentParser):

@@ -11,6 +11,7 @@ from elftools.elf.sections import Symbol, SymbolTableSection
 from numpy.typing import NDArray
 
 EXECUTABLE = 1  # PF_X
+UNNAMED = "(unnamed code)"
 
 
 class ModelError(Exception):

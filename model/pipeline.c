@@ -275,6 +275,7 @@ bool pipeline_reset(struct pipeline *p, const struct core *core, struct code *co
     p->core = *core;
     p->code = code;
     p->fetch = 1;
+    code->cycle = 0;
     p->window.size = core->window;
     p->renames.size = core->vector_renames;
     p->fetch_queue.size = FETCH_AHEAD;
@@ -299,11 +300,15 @@ void pipeline_on_instruction(void *uc, uint64_t pc, uint32_t size, struct pipeli
 {
     (void)size;
     struct code *code = p->code;
-    if (p->pending.pc)
-        execute(p, pc != p->pending.pc + 4);
+    const uint64_t index = (pc - code->base) / 4;
+    if (p->pending.pc) {
+        const uint64_t before = (p->pending.pc - code->base) / 4;
+        execute(p, index != before + 1);
+        if (code->on_jump && code->ops[before].kind == OP_JUMP)
+            code->on_jump(before, index, p->retired);
+    }
     p->pending = (struct step){0};
 
-    const uint64_t index = (pc - code->base) / 4;
     if (index >= code->instructions)
         return; /* the emulator is about to report the stray jump */
     const struct op *op = &code->ops[index];
@@ -320,4 +325,5 @@ void pipeline_drain(struct pipeline *p)
     if (p->pending.pc)
         execute(p, true);
     p->pending.pc = 0;
+    p->code->cycle = p->retired;
 }

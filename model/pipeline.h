@@ -42,6 +42,9 @@ struct code {
     uint64_t stack_base;            /* addresses from here up are stack */
     uint64_t lowest_stack;          /* the lowest of them that was accessed */
     int (*read_register)(void *uc, int number, void *value); /* Unicorn's */
+    /* If not null, it hears of each unconditional jump, by index, as that retires. */
+    void (*on_jump)(uint64_t source, uint64_t target, int64_t cycle);
+    int64_t cycle; /* in which the last call ended */
 };
 
 struct pipeline;

@@ -3,6 +3,7 @@
 import ctypes
 import struct
 import threading
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -16,6 +17,7 @@ from unicorn.unicorn_py3.unicorn import uclib
 from kemrank.cores import Core, MissingFeatureError
 from kemrank.cores.decode import Instruction, decode
 from kemrank.model.access import access_of
+from kemrank.model.calls import Calls, Chain
 from kemrank.model.emulator import STACK_BASE, STACK_TOP, Cpu, Memory
 from kemrank.model.image import Image, ModelError
 
@@ -24,6 +26,7 @@ SETTINGS = """fetch taken taken_interval mispredict width window vector_renames 
     narrow_pipes alternating_pipes splits_memory forward forward_narrow unaligned icache_kib
     icache_ways icache_miss dcache_kib dcache_ways dcache_miss"""  # struct core
 Decoder = ctypes.CFUNCTYPE(None, ctypes.c_uint64)
+OnJump = ctypes.CFUNCTYPE(None, ctypes.c_uint64, ctypes.c_uint64, ctypes.c_int64)
 DISASSEMBLER, DISASSEMBLER_LOCK = Cs(CS_ARCH_ARM64, CS_MODE_ARM), threading.Lock()
 
 
@@ -38,6 +41,8 @@ class Code(ctypes.Structure):
         ("stack_base", ctypes.c_uint64),
         ("lowest_stack", ctypes.c_uint64),
         ("read_register", ctypes.c_void_p),
+        ("on_jump", OnJump),
+        ("cycle", ctypes.c_int64),
     )
 
 
@@ -93,6 +98,8 @@ class Trace:
     executed: NDArray[np.uint64]
     spent: NDArray[np.uint64]
     """Cycles by which each instruction delayed retirement."""
+    chains: Mapping[Chain, int]
+    """The same cycles by chain of callers. There is only one unless the CPU followed calls."""
 
     @property
     def addresses(self) -> NDArray[np.int64]:
@@ -108,6 +115,8 @@ class Trace:
 
 
 class TimedCpu:
+    follows_calls = False
+
     def __init__(self, memory: Memory, core: Core, library: Path) -> None:
         self.image, self.core, self.cpu = memory.image, core, Cpu(memory)
         self.error: Exception | None = None
@@ -153,10 +162,14 @@ class TimedCpu:
         self.executed.fill(0)
         self.spent.fill(0)
         self.code.lowest_stack = STACK_TOP
+        calls = Calls(self.image, function, self.code.cycle)
+        self.code.on_jump = OnJump(calls.jumped) if self.follows_calls else OnJump()
         result = self.cpu.call(function, *arguments)
         self.library.pipeline_drain(self.state)
         if self.error:
             raise self.error
         ran = np.flatnonzero(self.executed != 0)  # NumPy searches booleans much faster.
         stack_bytes = STACK_TOP - self.code.lowest_stack
-        return Trace(self.image, result, stack_bytes, ran, self.executed[ran], self.spent[ran])
+        calls.charge(self.code.cycle)
+        columns = ran, self.executed[ran], self.spent[ran]
+        return Trace(self.image, result, stack_bytes, *columns, calls.cycles)

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 import numpy as np
 
-from kemrank.model.image import Ranges
+from kemrank.model.image import UNNAMED, Ranges
 from kemrank.model.pipeline import Trace
 
 FOLDERS = ("common", "polymul", "schemes", "harness")
@@ -22,7 +22,8 @@ def _by_name(trace: Trace, ranges: Ranges) -> Counter[str]:
 
 
 def by_function(trace: Trace) -> Counter[str]:
-    return _by_name(trace, trace.image.functions)
+    named = _by_name(trace, trace.image.functions)
+    return Counter({name or UNNAMED: cycles for name, cycles in named.items()})
 
 
 def folder_of(source: str) -> str:

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from kemrank.cli.builds.binutils import Binutils, Place
 from kemrank.cli.checks.probe import verdict
-from kemrank.cli.constant_time.binutils import Binutils, Place
 from kemrank.reports.results import Check
 
 METHOD = "no division"

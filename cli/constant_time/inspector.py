@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
+from kemrank.cli.builds.binutils import Binutils
 from kemrank.cli.checks.probe import PATIENCE, verdict
 from kemrank.cli.constant_time import divisions
-from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.hosts.child import ChildError, replies
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import Qemu

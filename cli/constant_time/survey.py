@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from kemrank.cli import ui
 from kemrank.cli.constant_time.inspector import Inspector
@@ -33,15 +34,15 @@ def default_platform() -> str:
 
 
 def _inspector_of(platform: Platform) -> Inspector:
-    if isinstance(platform, Qemu):
-        return Traces(platform)
-    if type(platform) is not Native:
+    if platform.leak_method == "traces":
+        return Traces(cast(Qemu, platform))
+    if not platform.leak_method:
         raise UsageError(
             f"--constant-time cannot check {platform.name}; it takes native, qemu and the models"
         )
     if sys.platform != "linux":
         raise UsageError("--constant-time needs Valgrind on Linux for native; use model:m1")
-    return Taint(platform)
+    return Taint(cast(Native, platform))
 
 
 def survey(platforms: Sequence[Platform], only: Sequence[str]) -> Iterator[Findings]:

@@ -10,8 +10,8 @@ from pathlib import Path
 from threading import Event
 from xml.etree import ElementTree
 
+from kemrank.cli.builds.binutils import Binutils, Place
 from kemrank.cli.checks.probe import PATIENCE, verdict
-from kemrank.cli.constant_time.binutils import Binutils, Place
 from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, Inspector, wiping_by
 from kemrank.cli.hosts.child import ChildError, Reply, replies
 from kemrank.cli.hosts.parallel import in_parallel

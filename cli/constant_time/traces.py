@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from kemrank.cli.builds.binutils import Binutils
 from kemrank.cli.checks.probe import verdict
-from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.constant_time.inspector import (
     TRIALS_PROGRAM,
     WIPED,

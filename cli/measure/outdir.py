@@ -33,6 +33,19 @@ def _new_folder(stamp: str) -> Path:
     raise AssertionError("count() is endless")
 
 
+def new_results(suite: str, sets: dict[str, SetInfo]) -> Results:
+    return Results(
+        format=FORMAT,
+        version=__version__,
+        commit=revision.commit(),
+        created=datetime.now(UTC).replace(microsecond=0).isoformat(),
+        suite=suite,
+        complete=False,
+        sets=sets,
+        runs=[],
+    )
+
+
 class OutputFolder:
     """On leaving it, for whatever reason, the rows that finished are saved and reported."""
 
@@ -46,18 +59,9 @@ class OutputFolder:
             raise UsageError(f"--out {path} already holds {held[0]}; choose a new or empty folder")
 
     def __init__(self, path: Path | None, suite: str, sets: dict[str, SetInfo]) -> None:
-        now = datetime.now(UTC).replace(microsecond=0)
-        self.results = Results(
-            format=FORMAT,
-            version=__version__,
-            commit=revision.commit(),
-            created=now.isoformat(),
-            suite=suite,
-            complete=False,
-            sets=sets,
-            runs=[],
-        )
+        self.results = new_results(suite, sets)
         self.verify(path)
+        now = datetime.fromisoformat(self.results.created)
         self.path = path or _new_folder(now.astimezone().strftime("%Y-%m-%d-%H%M%S"))
         self.path.mkdir(parents=True, exist_ok=True)
         self.file = self.path / FILES[0]

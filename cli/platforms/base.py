@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from kemrank.cli import catalogue, ui
 from kemrank.cli.builds.builder import VARIABLE, project_options
@@ -13,11 +14,12 @@ from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.peers.own import Own
+from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup.packages import Need
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.manifest.contents import Contents
-from kemrank.reports.results import Check, Run
+from kemrank.reports.results import Check, Row, Run
 
 __all__ = ["BuildOptions", "Platform"]
 
@@ -29,6 +31,10 @@ class Platform(ABC):
     """Whether --counter can mean anything here."""
     is_machine = False
     """Whether it runs the harness on a real processor, which `doctor` can examine."""
+    profiles = False
+    """Whether it can say where a row's time goes."""
+    leak_method: Literal["taint", "traces"] | None = None
+    """How `check --constant-time` can examine it."""
     runs_public_peers = False
     """Those of --peers."""
     runs_own_code = False
@@ -159,3 +165,7 @@ class Platform(ABC):
         """Checks the tasks and times those that pass. `run` holds whatever has finished whenever
         it calls `save`, returns or is interrupted."""
         raise UsageError(f"{self.name} cannot measure")
+
+    def profile(self, task: Task, row: Row, figure: float) -> Profile:
+        """Of a row that it has just measured."""
+        raise UsageError(f"{self.name} has no profiles")

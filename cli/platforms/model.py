@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from statistics import fmean
 from typing import cast
@@ -20,6 +20,8 @@ from kemrank.cli.peers.linking import Guest
 from kemrank.cli.peers.lone import LonePeers
 from kemrank.cli.peers.own import Own
 from kemrank.cli.platforms.qemu import EMULATOR, Qemu
+from kemrank.cli.profiles import modelled
+from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup import paths
 from kemrank.model import profile
 from kemrank.model.bench import Bench, PeerBench
@@ -33,7 +35,7 @@ _image = cache(Image)
 
 
 class Modelled(Qemu):
-    measures = runs_public_peers = runs_own_code = True
+    measures = profiles = runs_public_peers = runs_own_code = True
     has_counters = False
     party: LonePeers | None = None
 
@@ -51,6 +53,14 @@ class Modelled(Qemu):
 
     def bench(self) -> Bench:
         return Bench(self.image, self.model, self.pipeline)
+
+    def _bench_of(self, task: Task, core: cores.Core) -> Bench:
+        if guest := self.party and self.party.guests.get(task.id):
+            return PeerBench(_image(guest.file), core, self.pipeline)
+        return Bench(self.image, core, self.pipeline)
+
+    def profile(self, task: Task, row: Row, figure: float) -> Profile:
+        return modelled.explain(partial(self._bench_of, task), self.model, task)
 
     def fetch_peers(self) -> None:
         crates.fetch(["cargo"])
@@ -120,7 +130,7 @@ class Modelled(Qemu):
 
         def bench_for(task: Task) -> Bench:
             if task.id in guests:
-                return PeerBench(_image(guests[task.id].file), self.model, self.pipeline)
+                return self._bench_of(task, self.model)
             if not hasattr(threads, "bench"):
                 threads.bench = self.bench()
             return cast(Bench, threads.bench)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 from kemrank.cli.builds import toolchain
 from kemrank.cli.builds.builder import HARNESS, Builder
@@ -15,12 +16,15 @@ from kemrank.cli.peers import crates
 from kemrank.cli.peers.own import Own
 from kemrank.cli.peers.party import Party
 from kemrank.cli.platforms.base import Platform
+from kemrank.cli.profiles import sampled
+from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup import packages
 from kemrank.reports.results import Build, Row, Run
 
 
 class Native(Platform):
-    is_machine = runs_public_peers = runs_own_code = True
+    is_machine = profiles = runs_public_peers = runs_own_code = True
+    leak_method: Literal["taint"] | None = "taint"
     party: Party | None = None
     built: Build
 
@@ -100,3 +104,6 @@ class Native(Platform):
             run.rows += self.party.rows([task for task in tasks if task.id in peers])
         with machine.recording(self.probe.host, run):
             sample(self.probe, run, sampling, save)
+
+    def profile(self, task: Task, row: Row, figure: float) -> Profile:
+        return sampled.by_function(self.probe, task, figure) or sampled.by_phase(row)

@@ -17,6 +17,7 @@ EMULATOR = ("qemu-aarch64", "-cpu", "max")
 
 class Qemu(Platform):
     measures = False
+    leak_method = "traces"
 
     @property
     def model(self) -> cores.Core:

@@ -19,9 +19,11 @@ from kemrank.cli.hosts import cpu, remote
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
+from kemrank.cli.profiles import sampled
+from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup import packages, paths
 from kemrank.errors import UnavailableError, UsageError
-from kemrank.reports.results import Build, Run
+from kemrank.reports.results import Build, Row, Run
 
 PREFIX = "ssh:"
 
@@ -39,6 +41,7 @@ _TAKE = 'cat "$1"; rm "$1"'
 
 
 class Ssh(Native):
+    leak_method = None
     runs_public_peers = runs_own_code = False
 
     def __init__(self, name: str, options: BuildOptions) -> None:
@@ -137,6 +140,9 @@ class Ssh(Native):
         except UsageError:
             self.host.expect_connection()
             raise
+
+    def profile(self, task: Task, row: Row, figure: float) -> Profile:
+        return sampled.by_phase(row)
 
 
 def _anonymous(entry: tarfile.TarInfo) -> tarfile.TarInfo:

@@ -38,6 +38,20 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 def render(sections: Sequence[Section], *, tables_only: bool = False) -> str:
     runs = {} if tables_only else {i: s.standings for i, s in enumerate(sections) if s.standings}
     drawn = {index: charts.charts(run) for index, run in runs.items()}
+    return _page(sections, runs, drawn, None if tables_only else OPEN_TABLES)
+
+
+def with_charts(section: Section, drawn: list[charts.Chart]) -> str:
+    """A page of one section that is no run."""
+    return _page([section], {}, {0: drawn}, None)
+
+
+def _page(
+    sections: Sequence[Section],
+    runs: dict[int, Standings],
+    drawn: dict[int, list[charts.Chart]],
+    open_tables: Sequence[str] | None,
+) -> str:
     return _TEMPLATES.get_template("report.html.jinja").render(
         sections=sections,
         answers={index: _answer(run) for index, run in runs.items() if run.tiers},
@@ -47,7 +61,7 @@ def render(sections: Sequence[Section], *, tables_only: bool = False) -> str:
             for index, run in runs.items()
             if run.tiers
         },
-        open_tables=None if tables_only else OPEN_TABLES,
+        open_tables=open_tables,
         style=_asset(templating.FOLDER / "report.css"),
         script=_asset(templating.FOLDER / "report.js"),
         plotly=_asset(_plotly()) if any(drawn.values()) else "",

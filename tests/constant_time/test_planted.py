@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import pytest
 
 from kemrank.cli.builds import toolchain
+from kemrank.cli.builds.binutils import Binutils
 from kemrank.cli.constant_time import divisions
-from kemrank.cli.constant_time.binutils import Binutils
 from kemrank.cli.setup import packages
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need Linux's tools")

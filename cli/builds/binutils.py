@@ -1,9 +1,11 @@
 """Reads a built program with GNU binutils."""
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from kemrank.cli.builds.toolchain import TRIPLET
@@ -57,9 +59,20 @@ class Binutils:
             for address, function, line in zip(addresses, lines[::2], lines[1::2], strict=True)
         ]
 
+    def lines(self, program: Path, addresses: list[int]) -> list[str]:
+        """The source line of each address. An intrinsic counts for the line that uses it."""
+        asked = "".join(f"{address:#x}\n" for address in addresses).encode()
+        output = self.run("addr2line", "-a", "-i", "-e", program, given=asked)
+        _, *nests = re.split(r"(?m)^0x\w+\n", output.decode(errors="replace"))
+        frames = (map(_shorten, nest.splitlines()) for nest in nests)
+        return [next((line for line in each if "arm_neon.h:" not in line), "") for each in frames]
 
+
+@cache
 def _shorten(line: str) -> str:
     file, _, number = line.partition(" (discriminator")[0].rpartition(":")
     if not number.isdecimal() or file == "??":
         return ""
-    return f"{os.path.normpath(file).removeprefix(f'{paths.SOURCES}/')}:{number}"
+    generated = re.escape(str(paths.cache() / "build")) + "/[^/]+/"
+    file = re.sub(f"^{generated}", "(generated) ", os.path.normpath(file))
+    return f"{file.removeprefix(f'{paths.SOURCES}/')}:{number}"

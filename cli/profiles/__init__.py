@@ -1,0 +1,1 @@
+"""Explains where one row's time goes."""
