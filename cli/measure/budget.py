@@ -39,6 +39,8 @@ def spare(seconds: float | None, spent: float, processes: int) -> int:
 
     Without a budget, it may take as long again, or longer if it was short.
     """
+    if processes < MIN_PROCESSES:  # Such a run is a trial, and not meant for its figures.
+        return 0
     left = max(spent, PATIENCE) if seconds is None else seconds - spent
     whole = processes if seconds is None else processes - 1  # A budget's first process is short.
     return max(min(int(whole * (left / spent)), MAX_PROCESSES - processes), 0)

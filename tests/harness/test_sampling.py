@@ -120,6 +120,11 @@ def test_a_short_disturbed_run_has_more_patience(run, clocked):
     assert budget.PATIENCE < spent <= budget.PATIENCE + 5 * (START_SECONDS + 3 * ROUND_SECONDS)
 
 
+def test_a_trial_of_a_few_processes_is_never_made_longer(run, clocked):
+    clocked(busy_until(99), processes=2)
+    assert shape(run.controls.fixed) == [10, 10]
+
+
 @pytest.mark.parametrize("seconds", [7, 20, 100])
 def test_a_disturbed_run_keeps_to_its_budget(clocked, seconds):
     assert 0.8 * seconds <= clocked(busy_until(99), seconds=seconds) <= seconds

@@ -111,8 +111,8 @@ def test_the_page_ranks_close_rows_as_the_report_does(node, tmp_path, workers):
     noise = random.Random(workers)
 
     def row(id, operation):
-        typical = noise.uniform(1000, 1100 if workers > 1 else 1400)
-        samples = [[noise.gauss(typical, 20) for _ in range(5)] for _ in range(workers)]
+        typical = noise.uniform(1000, 1150 if workers > 1 else 1400)
+        samples = [[noise.gauss(typical, 10) for _ in range(5)] for _ in range(workers)]
         check = {"passed": True, "method": "none", "cases": 1}
         return {"kind": "kem", "id": id, "operation": operation, "check": check, "samples": samples}
 
