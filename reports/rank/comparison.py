@@ -27,6 +27,7 @@ class Comparison:
     matches: list[Match] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
     """The rows that fail in NEW, and did not in OLD."""
+    still_broken: list[str] = field(default_factory=list)
     vanished: list[str] = field(default_factory=list)
     added: list[str] = field(default_factory=list)
     rows: int = 0
@@ -68,9 +69,11 @@ def compare(old: Sequence[Series], new: Sequence[Series], threshold: float) -> C
         _require_like_figures(before, after)
         result.warnings += _warnings(before, after)
         result.matches.append(match := verdicts.match(before, after, threshold))
-        result.broken += _broken(after, _failing(before))
-        result.vanished += _absent(before, after, besides=_failing(after))
-        result.added += _absent(after, before)
+        failed, failing = _failing(before), _failing(after)
+        result.broken += _broken(after, failing.keys() - failed.keys())
+        result.still_broken += _broken(after, failed)
+        result.vanished += _absent(before, after, "", besides=failing)
+        result.added += _absent(after, before, "in OLD, ")
         result.rows += len(_rows(before) | _rows(after))
         result.doubts += match.doubts + _unexplained(before, after)
     for index, runs, absent in ((0, old, result.vanished), (1, new, result.added)):
@@ -78,7 +81,7 @@ def compare(old: Sequence[Series], new: Sequence[Series], threshold: float) -> C
         for run in (run for run in runs if run not in paired):
             absent.append(f"all of {run.name} ({run.conditions})")
             result.rows += len(_rows(run))
-            result.broken += _broken(run, ()) if index else []
+            result.broken += _broken(run, _failing(run)) if index else []
     if result.compared and result.verdicts["too few processes"]:
         result.doubts.append("some rows were timed in too few processes")
     return result
@@ -133,6 +136,9 @@ def _warnings(old: Series, new: Series) -> list[str]:
         for name in MACHINE_TRAITS
         if name in old.state and name in new.state and old.state[name] != new.state[name]
     ]
+    means = {(entry.id, entry.operation): entry.is_mean for entry in old.entries}
+    if any(means.get((e.id, e.operation), e.is_mean) != e.is_mean for e in new.entries):
+        found.append("Some figures are means in one file and medians in the other.")
     for side, series in (("OLD", old), ("NEW", new)):
         found += [f"{side} {series.platform}: {warning}" for warning in series.warnings]
     return found
@@ -151,18 +157,18 @@ def _rows(series: Series) -> set[Key]:
     return {(entry.id, entry.operation) for entry in series.entries} | set(_failing(series))
 
 
-def _broken(new: Series, known: Collection[Key]) -> list[str]:
+def _broken(new: Series, among: Collection[Key]) -> list[str]:
     return [
         f"{new.platform} {' '.join(key)}: {reason}"
         for key, reason in _failing(new).items()
-        if key not in known
+        if key in among
     ]
 
 
-def _absent(source: Series, other: Series, besides: Collection[Key] = ()) -> list[str]:
-    """The rows of `source` for which `other` has no figure."""
+def _absent(source: Series, other: Series, where: str, besides: Collection[Key] = ()) -> list[str]:
+    """The rows of `source` for which `other` has no figure. `where` starts each reason."""
     present = {(entry.kind, entry.id, entry.operation) for entry in other.entries}
-    reasons = {(p.id, p.operation): f" ({p.status}: {p.reason})" for p in other.problems}
+    reasons = {(p.id, p.operation): f" ({where}{p.status}: {p.reason})" for p in other.problems}
     return [
         f"{source.platform} {e.id} {e.operation}{reasons.get((e.id, e.operation), '')}"
         for e in source.entries

@@ -11,6 +11,7 @@ def describe(comparison: Comparison) -> str:
     blocks = [_describe_match(match) for match in comparison.matches]
     lists = {
         "Now FAILING:": comparison.broken,
+        "Still FAILING:": comparison.still_broken,
         "Vanished:": comparison.vanished,
         "Only in NEW:": comparison.added,
     }

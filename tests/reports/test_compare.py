@@ -284,3 +284,20 @@ def test_what_cannot_be_compared_does_not_pass(compare, new, options, cause):
     assert done.returncode == 2
     assert cause in done.stderr
     assert "No regression" not in done.stdout
+
+
+def test_a_failure_that_is_not_new_is_named_with_its_side(call):
+    good, bad = (CASES / "compare-green-on-failure" / name for name in ("old.json", "failed.json"))
+    name = "native kyber768/avx2/ntt encaps"
+    still, mended = call("compare", bad, bad), call("compare", bad, good)
+    assert (still.returncode, mended.returncode) == (0, 0)
+    assert f"Still FAILING:\n  {name}: known answer differs" in still.stdout
+    assert f"{name} (in OLD, failed: known answer differs)" in mended.stdout
+    assert "Still" not in call("compare", good, bad).stdout
+
+
+def test_a_mean_against_a_median_gives_a_warning(call, saved):
+    table = "platform,scheme,backend,operation,unit,{}\nA72,saber,neon,encaps,kc,100\n"
+    mean, median = (saved(table.format(statistic)) for statistic in ("mean", "median"))
+    for old, new in ((mean, median), (median, mean), (mean, mean)):
+        assert ("means in one file" in call("compare", old, new).stderr) == (old != new)
