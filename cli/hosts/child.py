@@ -38,7 +38,9 @@ def replies(
     source = _spool(lines) if password is None else _pipe([password, *lines])
     with source as requests, _spool(()) as errors:
         try:
-            child = subprocess.Popen(argv, stdin=requests, stdout=subprocess.PIPE, stderr=errors)
+            child = subprocess.Popen(
+                argv, stdin=requests, stdout=subprocess.PIPE, stderr=errors, env=_environment()
+            )
         except OSError as error:
             raise UsageError(f"cannot run {argv[0]}: {error.strerror}") from None
         assert child.stdout
@@ -54,6 +56,11 @@ def replies(
         finally:
             child.stdout.close()
             _stop(child)
+
+
+def _environment() -> dict[str, str]:
+    """Without Google Benchmark's options, which it reads before the harness can stop it."""
+    return {name: value for name, value in os.environ.items() if not name.startswith("BENCHMARK_")}
 
 
 def _spool(lines: Iterable[str]) -> IO[bytes]:

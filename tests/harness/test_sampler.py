@@ -2,6 +2,7 @@
 
 import os
 import signal
+from dataclasses import replace
 from itertools import pairwise
 
 import pytest
@@ -28,10 +29,11 @@ ON = {
 
 @pytest.fixture
 def timed(request, mocked, new_run):
-    def run_on(counter, names=PRICES, shares=False, coins="free", **settings):
+    def run_on(counter, names=PRICES, shares=False, coins="free", start=(), **settings):
         if counter == "papi":
             request.getfixturevalue("papi_version")
         harness = mocked(victim=VICTIM, **ON[counter], **settings)
+        harness = replace(harness, command=(*start, *harness.command))
         sampling = Sampling(counter, coins, processes=2, rounds=3, shares=shares)
         run = new_run(names, harness, sampling)
         sample(harness, run, sampling, lambda: None)
@@ -191,10 +193,14 @@ def test_the_real_harness_fills_every_row_and_both_controls(native_harness, new_
 
 
 @pytest.mark.parametrize(("system", "used"), [("apple", False), ("intel", True), ("linux", True)])
-def test_google_benchmark_is_never_left_to_guess_a_macs_frequency(
-    timed, monkeypatch, tmp_path, system, used
-):
-    monkeypatch.setenv("BENCHMARK_OUT", str(tmp_path / "its report"))
-    run = timed("clock", [HIT], system=system)
+def test_google_benchmark_is_never_left_to_guess_a_macs_frequency(timed, tmp_path, system, used):
+    start = ("env", f"BENCHMARK_OUT={tmp_path / 'its report'}")
+    run = timed("clock", [HIT], system=system, start=start)
     assert (tmp_path / "its report").exists() == used
     assert run.rows[0].samples == [[PRICES[HIT] / 2] * 3] * 2
+
+
+def test_the_users_options_for_google_benchmark_do_not_reach_it(timed, monkeypatch):
+    monkeypatch.setenv("BENCHMARK_LIST_TESTS", "true")
+    run = timed("clock", [HIT], system="intel")
+    assert samples(run) == exact({HIT: PRICES[HIT] / 2})
