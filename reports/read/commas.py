@@ -9,11 +9,13 @@ from statistics import median
 
 from kemrank.reports.read.findings import FaultError
 from kemrank.reports.read.sheet import Header, Row
-from kemrank.reports.read.words import key
+from kemrank.reports.read.words import key, measure
 
 _THOUSANDS = re.compile(r"[1-9]\d{0,2},\d{3}(\.\d+)?")
 _DECIMAL = re.compile(r"\d{1,4},\d+")
 _NUMBER = re.compile(r"\d{1,30}(\.\d+)?")
+_GROUP = re.compile(r"(\d{3}(?:\.\d+)?) ?(\D.*)")
+_MARKS = tuple("*†‡§¹²³([±+~?")
 _PROSE = re.compile("notes?|comments?|remarks?|warnings")
 _STATISTIC = re.compile(
     "cilow|cihigh|low|high|min|max|mean|average|avg|st[a-z]*dev|^sd|iterations|samples|runs|bytes"
@@ -26,8 +28,8 @@ def refuse_splits(header: Header, rows: Sequence[Row], figures: Collection[int])
     title = header.row.get(spill)
     if header.delimiter != "," or not title:
         return
-    pairs = [(row, f"{row.get(at)},{row.get(at + 1)}") for row in rows for at in figures]
-    suspects = [(row, pair) for row, pair in pairs if _NUMBER.fullmatch(row.get(spill))]
+    pairs = [(row, f"{row.get(at)},{_bare(row.get(at + 1))}") for row in rows for at in figures]
+    suspects = [(row, pair) for row, pair in pairs if _NUMBER.fullmatch(_bare(row.get(spill)))]
     if re.search("level|security|category", key(title)):
         suspects = [(row, pair) for row, pair in suspects if len(row.get(spill)) > 1]
     is_prose = bool(_PROSE.fullmatch(key(title)))
@@ -57,6 +59,12 @@ def refuse_splits(header: Header, rows: Sequence[Row], figures: Collection[int])
             continue
         raise FaultError(
             f"{pair} may be one number that its comma has split; write {joined}, or {whole}.0 if "
-            f"the {title:.40} is {row.get(spill)}",
+            f"the {title:.40} is {row.get(spill):.40}",
             row.place,
         )
+
+
+def _bare(cell: str) -> str:
+    """Without the mark or unit that may follow a number's last digits, as in 250* or 250 cycles."""
+    group = _GROUP.fullmatch(cell)
+    return group[1] if group and (group[2].startswith(_MARKS) or measure(group[2])) else cell

@@ -31,7 +31,7 @@ class Heading(NamedTuple):
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Heading | None:
     """None unless it names one of a KEM's operations."""
-    tokens = re.findall(r"[^\W_]+|[%/±+]", text[:200].casefold())
+    tokens = _tokens(text)
     spans = [(start, start + size) for size in (2, 1) for start in range(len(tokens) - size + 1)]
     named = [
         (a, b, name) for a, b in spans if (name := "".join(tokens[a:b])) in words.KEM_OPERATIONS
@@ -47,3 +47,16 @@ def parse(text: str) -> Heading | None:
     statistic = "median" if "median" in rest else "mean" if set(rest) & set(words.MEANS) else ""
     unit = " ".join(token for token in rest if token not in ("median", *words.MEANS))
     return Heading(words.KEM_OPERATIONS[name], statistic, unit, len(name) == 1)
+
+
+def has_time_unit(text: str) -> bool:
+    """Whether the column seems to hold times, of whatever operation, that are no sums."""
+    tokens = _tokens(text)
+    if {"+", "total", "sum"}.intersection(tokens):
+        return False
+    return any(map(words.measure, tokens)) and not _NOT_TIMES.search(" ".join(tokens))
+
+
+def _tokens(text: str) -> list[str]:
+    spaced = re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z])", " ", text[:200])
+    return re.findall(r"[^\W_]+|[%/±+]", spaced.casefold())

@@ -129,12 +129,12 @@ def _drop_comments(table: _Table) -> list[int]:
 
 def _times(header: Row, doubts: list[FaultError]) -> dict[int, Heading]:
     """For each operation and unit, the column of its median, or else of its mean."""
-    if any(re.match("sign|verif", words.key(title)) for title in header.cells):
-        operations = {each.operation for each in _headings(header.cells).values()}
-        if operations <= {"keygen"}:
-            return {}
+    found = _headings(header.cells)
+    signs = any(re.match("sign|verif", words.key(title)) for title in header.cells)
+    if signs and {each.operation for each in found.values()} <= {"keygen"}:
+        return {}
     best: dict[tuple[str, object], tuple[int, Heading]] = {}
-    timed = [pair for pair in _headings(header.cells).items() if pair[1].is_time]
+    timed = [pair for pair in found.items() if pair[1].is_time]
     for index, heading in sorted(timed, key=lambda pair: _PREFERENCE.index(pair[1].statistic)):
         measure = words.measure(heading.unit)
         if heading.unit and not measure:
@@ -145,6 +145,11 @@ def _times(header: Row, doubts: list[FaultError]) -> dict[int, Heading]:
         other, chosen = best.setdefault((heading.operation, measure), (index, heading))
         if other != index and chosen.statistic == heading.statistic:
             raise FaultError(f"two columns give {heading.operation} in one unit", header.place)
+    doubts += [
+        FaultError(f"{title!r:.60} is not keygen, encaps or decaps", header.place)
+        for index, title in enumerate(header.cells)
+        if best and index and index not in found and headings.has_time_unit(title)
+    ]
     return dict(sorted(best.values()))
 
 

@@ -49,7 +49,7 @@ _MEASURES = spellings(_MEASURE_WORDS)
 UNIT_CHOICES = ", ".join(words.split()[0] for words in _MEASURE_WORDS.values())
 KEM_OPERATIONS = spellings(
     {
-        "keygen": "keygen k kg keygens keypair key-generation generate-key generate-keypair",
+        "keygen": "keygen k kg gen keygens keypair key-generation generate-key generate-keypair",
         "encaps": "encaps e enc encap encapsulate encapsulation",
         "decaps": "decaps d dec decap decapsulate decapsulation",
     }

@@ -257,3 +257,14 @@ def test_our_own_csv_reads_back(call, saved):
     same = ["id", "operation", "unit", "machine", "kind"]
     assert before[same].equals(after[same])
     assert list(after["median"]) == pytest.approx(list(before["median"]))
+
+
+@pytest.mark.parametrize("rest", ["250*", "250 (estimated)", "250 ± 40", "250 cycles"])
+def test_a_mark_or_unit_does_not_hide_a_split_number(refusal, saved, rest):
+    path = saved(f"{HEADER.strip()},note\nA72,saber,neon,encaps,cycles,118,{rest}\n")
+    assert "line 2: 118,250 may be one number" in refusal("report", path)
+
+
+def test_a_note_may_start_with_a_count(saved):
+    (series,) = inputs.read(saved(f"{HEADER.strip()},note\nA72,saber,c,encaps,kc,118,250 runs\n"))
+    assert [(e.figure.value, e.notes) for e in series.entries] == [(118e3, ("250 runs",))]

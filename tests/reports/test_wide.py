@@ -117,3 +117,18 @@ def test_what_is_left_out_is_named():
 def test_a_doubtful_table_is_refused_with_its_cause(text, cause):
     with pytest.raises(kemrank.UsageError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("header", ["Gen (cycles),Enc (cycles)", "keygenCycles,encapsCycles"])
+def test_short_and_joined_headings_are_read(header):
+    (series,) = read(f"scheme,{header}\nsaber,10,20\n")
+    assert figures(series) == [("saber", "keygen", 10), ("saber", "encaps", 20)]
+
+
+@pytest.mark.parametrize("title", ["Encrypt (cycles)", "Setup [us]"])
+def test_a_column_of_other_times_is_named_as_left_out(title):
+    (series,) = read(f"scheme,{title},decaps (cycles),pk (bytes),sd (cycles)\nsaber,10,20,30,4\n")
+    assert figures(series) == [("saber", "decaps", 20)]
+    assert series.warnings == [
+        f"Columns left out: line 1, {title!r} is not keygen, encaps or decaps."
+    ]
