@@ -9,12 +9,15 @@ from kemrank.reports.results import Results, Run, Samples
 
 PROCESSES = 100
 ROUNDS = 200
-RUNS = 50
+RUNS = 100
 ROWS = 33_000
 FIELDS = 500
 """Also the most sets."""
 SAMPLES = 8_000_000
 """Each process counts as if it had as many rounds as the longest of its row."""
+WORK = 52_000
+"""Rows, runs and samples together, each counted as the rows that take as long to report."""
+ROWS_PER_RUN, SAMPLES_PER_ROW = 450, 600
 COLUMNS = 32
 """Of a run's multipliers, of its back ends with products or kernels, and of a circuit's units."""
 CELLS = 100_000
@@ -46,17 +49,25 @@ def check_fields(count: int) -> None:
     _require("an object", count, FIELDS, "fields")
 
 
+def check_size(subject: str, runs: int, rows: int, samples: int = 0) -> None:
+    """Raises LimitError."""
+    _require(subject, runs, RUNS, "runs")
+    _require(subject, rows, ROWS, "rows")
+    _require(subject, samples, SAMPLES, "samples")
+    work = rows + runs * ROWS_PER_RUN + samples // SAMPLES_PER_ROW
+    rates = f"a run counts as {ROWS_PER_RUN} rows and {SAMPLES_PER_ROW} samples as one"
+    _require(subject, work, WORK, f"rows, where {rates}")
+
+
 def check(results: Results) -> None:
     """Raises LimitError."""
-    runs = results.runs
-    _require("the file", len(runs), RUNS, "runs")
-    _require("the file", sum(len(run.rows) + len(run.skipped) for run in runs), ROWS, "rows")
-    samples = 0
+    runs, samples = results.runs, 0
     for name, grid in (each for run in runs for each in _grids(run)):
         _require(name, len(grid), PROCESSES, "processes")
         _require(name, rounds := max(map(len, grid), default=0), ROUNDS, "rounds")
         samples += len(grid) * rounds
-    _require("the file", samples, SAMPLES, "samples")
+    rows = sum(len(run.rows) + len(run.skipped) for run in runs)
+    check_size("the file", len(runs), rows, samples)
     cells = 0
     for what, lines, columns in (each for run in runs for each in _spreads(run)):
         _require("a run", columns, COLUMNS, what)

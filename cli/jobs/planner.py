@@ -15,6 +15,7 @@ from kemrank.cli.selection import suite_file, suites
 from kemrank.cli.selection.suites import Suite
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError, unknown
+from kemrank.reports import limits
 
 
 @dataclass(frozen=True)
@@ -75,10 +76,19 @@ def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -
             raise UsageError(hosts[0].refusal(own))
 
 
+def _expect_size(runs: int, rows: int = 0) -> None:
+    """Refuses to measure what `report` could not open."""
+    try:
+        limits.check_size("the results file", runs, rows)
+    except limits.LimitError as error:
+        raise UsageError(f"{error}; split the builds or platforms among several runs") from None
+
+
 def _platforms(args: argparse.Namespace, suite: Suite) -> list[Platform]:
     builds = _builds(args, suite)
     registry.expect(args.platform, lambda kind: kind.measures, "is for `check` only")
     wanted = registry.create(args.platform or ["native"], *builds)
+    _expect_size(len(wanted))
     if args.counter and not any(platform.has_counters for platform in wanted):
         raise UsageError("--counter has no effect on a model; add --platform native")
     _expect_peers(args, suite, wanted)
@@ -127,6 +137,7 @@ def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Pla
     if not any(each.tasks for each in plans):
         reason = next(iter(plans[0].too_slow.values()))
         raise UsageError(f"all that is selected was skipped: {reason}")
+    _expect_size(len(plans), sum(len(each.tasks) + len(each.too_slow) for each in plans))
     for each in plans:
         each.platform.verify(sampling)
     return plans

@@ -24,7 +24,7 @@ from kemrank.reports.patterns import FAMILY
 
 FORMAT = 1
 MOST_NAMES = 256
-MOST_BUILDS = 32
+MOST_BUILDS = 100
 BACKENDS = tuple(library.load().backends)
 """Of every architecture, since one file may serve several machines."""
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from pydantic import ValidationError
 from kemrank.errors import UsageError
 from kemrank.reports import files, limits
 from kemrank.reports.read import encoding
-from kemrank.reports.results import FORMAT, Results
+from kemrank.reports.results import FORMAT, Results, Row
 
 SIZE_LIMIT = 64 * files.MIB
 
@@ -32,6 +33,7 @@ def save(results: Results, path: Path | str) -> None:
 def parse(data: bytes, name: str) -> Results:
     """Validates the contents of the file called `name`."""
     document = _migrate(_document(data, name), name)
+    _validate_rows(document)
     try:
         results = Results.model_validate(document, strict=True)
         limits.check(results)
@@ -40,6 +42,14 @@ def parse(data: bytes, name: str) -> Results:
     except limits.LimitError as error:
         raise UsageError(f"{name}: {error}") from None
     return results
+
+
+def _validate_rows(document: Document) -> None:
+    """In place, so that the samples are never all held twice. A fault is left for the whole."""
+    with suppress(ValidationError, LookupError, TypeError):
+        for rows in (run["rows"] for run in document["runs"]):
+            for index, row in enumerate(rows):
+                rows[index] = Row.model_validate(row, strict=True)
 
 
 def schema() -> str:

@@ -94,7 +94,7 @@ def test_every_back_end_can_be_named(qemu):
         pytest.param("a = " + "[{a = " * 9000, "over the limit of 8 deep", id="brackets"),
         pytest.param("sets = [" + '"*",' * 60000 + "]", "limit of 50,000 keys", id="values"),
         pytest.param("sets = [" + '"*",' * 257 + "]", "at most 256 items", id="names"),
-        pytest.param("[[builds]]\n" * 33, "at most 32 items", id="builds"),
+        pytest.param("[[builds]]\n" * 101, "at most 100 items", id="builds"),
         pytest.param(f"sets = '{'a' * 2000}'", "at most 1024 characters", id="long"),
         pytest.param("seconds = 0x" + "f" * 9000, "limit of 1,024 characters", id="number"),
     ],
@@ -131,3 +131,11 @@ def test_one_run_compares_two_builds(kemrank, native):
     write(kemrank.folder, '[[builds]]\n[[builds]]\ncc = "cc"')
     assert "two of its builds are both" in kemrank("run", path, "--platform", "native").stderr
     assert "names its own builds" in kemrank("run", path, "--cc", "cc").stderr
+
+
+def test_more_runs_than_a_results_file_holds_are_refused_unbuilt(kemrank):
+    path = write(kemrank.folder, "".join(f'[[builds]]\ncflags = "-DN={n}"\n' for n in range(51)))
+    done = kemrank("run", path, "--platform", "native", "--platform", "model:a72")
+    assert done.returncode == 2
+    assert "over the limit of 100 runs; split the builds" in done.stderr
+    assert "Building" not in done.stderr

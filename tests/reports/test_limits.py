@@ -91,6 +91,7 @@ def repeating(letters):
         ("rounds", limits.ROUNDS, lambda n: controlled([], [[1] * n])),
         ("runs", limits.RUNS, lambda n: [run([])] * n),
         ("rows", limits.ROWS, skipping),
+        ("rows, where a run", limits.WORK, lambda n: skipping(n - 45_000) + [run([])] * 99),
         ("samples", limits.SAMPLES, ragged),
         ("multipliers", limits.COLUMNS, lambda n: [run(products("s/b/m{n}", n))]),
         ("back ends", limits.COLUMNS, lambda n: [run(products("s/b{n}/m", n))]),
