@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import cast
 
 from kemrank.ids import Id
 from kemrank.manifest.contents import KECCAK, Contents
@@ -19,6 +20,13 @@ class Task:
 
     def __init__(self, kind: Kind, id: str, operation: str) -> None:
         vars(self).update(kind=kind, id=Id(id), operation=operation)
+
+    @staticmethod
+    def named(name: str) -> "Task":
+        """The id in the middle may hold a colon too."""
+        kind, _, rest = name.partition(":")
+        id, _, operation = rest.rpartition(":")
+        return Task(cast(Kind, kind), id, operation)
 
     def __str__(self) -> str:
         """The name by which the probe and the harness know it."""
@@ -99,14 +107,15 @@ def of(contents: Contents, features: Collection[str]) -> Catalogue:
     """For a CPU with these features. Of the sets with equal products, the first lists them."""
     able = [each for each in contents.backends if set(contents.needs(each)) <= set(features)]
     found = Catalogue({}, [], [], [])
-    first_of_shape: dict[tuple[str, int], str] = {}
+    first_of_shape: dict[tuple[str, int, str], str] = {}
     for entry in contents.implementations:
         each, runnable = entry.set, entry.backend in able
         found.sets.setdefault(each.name, describe(each))
         found.implementations.append(
-            Implementation(each.name, entry.backend.name, entry.strategy.name, runnable)
+            Implementation(each.name, entry.backend.name, entry.strategy.multiplier, runnable)
         )
-        first = first_of_shape.setdefault((each.ring.name, each.rank), each.name)
+        shape = (each.ring.name, each.rank, entry.strategy.recipe)
+        first = first_of_shape.setdefault(shape, each.name)
         if runnable:
             found.tasks.extend(kem_tasks([entry.id]))
         if runnable and first == each.name:

@@ -10,6 +10,9 @@ from math import prod
 
 from codegen.splits import SPLITS, Split
 
+MOST_SPLITS, MOST_LEAF = 9, 128
+"""Far beyond any fast recipe. They bound the time that generating one takes."""
+
 
 class RecipeError(ValueError):
     """A recipe that cannot give the right product. The message says why."""
@@ -35,6 +38,8 @@ class Recipe:
             raise RecipeError(f"{text} must end with the side of its leaf, such as S16")
         if unknown := [name for name in names if name not in known]:
             raise RecipeError(f"{text} has '{unknown[0]}'; the splits are {', '.join(known)}")
+        if len(names) > MOST_SPLITS or len(leaf) > 4 or int(leaf[1:]) > MOST_LEAF:
+            raise RecipeError(f"{text} is past {MOST_SPLITS} splits, or a leaf of S{MOST_LEAF}")
         return Recipe(tuple(known[name] for name in names), int(leaf[1:]))
 
     def __str__(self) -> str:
@@ -55,3 +60,10 @@ class Recipe:
             raise RecipeError(f"{self} covers {self.side} of {n} coefficients")
         if spare_bits is not None and self.lost_bits > spare_bits:
             raise RecipeError(f"{self} loses {self.lost_bits} bits of {spare_bits} spare")
+
+    def require_sense(self, n: int) -> None:
+        """What a user's recipe must meet besides."""
+        if not self.splits:
+            raise RecipeError(f"{self} needs a split before its leaf")
+        if self.side >= 2 * n:
+            raise RecipeError(f"{self} covers {self.side} coefficients, twice the {n} or more")

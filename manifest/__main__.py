@@ -63,7 +63,11 @@ def main(architecture: str, *options: str) -> None:
             set=entry.set.name,
             backend=entry.backend.name,
             multiplier=entry.strategy.name,
+            plan=entry.plan,
         )
+        if recipe := entry.strategy.recipe:
+            ring_name, name = entry.set.ring.name, entry.strategy.name
+            record("plans", entry.plan, ring=ring_name, strategy=name, recipe=recipe)
     for index, kernels in enumerate(contents.kernel_lists):
         record(
             "kernel_lists",

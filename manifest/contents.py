@@ -18,7 +18,13 @@ class Implementation:
 
     @property
     def id(self) -> str:
-        return f"{self.set.name}/{self.backend.name}/{self.strategy.name}"
+        return f"{self.set.name}/{self.backend.name}/{self.strategy.multiplier}"
+
+    @property
+    def plan(self) -> str:
+        """Names the generated code of its multiplier, which sets of one ring share."""
+        ring, recipe = self.set.ring.name, self.strategy.recipe.replace(".", "_")
+        return f"{ring}_{self.strategy.name}_{recipe}" if recipe else ring
 
 
 @dataclass(frozen=True)
@@ -83,7 +89,33 @@ class Contents:
             serving = [s for s in self.strategies if s.serves(each.ring, backend)]
             ordered = sorted(serving, key=lambda strategy: strategy.name != default)
             found += [Implementation(each, backend, strategy) for strategy in ordered]
+            found += [
+                entry
+                for entry in self._following(each, backend)
+                if entry.id not in self.refused_recipes
+            ]
         return found
+
+    def _following(self, each: Set, backend: Backend) -> Iterator[Implementation]:
+        """What the option `recipes` asks of the set, whether or not it can be had."""
+        asked = re.findall(r"([\w-]+)=(\w+):([\w.]+)", self.options.get("recipes", ""))
+        wanted = {(name, recipe): 0 for scope, name, recipe in asked if each.is_in(scope)}
+        able = {s.name: s for s in self.strategies if s.follows_recipes}
+        for name, recipe in wanted:
+            if name in able and able[name].serves(each.ring, backend):
+                yield Implementation(each, backend, able[name].following(recipe))
+
+    @cached_property
+    def refused_recipes(self) -> dict[str, str]:
+        """By id, why a back end cannot follow a recipe."""
+        reasons = {}
+        for each, backend in self._pairs():
+            for entry in self._following(each, backend):
+                try:
+                    entry.strategy.method(each.ring, backend, self.options)
+                except ValueError as error:
+                    reasons[entry.id] = str(error)
+        return reasons
 
     @cached_property
     def kernel_lists(self) -> list[KernelList]:

@@ -3,7 +3,7 @@
 import sys
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -82,6 +82,10 @@ class Set:
     """The side of its matrix."""
     hash: str = "keccak"
 
+    def is_in(self, scope: str) -> bool:
+        """`saber` names both a set and its family, and stands for the family."""
+        return scope in (self.name, self.family.name)
+
 
 @dataclass(frozen=True)
 class Strategy:
@@ -90,11 +94,23 @@ class Strategy:
     methods: Mapping[str, str]
     """By ring or family: how it multiplies, in a few words. It serves no other ring.
 
-    A value MODULE:FUNCTION names a function of the ring, the back end and Meson's options."""
+    A value MODULE:FUNCTION names a function of the ring, the back end, Meson's options and the
+    recipe. It raises a ValueError that says why, if it cannot follow that recipe."""
     absent: Mapping[str, str] = field(default_factory=dict)
     """By ring or family: why it cannot serve."""
     kernels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By ring or family."""
+    follows_recipes: bool = False
+    recipe: str = ""
+    """A user's, in place of each ring's own."""
+
+    @property
+    def multiplier(self) -> str:
+        """The last part of an id."""
+        return f"{self.name}:{self.recipe}" if self.recipe else self.name
+
+    def following(self, recipe: str) -> "Strategy":
+        return replace(self, recipe=recipe)
 
     def serves(self, ring: Ring, backend: Backend) -> bool:
         return backend.isa in self.isas and ring.pick(self.methods) is not None
@@ -106,7 +122,9 @@ class Strategy:
         module, _, function = text.partition(":")
         sys.path.insert(0, str(ROOT))  # Generators import `codegen` and `cores` from there.
         try:
-            return str(getattr(import_module(module), function)(ring, backend, options))
+            return str(
+                getattr(import_module(module), function)(ring, backend, options, self.recipe)
+            )
         finally:
             sys.path.remove(str(ROOT))
 

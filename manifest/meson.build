@@ -1,6 +1,6 @@
 # Sets `manifest`, {table: {name: {key: value}}}, from the records that __main__.py prints.
 manifest_options = []
-foreach option : ['sets', 'backends', 'multipliers']
+foreach option : ['sets', 'backends', 'multipliers', 'recipes']
   manifest_options += option + '=' + ','.join(get_option(option))
 endforeach
 records = run_command(
@@ -9,7 +9,7 @@ records = run_command(
   check: true,
 )
 
-manifest = {'strategies': {}, 'implementations': {}, 'kernel_lists': {}}
+manifest = {'strategies': {}, 'plans': {}, 'implementations': {}, 'kernel_lists': {}}
 foreach line : records.stdout().splitlines()
   words = line.split('\t')
   fields = {}

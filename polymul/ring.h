@@ -1,13 +1,18 @@
 /* The ring that this source is being compiled for.
  *
  * Meson defines KR_N, KR_Q, KR_LOG_Q (0 unless q is a power of two), KR_WRAP, KR_MAX_TERMS,
- * KR_MAX_SMALL, KR_MAX_WEIGHT and KR_NEEDS_FULL from a row of the table in meson.build. */
+ * KR_MAX_SMALL, KR_MAX_WEIGHT and KR_NEEDS_FULL from manifest/library.toml. */
 #ifndef KR_RING_H
 #define KR_RING_H
 
 #include "polymul/polymul.h"
 
 #define KR_PADDED KR_ROUND_UP(KR_N, 32)
+
+/* Names a multiplier's generated headers. Meson gives each recipe of a user's its own. */
+#ifndef KR_PLAN
+#define KR_PLAN KR_RING
+#endif
 
 #define kr_this_ring KR_SYMBOL(KR_RING, any, ring)
 extern const struct kr_ring kr_this_ring;

@@ -206,6 +206,8 @@ class Run(Record):
     """With "shake", keygen and encaps include expanding their coins from a 32-byte seed."""
     state: dict[str, str] = {}
     """The machine's state: system, CPU, virtualisation, governor, turbo, throttling."""
+    recipes: dict[str, str] = {}
+    """For each id that names a recipe, that recipe with what the generator chose."""
     warnings: Many[str] = []
     rows: Many[Row] = []
     skipped: Many[Skipped] = []

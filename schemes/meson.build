@@ -58,15 +58,21 @@ foreach id, entry : manifest['implementations']
   declared += {scheme['unit']: [family['sources'][isa] + headers, scheme['flags']]}
 
   strategy = multipliers[entry['multiplier']]
-  sources = strategy['sources'].get(ring, strategy['sources'].get(set['family'], {}))
+  plan = entry['plan']
+  sources = strategy['sources'].get(plan, strategy['sources'].get(set['family'], {}))
   kernels = strategy.get('kernels', {})
   multiplier = {
-    'unit': '-'.join([entry['multiplier'], ring, lender.underscorify()]),
+    'unit': '-'.join([entry['multiplier'], plan, lender.underscorify()]),
     'symbol': '_'.join(['kr', ring, lender.underscorify(), entry['multiplier']]),
     'flags': all_backend_args[lender] + ring_args[ring],
     'kernels': kernels.get(ring, kernels.get(set['family'], [])),
     'base': base,
   }
+  if plan != ring  # A user's recipe compiles the strategy's sources again, under other names.
+    symbol = '_'.join(['kr', plan, lender.underscorify()])
+    renames = ['-DKR_PLAN=' + plan, '-D@0@=@1@'.format(multiplier['symbol'], symbol)]
+    multiplier += {'symbol': symbol, 'flags': multiplier['flags'] + renames}
+  endif
   declared += {multiplier['unit']: [sources.get(lender, sources[isa]), multiplier['flags']]}
   modules += {set_name + ' ' + entry['backend']: scheme, id: multiplier}
 

@@ -18,7 +18,9 @@ from kemrank.reports import files
 def _build(request: dict[str, Any]) -> dict[str, object]:
     os.environ["KEMRANK_MESON_OPTIONS"] = request["meson"]
     packages.ensure(packages.HARNESS)
-    builder = Builder(toolchain.native(request["cc"], request["cflags"]))
+    builder = Builder(
+        toolchain.native(request["cc"], request["cflags"]), recipes=request["recipes"]
+    )
     harness = builder.program(HARNESS, request["parts"])
     return {"harness": str(harness), "build": builder.record(harness).model_dump()}
 

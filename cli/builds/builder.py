@@ -25,6 +25,7 @@ from kemrank.reports.results import Build
 
 HARNESS = "harness/kemrank-harness"
 OPTIMISATION = "-O3"  # Meson's release build
+RECIPES = "recipes.txt"  # what the build was last configured with
 VARIABLE = "KEMRANK_MESON_OPTIONS"
 
 
@@ -48,8 +49,16 @@ def _array(words: Sequence[str]) -> str:
 
 
 class Builder:
-    def __init__(self, toolchain: Toolchain, benchmark_source: Path | None = None) -> None:
-        """A cross build has the model, or with Google Benchmark's source a static harness."""
+    def __init__(
+        self,
+        toolchain: Toolchain,
+        benchmark_source: Path | None = None,
+        recipes: Sequence[str] = (),
+    ) -> None:
+        """A cross build has the model, or with Google Benchmark's source a static harness.
+
+        Builds with recipes share a folder of their own, so a new recipe compiles little."""
+        self.recipes = ",".join(recipes)
         self.toolchain, self.extra = toolchain, _users_options()
         self.binaries = {"c": list(toolchain.cc)}
         self.has_emulator = True
@@ -69,7 +78,7 @@ class Builder:
             self.title, self.cross, self.options = "Building", "", ["-Dharness=enabled"]
             found = Host().output("pkg-config", "--modversion", "--variable=libdir", "papi")
             identity += [os.environ.get("PKG_CONFIG_PATH", ""), found or ""]
-        identity += [*self.options, *self.extra]
+        identity += [*self.options, *self.extra, *["recipes"] * bool(recipes)]
         self._digest = hashlib.sha256("\n".join(identity).encode()).hexdigest()[:12]
         self._top = paths.cache() / "build"
         self._machine_file()  # It refuses some flags.
@@ -114,6 +123,7 @@ class Builder:
             ledger.open()
             before = self._stamps()
             try:
+                self._follow_recipes(lock)
                 objects = [] if parts is None else self._select(parts, lock)
                 if targets:
                     title = self.title if parts is None else "Building the programs"
@@ -121,6 +131,15 @@ class Builder:
             finally:
                 ledger.close(changed=self._stamps() != before)
             yield [self.folder / name for name in objects]
+
+    def _follow_recipes(self, lock: int) -> None:
+        """Meson takes a changed option into account at Ninja's next start."""
+        last = self.folder / RECIPES
+        if not self.recipes or (last.exists() and last.read_text() == self.recipes):
+            return
+        last.unlink(missing_ok=True)
+        self._meson(["configure", f"-Drecipes={self.recipes}", str(self.folder)], lock)
+        files.write(last, self.recipes)
 
     def _select(self, parts: Collection[str], lock: int) -> list[str]:
         self._compile(self.title, ["build.ninja"], lock)  # which may change what a part needs
@@ -165,14 +184,19 @@ class Builder:
         # Later files override earlier ones, and the results name the compiler of ours.
         usual = [f"--cross-file={paths.SOURCES}/cross/{self.cross}.ini"] if self.cross else []
         last = f"--{'cross' if self.cross else 'native'}-file={ours}"
-        command = ["meson", "setup", "-Dtests=false", *self.options, *usual, *self.extra, last]
+        options = ["-Dtests=false", *self.options, *usual, *self.extra, last]
+        options += [f"-Drecipes={self.recipes}"] if self.recipes else []
+        self._meson(["setup", *options, str(self.folder), str(paths.SOURCES)], lock)
+        files.write(self.folder / RECIPES, self.recipes)
+
+    def _meson(self, arguments: Sequence[str], lock: int) -> None:
         with (
             ui.progress(f"Configuring for {self.toolchain.name}", 1),
-            running([*command, str(self.folder), str(paths.SOURCES)], lock) as meson,
+            running(["meson", *arguments], lock) as meson,
         ):
             output = "".join(meson.stdout or ())
         if meson.returncode:
-            raise failure("meson setup", output, self.folder.with_suffix(".log"))
+            raise failure(f"meson {arguments[0]}", output, self.folder.with_suffix(".log"))
 
     def _compile(self, title: str, targets: Sequence[str], lock: int) -> None:
         output = []

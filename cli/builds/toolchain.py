@@ -19,6 +19,8 @@ class BuildOptions:
     cflags: str = ""
     ssh_build: Literal["auto", "board", "here"] = "auto"
     """Where a remote board's harness is built."""
+    recipes: tuple[str, ...] = ()
+    """The words of Meson's option `recipes`."""
 
 
 @dataclass(frozen=True)

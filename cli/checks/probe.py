@@ -155,7 +155,7 @@ def _enter(catalogue: Catalogue, entry: Reply) -> None:
             name, backend, multiplier = Id(identifier).parts
             catalogue.implementations.append(Implementation(name, backend, multiplier, runnable))
         case {"task": name}:
-            catalogue.tasks.append(Task(*name.split(":", 2)))
+            catalogue.tasks.append(Task.named(name))
         case _:
             raise UsageError(f"the program listed an unknown entry: {entry}")
 

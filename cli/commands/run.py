@@ -20,8 +20,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--multiplier",
         action="append",
         default=[],
-        metavar="FAMILY=NAME",
-        help="limit a family's tuned rows to one strategy, such as saber=toom; repeatable",
+        metavar="FAMILY_OR_SET=NAME",
+        help="limit the tuned rows to a strategy or a recipe, such as saber=toom or "
+        "ntru-hps2048677=toom:T3.T4.K2.K2.S16; repeat it for several side by side",
     )
     parser.add_argument(
         "--counter", metavar="NAME", help="use this counter or fail (default: the best that works)"

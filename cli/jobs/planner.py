@@ -11,7 +11,7 @@ from kemrank.cli.jobs import options
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.selection import suite_file, suites
+from kemrank.cli.selection import multipliers, suite_file, suites
 from kemrank.cli.selection.suites import Suite
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError, unknown
@@ -35,11 +35,11 @@ def find_suite(name: str) -> Suite:
     raise unknown("suite", name, [*suites.SUITES, "or a TOML file"])
 
 
-def _builds(args: argparse.Namespace, suite: Suite) -> list[BuildOptions]:
-    given = options.build_options(args)
+def _builds(args: argparse.Namespace, suite: Suite, recipes: tuple[str, ...]) -> list[BuildOptions]:
+    given = replace(options.build_options(args), recipes=recipes)
     if suite.builds and (args.cc or args.cflags):
         raise UsageError(f"{args.suite} names its own builds, so leave out --cc and --cflags")
-    return [replace(build, ssh_build=given.ssh_build) for build in suite.builds] or [given]
+    return [replace(given, cc=build.cc, cflags=build.cflags) for build in suite.builds] or [given]
 
 
 def _takes_guests(platform: Platform, args: argparse.Namespace, suite: Suite) -> bool:
@@ -84,9 +84,11 @@ def _expect_size(runs: int, rows: int = 0) -> None:
         raise UsageError(f"{error}; split the builds or platforms among several runs") from None
 
 
-def _platforms(args: argparse.Namespace, suite: Suite) -> list[Platform]:
-    builds = _builds(args, suite)
+def _platforms(args: argparse.Namespace, suite: Suite, recipes: tuple[str, ...]) -> list[Platform]:
+    builds = _builds(args, suite, recipes)
     registry.expect(args.platform, lambda kind: kind.measures, "is for `check` only")
+    if recipes:
+        registry.expect(args.platform, lambda kind: kind.follows_recipes, "takes no recipes")
     wanted = registry.create(args.platform or ["native"], *builds)
     _expect_size(len(wanted))
     if args.counter and not any(platform.has_counters for platform in wanted):
@@ -115,9 +117,13 @@ def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
 
 
 def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Plan]:
-    platforms = _platforms(args, suite)
+    chosen = multipliers.parse(args.multiplier)
+    recipes = multipliers.recipes(suite.multipliers, chosen)
+    platforms = _platforms(args, suite, recipes)
     catalogues = [platform.catalogue for platform in platforms]
-    chosen = suites.parse_multipliers(args.multiplier, catalogues)
+    for reason in dict.fromkeys(multipliers.refusals(recipes, platforms)):
+        ui.warn(f"leaving out {reason}")
+    multipliers.verify(chosen, catalogues)
     selections = suites.narrow(suite, catalogues, chosen, args.only)
     peers = {task for each in catalogues for task in each.peers}
     if args.peers and not any(peers.intersection(tasks) for tasks in selections):

@@ -17,7 +17,7 @@ from kemrank.cli.platforms.base import Platform
 from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.selection.suites import SUITES
 from kemrank.errors import UsageError, unknown
-from kemrank.ids import Id
+from kemrank.ids import Id, is_recipe
 from kemrank.reports.output import RENDERERS
 from kemrank.reports.rank import notes
 from kemrank.reports.render import csv, flame, html
@@ -32,21 +32,22 @@ USUAL_OPERATION = "encaps"
 
 def _choose(args: argparse.Namespace) -> tuple[Platform, Task]:
     registry.expect([args.platform], lambda kind: kind.profiles, "has no profiles")
-    suite = SUITES["full"]
+    suite, name = SUITES["full"], Id(args.id)
     if args.suite:
         named = planner.find_suite(args.suite)
         suite = replace(suite, implementations=named.implementations)
     # A back end that is named peer-* and is not in the suite file is one of --peers.
-    own = any(Id(each.id).backend == Id(args.id).backend for each in suite.implementations)
-    peers = Id(args.id).backend.startswith("peer-") and not own
-    choice = {"platform": [args.platform], "only": [args.id], "peers": peers, "multiplier": []}
-    as_run = argparse.Namespace(**vars(args) | choice | {"counter": None})
+    own = any(Id(each.id).backend == name.backend for each in suite.implementations)
+    peers = name.backend.startswith("peer-") and not own
+    choice = {"platform": [args.platform], "only": [args.id], "peers": peers, "counter": None}
+    recipes = [f"{name.set}={name.multiplier}"] if is_recipe(name.multiplier) else []
+    as_run = argparse.Namespace(**vars(args) | choice | {"multiplier": recipes})
     (plan,) = planner.plan(as_run, suite, SAMPLING)
 
     if len(sets := list(dict.fromkeys(task.id.set for task in plan.tasks))) > 1:
         raise UsageError(f"{args.id} matches several sets; choose one of {', '.join(sets)}")
     operations = list(dict.fromkeys(task.operation for task in plan.tasks))
-    operation = args.operation or min(operations, key=lambda name: name != USUAL_OPERATION)
+    operation = args.operation or min(operations, key=lambda each: each != USUAL_OPERATION)
     if operation not in operations:
         raise unknown(f"operation of {args.id}", operation, operations)
     return plan.platform, next(task for task in plan.tasks if task.operation == operation)

@@ -33,6 +33,8 @@ class Platform(ABC):
     """Whether it runs the harness on a real processor, which `doctor` can examine."""
     profiles = False
     """Whether it can say where a row's time goes."""
+    follows_recipes = False
+    """Whether it builds the multipliers of `BuildOptions.recipes`."""
     leak_method: Literal["taint", "traces"] | None = None
     """How `check --constant-time` can examine it."""
     runs_public_peers = False
@@ -60,7 +62,8 @@ class Platform(ABC):
 
     @cached_property
     def contents(self) -> Contents:
-        return Contents(self.cpu()[0], project_options())
+        recipes = {"recipes": ",".join(self.options.recipes)} if self.options.recipes else {}
+        return Contents(self.cpu()[0], project_options() | recipes)
 
     @cached_property
     def catalogue(self) -> Catalogue:

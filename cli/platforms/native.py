@@ -23,7 +23,7 @@ from kemrank.reports.results import Build, Row, Run
 
 
 class Native(Platform):
-    is_machine = profiles = runs_public_peers = runs_own_code = True
+    is_machine = profiles = follows_recipes = runs_public_peers = runs_own_code = True
     leak_method: Literal["taint"] | None = "taint"
     party: Party | None = None
     built: Build
@@ -40,7 +40,8 @@ class Native(Platform):
 
     @cached_property
     def builder(self) -> Builder:
-        return Builder(toolchain.native(self.options.cc, self.options.cflags))
+        compiler = toolchain.native(self.options.cc, self.options.cflags)
+        return Builder(compiler, recipes=self.options.recipes)
 
     def build_name(self) -> str:
         return self.builder.name

@@ -17,6 +17,7 @@ EMULATOR = ("qemu-aarch64", "-cpu", "max")
 
 class Qemu(Platform):
     measures = False
+    follows_recipes = True
     leak_method = "traces"
 
     @property
@@ -32,7 +33,8 @@ class Qemu(Platform):
 
     @cached_property
     def builder(self) -> Builder:
-        return Builder(toolchain.aarch64(self.options.cc, self.options.cflags))
+        compiler = toolchain.aarch64(self.options.cc, self.options.cflags)
+        return Builder(compiler, recipes=self.options.recipes)
 
     def build_name(self) -> str:
         return self.builder.name

@@ -96,7 +96,7 @@ class Ssh(Native):
             raise UnavailableError("an Arm machine gets no cross compiler; use --ssh-build board")
         packages.ensure([packages.aarch64_compiler(), packages.CROSS_CXX])
         compiler = toolchain.aarch64(self.options.cc, self.options.cflags)
-        builder = Builder(compiler, benchmark_source.fetch())
+        builder = Builder(compiler, benchmark_source.fetch(), self.options.recipes)
         binary = builder.program(HARNESS, self.parts)
         self.built = builder.record(binary)
         return f"{self._send({binary.name: binary})}/{binary.name}"
@@ -112,6 +112,7 @@ class Ssh(Native):
             "cc": self.options.cc,
             "cflags": self.options.cflags,
             "meson": os.environ.get("KEMRANK_MESON_OPTIONS", ""),
+            "recipes": self.options.recipes,
             "parts": sorted(self.parts),
         }
         argv = ["python3", f"{folder}/kemrank/cli/builds/board_start.py", json.dumps(request)]

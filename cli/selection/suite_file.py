@@ -16,6 +16,7 @@ from kemrank.cli.peers.crates import PINNED_NAMES
 from kemrank.cli.peers.discovery import files
 from kemrank.cli.peers.own import Own
 from kemrank.cli.selection import toml_file
+from kemrank.cli.selection.multipliers import spell
 from kemrank.cli.selection.suites import SUITES, Suite, families_of
 from kemrank.errors import UsageError
 from kemrank.manifest import library
@@ -205,7 +206,9 @@ def _expect(key: str, globs: Iterable[str], known: Sequence[str]) -> None:
 class _Selection:
     def __init__(self, path: Path, file: _File) -> None:
         self.path, self.file = path, file
-        self.multipliers = {key.lower(): names for key, names in file.multipliers.items()}
+        self.multipliers = {
+            key.lower(): list(map(spell, names)) for key, names in file.multipliers.items()
+        }
 
     def _candidates(self, catalogue: Catalogue) -> list[Task]:
         wanted = {task for name in self.file.measure for task in SUITES[name].tasks(catalogue)}
@@ -264,11 +267,11 @@ def load(path: Path) -> Suite:
     try:
         file = _parse(path)
         implementations = _implementations(file, path.parent)
+        selection = _Selection(path, file)
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    selection = _Selection(path, file)
     return Suite(
         selection.tasks,
         hurried=all(SUITES[name].hurried for name in file.measure),
@@ -277,5 +280,6 @@ def load(path: Path) -> Suite:
         seconds=file.seconds,
         implementations=implementations,
         operations=tuple(file.operations),
+        multipliers=selection.multipliers,
         verify=selection.verify,
     )

@@ -1,12 +1,14 @@
 """Which tasks a run measures."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 
 from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.peers.own import Own
-from kemrank.errors import UsageError, unknown
+from kemrank.cli.selection.multipliers import Choices
+from kemrank.errors import UsageError
+from kemrank.ids import is_recipe
 from kemrank.reports import patterns
 from kemrank.reports.results import Kind
 
@@ -49,6 +51,8 @@ class Suite:
     """The user's own, which join the rows of `tasks`."""
     operations: tuple[str, ...] = ()
     """Those that its file names."""
+    multipliers: Choices = field(default_factory=dict)
+    """Those that its file names."""
     verify: Callable[[Sequence[Catalogue]], None] = lambda catalogues: None
     """Fails if the suite names something that no platform has."""
 
@@ -67,43 +71,28 @@ def families_of(catalogues: Iterable[Catalogue]) -> dict[str, str]:
     return {name: info.family for each in catalogues for name, info in each.sets.items()}
 
 
-def parse_multipliers(options: Sequence[str], catalogues: Sequence[Catalogue]) -> dict[str, str]:
-    """The strategy that each `--multiplier FAMILY=NAME` gives its family."""
-    families = families_of(catalogues)
-    chosen: dict[str, str] = {}
-    for option in options:
-        family, equals, name = option.partition("=")
-        if not equals:
-            raise UsageError(f"--multiplier takes FAMILY=NAME, such as saber=toom, not {option!r}")
-        if family not in families.values():
-            raise unknown("family", family, dict.fromkeys(families.values()))
-        offered = {
-            entry.multiplier
-            for each in catalogues
-            for entry in each.implementations
-            if families[entry.set] == family
-        }
-        if name not in offered:
-            raise unknown(f"{family} multiplier", name, sorted(offered))
-        if chosen.setdefault(family, name) != name:
-            raise UsageError(f"--multiplier gives {family} both {chosen[family]} and {name}")
-    return chosen
+def with_multipliers(suite: Suite, catalogue: Catalogue, chosen: Choices) -> list[Task]:
+    """The suite, with a set's tuned rows on the chosen multipliers alone. `ref` keeps the row of
+    its submitted multiplier, since that is the baseline, unless `ref` is all there is.
 
-
-def with_multipliers(suite: Suite, catalogue: Catalogue, chosen: Mapping[str, str]) -> list[Task]:
-    """The suite, with a family's tuned rows on the chosen strategy alone. `ref` keeps the row of
-    its submitted multiplier, since that is the baseline, unless `ref` is all there is."""
+    Where a recipe is chosen, the products are timed beside the KEM."""
     tasks = suite.tasks(catalogue)
     members = set(tasks)
     tuned = {task.id.set for task in tasks if task.id.backend != BASELINE}
     groups = {(task.kind, task.operation, task.id.set, task.id.backend) for task in tasks}
+    kems = {(scheme, backend) for kind, _, scheme, backend in groups if kind == "kem"}
 
     def keep(task: Task) -> bool:
         scheme, backend, multiplier = task.id.set, task.id.backend, task.id.multiplier
-        name = chosen.get(catalogue.sets[scheme].family) if scheme in catalogue.sets else None
-        if not name or not multiplier or (backend == BASELINE and scheme in tuned):
+        info = catalogue.sets.get(scheme)
+        names = [*chosen.get(scheme, ()), *chosen.get(info.family, ())] if info else []
+        if not names or not multiplier or (backend == BASELINE and scheme in tuned):
             return task in members
-        return multiplier == name and (task.kind, task.operation, scheme, backend) in groups
+        beside = task.kind == "multiplier" and any(map(is_recipe, names))
+        return multiplier in names and (
+            (task.kind, task.operation, scheme, backend) in groups
+            or (beside and (scheme, backend) in kems)
+        )
 
     return list(filter(keep, catalogue.tasks))
 
@@ -129,7 +118,7 @@ def only(
 
 
 def narrow(
-    suite: Suite, catalogues: Sequence[Catalogue], chosen: Mapping[str, str], wanted: Sequence[str]
+    suite: Suite, catalogues: Sequence[Catalogue], chosen: Choices, wanted: Sequence[str]
 ) -> list[list[Task]]:
     """Each platform's part of the suite, under --multiplier and --only."""
     suite.verify(catalogues)

@@ -3,7 +3,7 @@
 #ifndef KR_TMVP_HEADER_H
 #define KR_TMVP_HEADER_H
 
-#include "common/base.h"
+#include "polymul/ring.h"
 
 #define TMVP_QUOTE(path) #path
 // clang-format off
@@ -17,6 +17,6 @@
 #endif
 // NOLINTEND(bugprone-macro-parentheses)
 // clang-format on
-#define TMVP_HEADER(name) TMVP_PATH(KR_RING, name)
+#define TMVP_HEADER(name) TMVP_PATH(KR_PLAN, name)
 
 #endif

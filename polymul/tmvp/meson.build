@@ -1,15 +1,17 @@
 tmvp_sources = {}
-foreach ring_name, ring : rings
-  if ring['log_q'] == 0
+foreach plan_name, plan : plans
+  if rings[plan['ring']]['log_q'] == 0
     continue
   endif
-  words = [files('x86_wasm/multiplier.c'), custom_target(output: f'@ring_name@-x86_wasm.h', kwargs: toeplitz[ring_name])]
+  writing = toeplitz[plan['ring']]
+  writing += {'command': writing['command'] + [plan['recipe']]}
+  words = [files('x86_wasm/multiplier.c'), custom_target(output: f'@plan_name@-x86_wasm.h', kwargs: writing)]
   by_isa = {'x86': words, 'wasm': words}
   foreach key, kind : {'ref': 'ref', 'neon': 'neon-a72', 'neon-sha3': 'neon-m1'}
-    header = custom_target(output: f'@ring_name@-@kind@.h', kwargs: toeplitz[ring_name])
+    header = custom_target(output: f'@plan_name@-@kind@.h', kwargs: writing)
     by_isa += {key: [files(kind.split('-')[0] / 'multiplier.c'), header]}
   endforeach
-  tmvp_sources += {ring_name: by_isa}
+  tmvp_sources += {plan_name: by_isa}
 endforeach
 
 # Every ring ends in the same leaves, so one ring lists them.

@@ -5,24 +5,26 @@ endforeach
 
 toom_sources = {}
 toom_kernels = {}
-foreach ring_name, ring : rings
+foreach plan_name, plan : plans
+  ring_name = plan['ring']
+  ring = rings[ring_name]
   shape = [ring_name]
   foreach value : [ring['n'], (ring['n'] + 31) / 32 * 32, ring['q'], ring['wrap'], ring['max_terms'], ring['max_small']]
     shape += value.to_string()
   endforeach
   headers = {}
-  foreach target : ['ref', 'a72', 'm1', 'x86_wasm'] + (ring_name in ['kyber', 'saber'] ? ['blocks'] : [])
+  foreach target : ['ref', 'a72', 'm1', 'x86_wasm'] + (plan_name in ['kyber', 'saber'] ? ['blocks'] : [])
     headers += {
       target: custom_target(
-        output: f'@ring_name@_@target@.h',
-        command: [python, '-m', 'polymul.toom.generate', '@OUTPUT@', target, get_option('toom_base'), shape],
+        output: f'@plan_name@_@target@.h',
+        command: [python, '-m', 'polymul.toom.generate', '@OUTPUT@', target, get_option('toom_base'), shape, plan['recipe']],
         env: codegen_env,
         depend_files: [codegen_sources, toom_generator],
       ),
     }
   endforeach
   toom_sources += {
-    ring_name: {
+    plan_name: {
       'ref': [files('ref/multiplier.c'), headers['ref']],
       'neon': [files('neon/multiplier.c'), headers['a72']],
       'neon-sha3': [files('neon/multiplier.c'), headers['m1']],
@@ -35,7 +37,7 @@ foreach ring_name, ring : rings
     blocks = headers['blocks']
   endif
   vector_headers = host_machine.cpu_family() == 'aarch64' ? [headers['a72'], headers['m1'], blocks] : [headers['x86_wasm']]
-  toom_kernels += {ring_name: [files('kernels.c'), headers['ref'], vector_headers]}
+  toom_kernels += {plan_name: [files('kernels.c'), headers['ref'], vector_headers]}
 endforeach
 
 strategy = {'sources': toom_sources, 'kernels': toom_kernels}

@@ -37,6 +37,6 @@
 #define TOOM_PATH(ring, target) TOOM_STRING(polymul/toom/ring##_##target.h)
 // clang-format on
 #define TOOM_HEADER_OF(ring, target) TOOM_PATH(ring, target)
-#define TOOM_HEADER(target) TOOM_HEADER_OF(KR_RING, target)
+#define TOOM_HEADER(target) TOOM_HEADER_OF(KR_PLAN, target)
 
 #endif

@@ -3,6 +3,11 @@
 from typing import Self
 
 
+def is_recipe(multiplier: str) -> bool:
+    """Whether it is STRATEGY:RECIPE, and not a bare strategy."""
+    return ":" in multiplier
+
+
 class Id(str):
     """SET/BACKEND/MULTIPLIER. A part that is left out reads as "".
 

@@ -15,7 +15,7 @@ from kemrank.reports.series import Entry
 from kemrank.reports.tables import footnotes, rankings, styles
 from kemrank.reports.tables.document import Section
 
-OPEN_TABLES = ("ranking", "coprocessor", "area", "problems", "machine", "changes")
+OPEN_TABLES = ("ranking", "recipes", "coprocessor", "area", "problems", "machine", "changes")
 """Those that start unfolded in a full report."""
 
 

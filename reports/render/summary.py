@@ -30,7 +30,7 @@ def summarise(standings: Standings, earlier: Sequence[Standings] = ()) -> str:
     else:
         for _, table in index.of_run(standings, PART_TABLES):
             lines += ["", table.title, *text.grid(table, compact=True)]
-    for _, table in index.of_run(standings, ["coprocessor"]):
+    for _, table in index.of_run(standings, ["recipes", "coprocessor"]):
         lines += ["", *text.grid(table, compact=True), *text.paragraphs(table.notes)]
     lines += _peers(standings)
     if not series.entries:

@@ -24,6 +24,7 @@ OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
     "activity": coprocessor.activity,
     "speedup": strategies.speedup,
     "ntt-vs-toom": strategies.ntt_against_toom,
+    "recipes": strategies.recipes,
     "strategies": strategies.in_schemes,
     "multipliers": strategies.in_products,
     "products": parts.products,

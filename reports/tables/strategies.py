@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from kemrank.ids import is_recipe
 from kemrank.reports import stats
 from kemrank.reports.rank import frames, notes
 from kemrank.reports.rank.ranking import Standings, fastest, place_frame, rank, tier_of
@@ -71,6 +72,23 @@ def in_schemes(standings: Standings) -> Iterator[Table]:
 def in_products(standings: Standings) -> Iterator[Table]:
     places = contests(standings.series, standings.of_kind("multiplier"), fewest=1)
     yield _contest_table("Products by multiplier", standings.series, places)
+
+
+def recipes(standings: Standings) -> Iterator[Table]:
+    """Where a set and back end ran a user's recipe, a line for each of its multipliers."""
+    series = standings.series
+    if not (tried := {(e.set, e.backend) for e in series.entries if is_recipe(e.multiplier)}):
+        return
+    products = standings.of_kind("multiplier")
+    frame = pd.concat([products[products["operation"] == "product"], standings.of_kind("kem")])
+    frame = frame[[key in tried for key in zip(frame["set"], frame["backend"], strict=True)]]
+    places = contests(series, frame, fewest=1)
+    index = {"set": SET, "backend": BACKEND, "multiplier": Column("multiplier")}
+    fields = {"figure": times.FIGURE, "ratio": Column("ratio", ratio)}
+    spread = pivot.under(("product", *KEM_OPERATIONS), fields)
+    lines = pivot.wide(frames.gathered(places, "set", "backend"), index, "operation", spread)
+    remarks = ["A ratio is to the fastest multiplier of its set. A bare name is our own recipe."]
+    yield Table("Recipes", lines, series, remarks, SET)
 
 
 def _contest_table(title: str, series: Series, places: pd.DataFrame) -> Table:

@@ -55,7 +55,7 @@ def test_examples_select_something(path, unbuilt):
 
 def test_the_multiplier_option_keeps_the_operations(tmp_path, a72):
     path = write(tmp_path, 'sets = "saber"\nbackends = "neon"\noperations = "keygen"')
-    assert list(map(str, select(path, a72, {"saber": "toom"}))) == ["kem:saber/neon/toom:keygen"]
+    assert list(map(str, select(path, a72, {"saber": ["toom"]}))) == ["kem:saber/neon/toom:keygen"]
 
 
 def test_every_back_end_can_be_named(qemu):

@@ -44,7 +44,6 @@ def test_a_chain_may_lose_every_spare_bit_and_no_more(target):
         ("ntru5 5 32 2048 1 1 1", "CHAINS has no row"),
         ("ntru677 739 768 2048 1 1 1", "covers 720 of 768 coefficients"),
         ("saber 128 128 8192 -1 4 5", "must cover exactly 128"),
-        ("ntru677 677 704 2048 1 2 1", "inner splits need single products"),
         ("kyber 256 256 3329 1 4 3", "must be negacyclic"),
         ("kyber 256 256 12289 -1 4 3", "overflows 32 bits"),
     ],
@@ -59,7 +58,7 @@ def test_an_unfit_ring_is_refused_with_the_cause(target, shape, cause):
     ("recipe", "cause"), [("T4.K2.S32", "must end in S16"), ("W4.K2.K2.S16", "has 'W4'")]
 )
 def test_a_recipe_that_toom_cannot_follow_is_refused(monkeypatch, recipe, cause):
-    monkeypatch.setitem(chains.CHAINS, "saber", (recipe, 2))
+    monkeypatch.setitem(chains.CHAINS, "saber", recipe)
     with pytest.raises(RecipeError, match=cause):
         header(ring("saber 256 256 8192 -1 4 5"), "ref")
 

@@ -17,17 +17,18 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="a file named RING-KIND[-CORE].h")
     for field in ("n", "log_q", "wrap", "max_terms"):
         parser.add_argument(field, type=int)
+    parser.add_argument("recipe", nargs="?", default="", help="in place of the ring's own")
     args = parser.parse_args()
-    n, log_q = args.n, args.log_q
+    n, log_q, recipe = args.n, args.log_q, args.recipe
     kind, _, core = args.output.stem.partition("-")[2].partition("-")
 
     writers: dict[str, Callable[[], list[str]]] = {
-        "ref": lambda: ref.multiplier(n, log_q),
-        "neon": lambda: neon.multiplier(core, n, log_q, args.wrap, args.max_terms),
+        "ref": lambda: ref.multiplier(n, log_q, recipe),
+        "neon": lambda: neon.multiplier(core, n, log_q, args.wrap, args.max_terms, recipe),
         "leaves": lambda: neon.leaves(core),
         "bytes": lambda: neon.byte_products(core, n),
         "trits": lambda: neon.trit_product(core, n),
-        "x86_wasm": lambda: x86_wasm.multiplier(n, log_q),
+        "x86_wasm": lambda: x86_wasm.multiplier(n, log_q, args.max_terms, recipe),
         "pairs_bytes": lambda: x86_wasm.byte_product(n),
         "pairs_trits": lambda: x86_wasm.trit_product(n),
     }

@@ -4,9 +4,22 @@ A chain is a recipe, and how many of its splits are outer: passes over memory, w
 operands and finish the result. The others run inside the kernel that multiplies one child.
 """
 
+from codegen.recipe import Recipe, ways
+
 Chain = tuple[str, int]
 
-# NEON"s, for the Cortex-A72 and the Apple M1. Rivals were ranked by the cycle model.
+LARGEST_CHILD = 192  # The kernel of a larger one would not fit an instruction cache.
+
+
+def of_recipe(text: str, n: int) -> Chain:
+    """A user's recipe gets the fewest outer splits that leave a small enough child."""
+    recipe = Recipe.parse(text)
+    recipe.require_sense(n)
+    depths = range(1, len(recipe.splits) + 1)
+    return text, next(d for d in depths if recipe.side // ways(recipe.splits[:d]) <= LARGEST_CHILD)
+
+
+# NEON's, for the Cortex-A72 and the Apple M1. Rivals were ranked by the cycle model.
 MODULO_Q = {
     256: {"a72": ("T4.K2.K2.K2.S8", 1), "m1": ("T4.K2.K2.K2.S8", 1)},
     509: {"a72": ("T4.T3.T3.K2.S8", 1), "m1": ("T4.K2.K2.K2.K2.S8", 1)},

@@ -3,18 +3,28 @@
 from collections.abc import Iterable
 
 from codegen.modular import residue
-from codegen.recipe import Recipe
+from codegen.recipe import Recipe, RecipeError
 
 from . import chains
+
+MOST_CHILDREN = 11  # MAX_CHILDREN in ref/multiplier.c
 
 
 def braces(items: Iterable[object]) -> str:
     return "{" + ", ".join(map(str, items)) + "}"
 
 
-def multiplier(n: int, log_q: int) -> list[str]:
-    recipe = Recipe.parse(chains.REF[n])
+def recipe_of(n: int, log_q: int, given: str) -> Recipe:
+    recipe = Recipe.parse(given or chains.REF[n])
     recipe.require(n, 16 - log_q)
+    recipe.require_sense(n)
+    if any(split.points > MOST_CHILDREN for split in recipe.splits):
+        raise RecipeError(f"{recipe} has a split of over {MOST_CHILDREN} products")
+    return recipe
+
+
+def multiplier(n: int, log_q: int, given: str = "") -> list[str]:
+    recipe = recipe_of(n, log_q, given)
     rows, block = [], recipe.side
     for split in recipe.splits:
         block //= split.ways

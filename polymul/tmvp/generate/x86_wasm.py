@@ -107,12 +107,23 @@ class Pass:
 Transform = Callable[[Arithmetic, transforms.Chain, transforms.Block], Iterator[transforms.Block]]
 
 
-def product(chain: chains.Chain, n: int, bits: int, width: int) -> list[str]:
-    """A product of side n or more, with `bits` right bits."""
-    recipe, depth = Recipe.parse(chain[0]), chain[1]
+def recipe_of(text: str, n: int, bits: int, width: int) -> Recipe:
+    recipe = Recipe.parse(text)
     recipe.require(n, WORD_BITS - bits)
     if recipe.leaf != width // WORD_BITS:
         raise RecipeError(f"{recipe} needs a leaf of {width // WORD_BITS}, to fill a vector")
+    return recipe
+
+
+def chain_of(text: str, n: int, max_terms: int) -> chains.Chain:
+    """Of a user's recipe. Operands that serve several products take all their splits at once."""
+    _, depth = chains.of_recipe(text, n)
+    return text, depth if max_terms == 1 else text.count(".")
+
+
+def product(chain: chains.Chain, n: int, bits: int, width: int) -> list[str]:
+    """A product of side n or more, with `bits` right bits."""
+    recipe, depth = recipe_of(chain[0], n, bits, width), chain[1]
     inner = Pass("inner", recipe.splits[depth:], 1)
     outer = Pass("outer", recipe.splits[:depth], inner.ways)
     lost = -twos(outer.join(inner.join(Fraction(1), last=False), last=True))
@@ -138,8 +149,11 @@ def for_each_width(by_width: Sequence[chains.Chain], n: int, bits: int) -> list[
     return parts
 
 
-def multiplier(n: int, log_q: int) -> list[str]:
-    """For polymul/tmvp/x86_wasm/multiplier.c."""
+def multiplier(n: int, log_q: int, max_terms: int = 1, given: str = "") -> list[str]:
+    """For polymul/tmvp/x86_wasm/multiplier.c. A given recipe serves the width of its leaf."""
+    if given:
+        width = Recipe.parse(given).leaf * WORD_BITS
+        return product(chain_of(given, n, max_terms), n, log_q, width)
     return for_each_width(chains.PAIRS_MODULO_Q[n], n, log_q)
 
 

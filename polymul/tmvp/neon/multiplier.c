@@ -40,7 +40,7 @@ static void prepare_rhs(void *rhs, const int16_t *b)
 {
     int16_t head[EXCESS + LANES];
 
-    memset(head, 0, EXCESS * sizeof *b);
+    memset(&head[0], 0, EXCESS * sizeof *b); /* plain `head` can draw a false warning from GCC */
     memcpy(head + EXCESS, b, LANES * sizeof *b);
     for (ptrdiff_t column = 0; column < BLOCK; column += LANES) {
         const int16_t *first = column < EXCESS ? head + column : b + (column - EXCESS);

@@ -12,12 +12,12 @@ from . import neon, ref, x86_wasm
 from .chains import TARGETS, Ring, chain_of
 
 
-def header(ring: Ring, target: str, base: str = "karatsuba") -> str:
+def header(ring: Ring, target: str, base: str = "karatsuba", recipe: str = "") -> str:
     banner = f"/* Written by polymul/toom/generate for the ring {ring.name} and {target}. */"
     if target == "blocks":
         m1, a72 = (neon.blocks(ring, core, base) for core in ("m1", "a72"))
         return "\n".join([banner, "#if KR_FOR_M1", *m1, "#else", *a72, "#endif\n"])
-    chain = chain_of(ring, target, base)
+    chain = chain_of(ring, target, base, recipe)
     defines = {
         "METHOD": f'"{chain.method}"',
         "LENGTH": chain.length,
@@ -47,10 +47,11 @@ def main() -> None:
     numbers = [field.name for field in fields(Ring)[1:]]
     for name in numbers:
         parser.add_argument(name, type=int)
+    parser.add_argument("recipe", nargs="?", default="", help="in place of the ring's own")
     args = parser.parse_args()
     try:
         ring = Ring(args.name, *(getattr(args, name) for name in numbers))
-        text = header(ring, args.target, args.base)
+        text = header(ring, args.target, args.base, args.recipe)
     except RecipeError as error:
         sys.exit(f"toom, ring {args.name}: {error}")
     args.output.write_text(text, encoding="utf-8")

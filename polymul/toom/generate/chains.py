@@ -1,4 +1,4 @@
-"""The recipe that each ring uses."""
+"""The recipe that each ring uses, and how a target follows it."""
 
 from dataclasses import dataclass
 
@@ -9,21 +9,18 @@ from .steps import SPLITS
 
 BASE = 16  # coefficients of an operand of the batched product
 LANES = 8  # products in a batch on NEON
+MOST_OUTER_PRODUCTS = 128  # unless all splits must be outer
 
-# A recipe down to the batched product, and how many of its splits are outer.
-#
-# Outer splits run when an operand is prepared, and interpolate once per dot product. Their products
-# are transposed in batches, one to a lane, so their number is just under a multiple of 8. Inner
-# splits run depth-first on each batch.
+# A recipe down to the batched product.
 CHAINS = {
-    "kyber": ("T4.K2.K2.S16", 3),
-    "saber": ("T4.K2.K2.S16", 3),
-    "ntru509": ("T4.K2.K2.K2.S16", 3),
-    "ntru677": ("T5.T3.T3.S16", 2),
-    "ntru701": ("T5.K3.K3.S16", 2),
-    "ntru821": ("T3.K2.T3.T3.S16", 2),
-    "ntru1229": ("T3.T3.T3.T3.S16", 3),
-    "ntru1373": ("T3.K2.T3.K5.S16", 2),
+    "kyber": "T4.K2.K2.S16",
+    "saber": "T4.K2.K2.S16",
+    "ntru509": "T4.K2.K2.K2.S16",
+    "ntru677": "T5.T3.T3.S16",
+    "ntru701": "T5.K3.K3.S16",
+    "ntru821": "T3.K2.T3.T3.S16",
+    "ntru1229": "T3.T3.T3.T3.S16",
+    "ntru1373": "T3.K2.T3.K5.S16",
 }
 
 # How NEON does the batched product. The A72 has one slow multiplier, so in 16 bits it takes
@@ -97,25 +94,47 @@ def base_splits(core: str, kind: str) -> tuple[Split, ...]:
     return recipe.splits
 
 
-def chain_of(ring: Ring, target: str, base: str = "karatsuba") -> Chain:
-    if ring.name not in CHAINS:
+def outer_depth(ring: Ring, splits: tuple[Split, ...]) -> int:
+    """How many of the splits are outer.
+
+    Outer splits run when an operand is prepared, and interpolate once per dot product. Their
+    products are transposed in batches, one to a lane, so they should leave few lanes idle. Inner
+    splits run depth-first on each batch, and need single products modulo a power of two."""
+    if ring.max_terms > 1 or not ring.wraps:
+        return len(splits)
+    counts = {depth: points(splits[:depth]) for depth in range(1, len(splits) + 1)}
+    fitting = [depth for depth, count in counts.items() if count <= MOST_OUTER_PRODUCTS]
+    return min(fitting, key=lambda depth: -counts[depth] % LANES / counts[depth])
+
+
+def _above_and_within_base(recipe: Recipe) -> tuple[Recipe, tuple[Split, ...]]:
+    depth = next((d for d in range(len(recipe.splits) + 1) if _side(recipe, d) == BASE), None)
+    if depth is None or recipe.leaf < 2 or any(s.name != "K2" for s in recipe.splits[depth:]):
+        raise RecipeError(f"{recipe} must end in S{BASE}, K2.S8, K2.K2.S4 or K2.K2.K2.S2")
+    return Recipe(recipe.splits[:depth], BASE), recipe.splits[depth:]
+
+
+def _side(recipe: Recipe, depth: int) -> int:
+    return recipe.leaf * ways(recipe.splits[depth:])
+
+
+def chain_of(ring: Ring, target: str, base: str = "karatsuba", given: str = "") -> Chain:
+    """A `given` recipe is followed to its leaf. The ring's own goes on as `base` says."""
+    if not given and ring.name not in CHAINS:
         raise RecipeError("CHAINS has no row for this ring")
-    text, depth = CHAINS[ring.name]
-    recipe = Recipe.parse(text, SPLITS)
-    recipe.require(ring.padded, ring.spare_bits if ring.wraps else None)
-    if recipe.leaf != BASE:
-        raise RecipeError(f"{recipe} must end in S{BASE}")
+    whole = Recipe.parse(given or CHAINS[ring.name], SPLITS)
+    whole.require(ring.padded, ring.spare_bits if ring.wraps else None)
+    recipe, within = _above_and_within_base(whole)
+    if given:
+        recipe.require_sense(ring.padded)
+    if within and target not in BASES:
+        raise RecipeError(f"{whole} must end in S{BASE}; only NEON splits the batched product")
     if ring.wrap == -1 and recipe.side != ring.n:
-        raise RecipeError(
-            f"in a negacyclic ring, {recipe} must cover exactly {ring.n} coefficients"
-        )
+        raise RecipeError(f"in a negacyclic ring, {whole} must cover exactly {ring.n} coefficients")
     if not ring.wraps and ring.wrap != -1:
         raise RecipeError("a ring with an odd modulus must be negacyclic")
-    outer, inner = recipe.splits[:depth], recipe.splits[depth:]
-    if inner and (ring.max_terms > 1 or not ring.wraps):
-        raise RecipeError("inner splits need single products modulo a power of two")
-    if target not in BASES or base == "schoolbook":
-        return Chain(outer, inner, (), strided=False)
-    strided = ring.wraps and ring.wrap == -1 and CHAINS[ring.name] == ("T4.K2.K2.S16", 3)
-    kind = "strided" if strided else ring.arithmetic
-    return Chain(outer, inner, base_splits(target, kind), strided)
+    depth = outer_depth(ring, recipe.splits)
+    can_stride = ring.wraps and ring.wrap == -1 and str(recipe) == "T4.K2.K2.S16"
+    if not given and target in BASES and base != "schoolbook":
+        within = base_splits(target, "strided" if can_stride else ring.arithmetic)
+    return Chain(recipe.splits[:depth], recipe.splits[depth:], within, can_stride and bool(within))

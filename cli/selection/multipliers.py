@@ -1,0 +1,98 @@
+"""Users' choices of multipliers: strategies, and recipes for them."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from kemrank.cli.catalogue import Catalogue
+from kemrank.cli.platforms.base import Platform
+from kemrank.errors import UsageError, unknown
+from kemrank.ids import Id, is_recipe
+from kemrank.manifest import library
+
+Choices = Mapping[str, Sequence[str]]
+"""The multipliers of each family or set."""
+
+MOST_RECIPES = 15
+LONGEST_RECIPE = 40
+
+
+def spell(typed: str) -> str:
+    """STRATEGY or STRATEGY:RECIPE, as an id has it."""
+    name, colon, recipe = "".join(typed.split()).partition(":")
+    name, recipe = name.lower(), recipe.upper()
+    if not colon:
+        return name
+    able = [each.name for each in library.load().strategies.values() if each.follows_recipes]
+    if name not in able:
+        raise UsageError(f"{typed!r:.60}: only {' and '.join(able)} take a recipe")
+    if len(recipe) > LONGEST_RECIPE or not re.fullmatch(r"([A-Z][0-9]+\.)*[A-Z][0-9]+", recipe):
+        raise UsageError(
+            f"{typed!r:.60} is no recipe; write its splits and its leaf, such as toom:T4.K2.K2.S16"
+        )
+    return f"{name}:{recipe}"
+
+
+def parse(options: Sequence[str]) -> Choices:
+    """From each `--multiplier FAMILY_OR_SET=MULTIPLIER`."""
+    chosen: dict[str, list[str]] = {}
+    for option in options:
+        scope, equals, typed = option.partition("=")
+        if not equals:
+            raise UsageError(
+                f"--multiplier takes FAMILY=NAME or SET=NAME, such as saber=toom, not {option!r}"
+            )
+        chosen.setdefault(scope.strip().lower(), []).append(spell(typed))
+    return chosen
+
+
+def recipes(*choices: Choices) -> tuple[str, ...]:
+    """The words for Meson's option `recipes`."""
+    sets = library.load().sets.values()
+    words = {}
+    for scope, names in (item for chosen in choices for item in chosen.items()):
+        for name in filter(is_recipe, names):
+            if not any(each.is_in(scope) for each in sets):
+                scopes = [*(each.family.name for each in sets), *(each.name for each in sets)]
+                raise unknown("family or set", scope, dict.fromkeys(scopes))
+            words[f"{scope}={name}"] = name
+    if len(set(words.values())) > MOST_RECIPES:
+        raise UsageError(f"one run takes at most {MOST_RECIPES} recipes")
+    return tuple(words)
+
+
+def verify(chosen: Choices, catalogues: Sequence[Catalogue]) -> None:
+    """Fails if no platform has a chosen multiplier."""
+    families = {name: info.family for each in catalogues for name, info in each.sets.items()}
+    for scope, names in chosen.items():
+        offered = {
+            entry.multiplier
+            for each in catalogues
+            for entry in each.implementations
+            if scope in (entry.set, families[entry.set])
+        }
+        if not offered:
+            raise unknown("family or set", scope, dict.fromkeys([*families.values(), *families]))
+        for name in names:
+            if name not in offered:
+                raise unknown(f"{scope} multiplier", name, sorted(offered))
+
+
+def _fates(scope: str, multiplier: str, platform: Platform) -> Iterator[str]:
+    """For each set, why its default back end cannot follow the recipe, or "" if it can."""
+    strategy = multiplier.partition(":")[0]
+    for each in platform.contents.sets:
+        if each.is_in(scope):
+            backend = platform.catalogue.default(each.name).backend
+            reason = platform.contents.refused_recipes.get(Id.of(each.name, backend, multiplier))
+            reason = reason or each.ring.pick(platform.contents.library.strategies[strategy].absent)
+            yield f"{Id.of(each.name, backend, strategy)}: {reason}" if reason else ""
+
+
+def refusals(words: Iterable[str], platforms: Sequence[Platform]) -> Iterator[str]:
+    """Why some sets or platforms cannot follow a recipe. It fails if none can."""
+    for word in words:
+        scope, _, multiplier = word.partition("=")
+        fates = [fate for each in platforms for fate in _fates(scope, multiplier, each)]
+        if fates and all(fates):
+            raise UsageError(fates[0])
+        yield from filter(None, fates)
