@@ -12,7 +12,7 @@ from kemrank.cli.setup import program
 from kemrank.errors import UsageError
 
 COMMANDS = (
-    *("run", "check", "list", "report", "compare", "profile"),
+    *("run", "check", "list", "report", "compare", "profile", "tune"),
     *("doctor", "calibrate", "synth", "assemble"),
 )
 

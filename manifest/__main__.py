@@ -8,6 +8,7 @@ import sys
 from dataclasses import asdict
 
 from .contents import Contents
+from .library import ROOT
 
 Field = str | int | list[str]
 
@@ -25,6 +26,13 @@ def record(table: str, name: object, **fields: Field) -> None:
 def main(architecture: str, *options: str) -> None:
     contents = Contents(architecture, dict(option.split("=", 1) for option in options))
     library = contents.library
+    if file_name := contents.options.get("tuning"):
+        record("files", ROOT / file_name)
+    try:
+        for reason in contents.unmet_defaults():
+            sys.exit(f"the tuning names {reason}")
+    except (OSError, ValueError) as error:
+        sys.exit(f"the tuning {file_name}: {error}")
     for file in library.files:
         record("files", file)
     for backend in library.backends.values():

@@ -1,11 +1,13 @@
 """What the whole library holds on one architecture, under Meson's options."""
 
 import re
+import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from .library import Backend, Set, Strategy, load
+from . import tuning
+from .library import ROOT, Backend, Set, Strategy, load
 
 KECCAK = "keccak"
 
@@ -85,24 +87,41 @@ class Contents:
         """Within a set, faster back ends come first, and in each the default multiplier."""
         found = []
         for each, backend in self._pairs():
-            default = each.fastest_on.get(backend.name, each.fastest)
+            ours = each.fastest_on.get(backend.name, each.fastest)
+            default = self.defaults.get((each.name, backend.name), ours)
             serving = [s for s in self.strategies if s.serves(each.ring, backend)]
-            ordered = sorted(serving, key=lambda strategy: strategy.name != default)
-            found += [Implementation(each, backend, strategy) for strategy in ordered]
-            found += [
-                entry
-                for entry in self._following(each, backend)
-                if entry.id not in self.refused_recipes
+            entries = [Implementation(each, backend, strategy) for strategy in serving]
+            entries += [
+                e for e in self._following(each, backend) if e.id not in self.refused_recipes
             ]
+            found += sorted(entries, key=lambda entry: entry.strategy.multiplier != default)
         return found
 
+    @cached_property
+    def defaults(self) -> dict[tuple[str, str], str]:
+        """By set and back end, the multipliers of the option `tuning`, and of ids in `recipes`."""
+        words = [self.options.get("recipes", "")]
+        if file := self.options.get("tuning"):
+            words += tuning.ids(tomllib.loads((ROOT / file).read_text(encoding="utf-8-sig")))
+        ids = re.findall(r"([\w-]+)/([\w-]+)/([\w:.]+)", " ".join(words))
+        return {(name, backend): multiplier for name, backend, multiplier in ids}
+
+    def unmet_defaults(self) -> Iterator[str]:
+        """Why any of `defaults` cannot be had, for a set and back end that are in this build."""
+        held = {entry.id for entry in self.implementations}
+        for each, backend in self._pairs():
+            multiplier = self.defaults.get((each.name, backend.name))
+            if multiplier and (name := f"{each.name}/{backend.name}/{multiplier}") not in held:
+                yield f"{name}: {self.refused_recipes.get(name, 'there is no such implementation')}"
+
     def _following(self, each: Set, backend: Backend) -> Iterator[Implementation]:
-        """What the option `recipes` asks of the set, whether or not it can be had."""
-        asked = re.findall(r"([\w-]+)=(\w+):([\w.]+)", self.options.get("recipes", ""))
-        wanted = {(name, recipe): 0 for scope, name, recipe in asked if each.is_in(scope)}
-        able = {s.name: s for s in self.strategies if s.follows_recipes}
-        for name, recipe in wanted:
-            if name in able and able[name].serves(each.ring, backend):
+        """The recipes that are asked of the set, whether or not they can be had."""
+        asked = re.findall(r"([\w-]+)=([\w:.]+)", self.options.get("recipes", ""))
+        wanted = [multiplier for scope, multiplier in asked if each.is_in(scope)]
+        wanted.append(self.defaults.get((each.name, backend.name), ""))
+        able = {s.name: s for s in self.strategies if s.recipes and s.serves(each.ring, backend)}
+        for name, _, recipe in (multiplier.partition(":") for multiplier in dict.fromkeys(wanted)):
+            if recipe and name in able:
                 yield Implementation(each, backend, able[name].following(recipe))
 
     @cached_property

@@ -3,6 +3,7 @@
 import sys
 import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
@@ -100,7 +101,8 @@ class Strategy:
     """By ring or family: why it cannot serve."""
     kernels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """By ring or family."""
-    follows_recipes: bool = False
+    recipes: str = ""
+    """If it follows recipes, MODULE:FUNCTION, which proposes some for a ring and a back end."""
     recipe: str = ""
     """A user's, in place of each ring's own."""
 
@@ -119,14 +121,26 @@ class Strategy:
         text = ring.pick(self.methods) or ""
         if not text.startswith("polymul."):
             return text
-        module, _, function = text.partition(":")
-        sys.path.insert(0, str(ROOT))  # Generators import `codegen` and `cores` from there.
-        try:
-            return str(
-                getattr(import_module(module), function)(ring, backend, options, self.recipe)
-            )
-        finally:
-            sys.path.remove(str(ROOT))
+        return str(_function(text)(ring, backend, options, self.recipe))
+
+    def candidates(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> list[str]:
+        """Multipliers with other recipes that it accepts, the most promising first."""
+        found, own = [], self.method(ring, backend, options).partition(",")[0]
+        for recipe in _function(self.recipes)(ring, backend) if self.recipes else ():
+            with suppress(ValueError):
+                self.following(recipe).method(ring, backend, options)
+                found += [self.following(recipe).multiplier] * (recipe != own)
+        return found
+
+
+@cache
+def _function(name: str) -> Any:
+    module, _, function = name.partition(":")
+    sys.path.insert(0, str(ROOT))  # Generators import `codegen` and `cores` from there.
+    try:
+        return getattr(import_module(module), function)
+    finally:
+        sys.path.remove(str(ROOT))
 
 
 @dataclass(frozen=True)

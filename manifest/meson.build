@@ -1,13 +1,16 @@
 # Sets `manifest`, {table: {name: {key: value}}}, from the records that __main__.py prints.
-manifest_options = []
+manifest_options = ['tuning=' + get_option('tuning')]
 foreach option : ['sets', 'backends', 'multipliers', 'recipes']
   manifest_options += option + '=' + ','.join(get_option(option))
 endforeach
 records = run_command(
   [python, '-B', '-m', 'manifest', host_machine.cpu_family(), manifest_options],
   env: {'PYTHONPATH': meson.project_source_root()},
-  check: true,
+  check: false,
 )
+if records.returncode() != 0
+  error(records.stderr().strip())
+endif
 
 manifest = {'strategies': {}, 'plans': {}, 'implementations': {}, 'kernel_lists': {}}
 foreach line : records.stdout().splitlines()
@@ -26,6 +29,6 @@ foreach line : records.stdout().splitlines()
 endforeach
 
 # Reading a file makes Meson configure again when it changes.
-foreach file : manifest['files'].keys() + files('__main__.py', 'contents.py', 'library.py')
+foreach file : manifest['files'].keys() + files('__main__.py', 'contents.py', 'library.py', 'tuning.py')
   import('fs').read(file)
 endforeach

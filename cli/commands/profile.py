@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--operation", metavar="NAME", help="such as keygen, product or a kernel (default: encaps)"
     )
-    options.add_one_platform(parser, "native, model:a72|a76|m1, ssh:HOST")
+    options.add_one_platform(parser, options.TUNING_PLATFORMS)
     options.add_compiler(parser, "the C compiler, GCC or Clang")
     parser.add_argument("--format", choices=("text", "md", "csv", "html"), default="text")
     parser.add_argument(

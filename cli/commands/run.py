@@ -25,6 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "ntru-hps2048677=toom:T3.T4.K2.K2.S16; repeat it for several side by side",
     )
     parser.add_argument(
+        "--tuning", type=Path, metavar="FILE", help="build with the defaults that `tune` wrote"
+    )
+    parser.add_argument(
         "--counter", metavar="NAME", help="use this counter or fail (default: the best that works)"
     )
     parser.add_argument("--sudo", action="store_true", help="run the harness alone as root")

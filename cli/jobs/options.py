@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from kemrank.cli.platforms.base import BuildOptions
 
-MEASURING_PLATFORMS = "native, model:a72|a76|m1, ssh:HOST, wasm:node|chromium|firefox, rtl"
+TUNING_PLATFORMS = "native, model:a72|a76|m1, ssh:HOST"
+MEASURING_PLATFORMS = f"{TUNING_PLATFORMS}, wasm:node|chromium|firefox, rtl"
 PLATFORM_HELP = f"{MEASURING_PLATFORMS}, qemu"
 
 
@@ -30,6 +31,12 @@ def add_selection(
         metavar="P",
         help=f"{platforms}; repeatable (default: {default_platform})",
     )
+    add_only(parser)
+    add_compiler(parser, "the C compiler, GCC or Clang")
+    add_ssh_build(parser)
+
+
+def add_only(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--only",
         action="append",
@@ -37,8 +44,6 @@ def add_selection(
         metavar="PATTERN",
         help="keep ids that match, such as 'kyber*/neon' or family:saber; repeatable",
     )
-    add_compiler(parser, "the C compiler, GCC or Clang")
-    add_ssh_build(parser)
 
 
 def add_compiler(parser: argparse.ArgumentParser, which: str) -> None:

@@ -119,7 +119,9 @@ def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
 def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Plan]:
     chosen = multipliers.parse(args.multiplier)
     recipes = multipliers.recipes(suite.multipliers, chosen)
-    platforms = _platforms(args, suite, recipes)
+    defaults = multipliers.read_tuning(args.tuning) if args.tuning else ()
+    platforms = _platforms(args, suite, (*recipes, *defaults))
+    multipliers.expect_defaults(defaults, platforms)
     catalogues = [platform.catalogue for platform in platforms]
     for reason in dict.fromkeys(multipliers.refusals(recipes, platforms)):
         ui.warn(f"leaving out {reason}")

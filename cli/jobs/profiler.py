@@ -41,7 +41,7 @@ def _choose(args: argparse.Namespace) -> tuple[Platform, Task]:
     peers = name.backend.startswith("peer-") and not own
     choice = {"platform": [args.platform], "only": [args.id], "peers": peers, "counter": None}
     recipes = [f"{name.set}={name.multiplier}"] if is_recipe(name.multiplier) else []
-    as_run = argparse.Namespace(**vars(args) | choice | {"multiplier": recipes})
+    as_run = argparse.Namespace(**vars(args) | choice | {"multiplier": recipes, "tuning": None})
     (plan,) = planner.plan(as_run, suite, SAMPLING)
 
     if len(sets := list(dict.fromkeys(task.id.set for task in plan.tasks))) > 1:

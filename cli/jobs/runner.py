@@ -43,6 +43,13 @@ def _build(
 
 
 def run(args: argparse.Namespace) -> int:
+    folder, failed = measure(args)
+    print(f"Report: {folder.path / 'report.html'}")
+    return int(failed)
+
+
+def measure(args: argparse.Namespace) -> tuple[OutputFolder, bool]:
+    """Prints each platform's summary. It gives the finished folder, and whether any row failed."""
     suite = find_suite(args.suite)
     if args.counter is not None and args.counter not in COUNTERS:
         raise unknown("counter", args.counter, COUNTERS)
@@ -81,5 +88,4 @@ def run(args: argparse.Namespace) -> int:
             reason = reasons[0] if reasons else "no back end here has those kernels"
             raise UsageError(f"all that is selected was skipped: {reason}")
         folder.results.complete = True
-    print(f"Report: {folder.path / 'report.html'}")
-    return int(failed)
+    return folder, failed

@@ -50,12 +50,12 @@ class OutputFolder:
     """On leaving it, for whatever reason, the rows that finished are saved and reported."""
 
     @staticmethod
-    def verify(path: Path | None) -> None:
+    def verify(path: Path | None, *more_files: str) -> None:
         if path is None:
             return
         if path.exists() and not path.is_dir():
             raise UsageError(f"--out {path} is not a folder")
-        if held := [name for name in FILES if (path / name).exists()]:
+        if held := [name for name in (*FILES, *more_files) if (path / name).exists()]:
             raise UsageError(f"--out {path} already holds {held[0]}; choose a new or empty folder")
 
     def __init__(self, path: Path | None, suite: str, sets: dict[str, SetInfo]) -> None:

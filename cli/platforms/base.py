@@ -71,6 +71,10 @@ class Platform(ABC):
             ui.warn(f"{VARIABLE} leaves no implementation for {self.name}")
         return catalogue.of(self.contents, self.cpu()[1])
 
+    def machine_name(self) -> str:
+        """It tells apart machines that share a cache."""
+        return self.name
+
     def methods(self) -> dict[str, str]:
         """How each implementation multiplies."""
         return {

@@ -46,6 +46,9 @@ class Native(Platform):
     def build_name(self) -> str:
         return self.builder.name
 
+    def machine_name(self) -> str:
+        return machine.cpu_name(self.host)
+
     def verify(self, sampling: Sampling) -> None:
         """Only the harness can try a counter or sudo, and it needs none of the library for that."""
         if sampling.counter or sampling.sudo:

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
 
 from kemrank.cli.catalogue import Catalogue
 from kemrank.cli.platforms.base import Platform
+from kemrank.cli.selection import toml_file
 from kemrank.errors import UsageError, unknown
 from kemrank.ids import Id, is_recipe
-from kemrank.manifest import library
+from kemrank.manifest import library, tuning
 
 Choices = Mapping[str, Sequence[str]]
 """The multipliers of each family or set."""
@@ -22,7 +24,7 @@ def spell(typed: str) -> str:
     name, recipe = name.lower(), recipe.upper()
     if not colon:
         return name
-    able = [each.name for each in library.load().strategies.values() if each.follows_recipes]
+    able = [each.name for each in library.load().strategies.values() if each.recipes]
     if name not in able:
         raise UsageError(f"{typed!r:.60}: only {' and '.join(able)} take a recipe")
     if len(recipe) > LONGEST_RECIPE or not re.fullmatch(r"([A-Z][0-9]+\.)*[A-Z][0-9]+", recipe):
@@ -96,3 +98,23 @@ def refusals(words: Iterable[str], platforms: Sequence[Platform]) -> Iterator[st
         if fates and all(fates):
             raise UsageError(fates[0])
         yield from filter(None, fates)
+
+
+def read_tuning(path: Path) -> list[str]:
+    """The ids of its defaults."""
+    try:
+        return tuning.ids(toml_file.read(path))
+    except (UsageError, ValueError) as error:
+        raise UsageError(f"{path}: {error}") from None
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}") from None
+
+
+def expect_defaults(ids: Sequence[str], platforms: Sequence[Platform]) -> None:
+    """Fails if a tuning cannot be followed, or suits none of the platforms."""
+    for platform in platforms:
+        for reason in platform.contents.unmet_defaults():
+            raise UsageError(f"the tuning names {reason}")
+    if ids and {task.id for each in platforms for task in each.catalogue.tasks}.isdisjoint(ids):
+        backends = ", ".join(dict.fromkeys(Id(each).backend for each in ids))
+        raise UsageError(f"the tuning is for {backends}, which no chosen platform runs")

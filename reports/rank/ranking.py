@@ -89,7 +89,7 @@ class Standings:
     def kems(self) -> pd.DataFrame:
         """Every KEM operation, and the whole exchange of each implementation that has all three."""
         whole = [
-            self._exchange(parts)
+            self.exchange(parts)
             for parts in frames.rivals(self.of_kind("kem"), *frames.IMPLEMENTATION).values()
             if len(parts) == len(KEM_OPERATIONS)
         ]
@@ -156,7 +156,7 @@ class Standings:
         is_other = self.series.schemes[entry.set].family == OTHER_FAMILY
         return tier_of(entry) or ("tuned" if is_other else None)
 
-    def _exchange(self, parts: list[Entry]) -> Entry:
+    def exchange(self, parts: list[Entry]) -> Entry:
         figure, median = Estimate(sum(part.figure.value for part in parts)), None
         if self.series.origin == "measured":
             grids = [part.samples for part in parts]

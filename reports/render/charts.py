@@ -10,8 +10,8 @@ import pandas as pd
 
 from kemrank.reports.rank import frames
 from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings
-from kemrank.reports.results import KEM_OPERATIONS, SetInfo
-from kemrank.reports.series import Entry, Series
+from kemrank.reports.results import KEM_OPERATIONS
+from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.tables import parts, rankings, strategies
 from kemrank.reports.tables.styles import count, short, three_digits
 
@@ -56,6 +56,12 @@ def charts(standings: Standings) -> list[Chart]:
             "Multipliers",
             "Time over that of the fastest multiplier in its line.",
             _heat_views(standings),
+            {},
+        ),
+        Chart(
+            "Recipes",
+            "Lower left is better. Time is that of an exchange, on a logarithmic scale.",
+            _recipe_views(standings),
             {},
         ),
         Chart(
@@ -276,19 +282,50 @@ def _traffic_views(standings: Standings) -> Views:
         infos = [(e, info) for e in entries if (info := series.schemes[e.set].info)]
         for level in sorted(filter(None, {standings.level(e.set) for e, _ in infos})):
             points = [pair for pair in infos if standings.level(pair[0].set) == level]
-            panel = _scatter(series, f"Level {level}", points)
+            dots = [
+                _Dot(
+                    entry,
+                    entry.set,
+                    info.pk_bytes + info.ct_bytes,
+                    f"key {info.pk_bytes:,} + ciphertext {info.ct_bytes:,} bytes",
+                )
+                for entry, info in points
+            ]
+            panel = _scatter(series, f"Level {level}", dots, "public key + ciphertext, bytes")
             views.setdefault(f"{operation}, {tier}", []).append(panel)
     return views
 
 
-def _scatter(series: Series, title: str, points: list[tuple[Entry, SetInfo]]) -> Json:
-    """Sets of one family often coincide, so each has its own hollow symbol."""
+def _recipe_views(standings: Standings) -> Views:
+    views: Views = {}
+    found = frames.rivals(strategies.beside_recipes(standings), "set", "backend", "multiplier")
+    kems = [[entry for entry in rows if entry.kind == "kem"] for rows in found.values()]
+    exchanges = [standings.exchange(rows) for rows in kems if len(rows) == len(KEM_OPERATIONS)]
+    for name, rivals in group(exchanges, lambda entry: f"{entry.set}/{entry.backend}").items():
+        for what in ("stack", "code"):
+            sizes = {entry: strategies.peak(entry.parts, f"{what}_bytes") for entry in rivals}
+            dots = [_Dot(e, e.multiplier, n, f"{n:,} bytes") for e, n in sizes.items() if n]
+            if dots:
+                panel = _scatter(standings.series, f"Against {what}", dots, f"{what}, bytes")
+                views.setdefault(name, []).append(panel)
+    return views
+
+
+class _Dot(NamedTuple):
+    entry: Entry
+    label: str
+    size: int
+    remark: str
+
+
+def _scatter(series: Series, title: str, dots: list[_Dot], axis: str) -> Json:
+    """Time against a size. Dots often coincide, so each has its own hollow symbol."""
     traces = [
         {
             "type": "scatter",
             "mode": "markers",
-            "name": _text(entry.set),
-            "x": [info.pk_bytes + info.ct_bytes],
+            "name": _text(label),
+            "x": [size],
             "y": [entry.figure.value],
             "marker": {
                 "size": 10,
@@ -297,12 +334,12 @@ def _scatter(series: Series, title: str, points: list[tuple[Entry, SetInfo]]) ->
                 "line": {"width": 2},
             },
             "hovertext": _text(f"{entry.id}: {short(entry.figure.value)} {series.unit}")
-            + f"<br>key {info.pk_bytes:,} + ciphertext {info.ct_bytes:,} bytes",
+            + f"<br>{remark}",
             "hoverinfo": "text",
         }
-        for (entry, info), symbol in zip(points, cycle(SYMBOLS))
+        for (entry, label, size, remark), symbol in zip(dots, cycle(SYMBOLS))
     ]
-    times = [entry.figure.value for entry, _ in points]
+    times = [dot.entry.figure.value for dot in dots]
     y_axis: Json = {"title": {"text": series.unit}, "type": "log", "tickformat": "~s"}
     if max(times) > 10 * min(times):
         y_axis["dtick"] = "D2"  # 1, 2 and 5 in each decade.
@@ -310,7 +347,7 @@ def _scatter(series: Series, title: str, points: list[tuple[Entry, SetInfo]]) ->
         "height": 360,
         "showlegend": True,
         "legend": {"orientation": "h", "y": 1, "yanchor": "bottom"},
-        "xaxis": {"title": {"text": "public key + ciphertext, bytes"}},
+        "xaxis": {"title": {"text": axis}},
         "yaxis": y_axis,
     }
     return {"title": title, "data": traces, "layout": layout}

@@ -1,6 +1,6 @@
 """Back ends and multipliers against each other, within one set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -12,7 +12,7 @@ from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series
 from kemrank.reports.tables import pivot, times
 from kemrank.reports.tables.rankings import which
-from kemrank.reports.tables.styles import figure, ratio
+from kemrank.reports.tables.styles import count, figure, ratio
 from kemrank.reports.tables.table import BACKEND, OPERATION, SET, Column, Table
 
 CONTEST = ["set", "backend", "operation"]
@@ -74,21 +74,35 @@ def in_products(standings: Standings) -> Iterator[Table]:
     yield _contest_table("Products by multiplier", standings.series, places)
 
 
-def recipes(standings: Standings) -> Iterator[Table]:
-    """Where a set and back end ran a user's recipe, a line for each of its multipliers."""
-    series = standings.series
-    if not (tried := {(e.set, e.backend) for e in series.entries if is_recipe(e.multiplier)}):
-        return
+def beside_recipes(standings: Standings) -> pd.DataFrame:
+    """The products and KEM operations of each set and back end that ran a user's recipe."""
+    tried = {(e.set, e.backend) for e in standings.series.entries if is_recipe(e.multiplier)}
     products = standings.of_kind("multiplier")
     frame = pd.concat([products[products["operation"] == "product"], standings.of_kind("kem")])
-    frame = frame[[key in tried for key in zip(frame["set"], frame["backend"], strict=True)]]
-    places = contests(series, frame, fewest=1)
+    return frame.loc[[key in tried for key in zip(frame["set"], frame["backend"], strict=True)]]
+
+
+def peak(entries: Iterable[Entry], field: str) -> int | None:
+    """The most `stack_bytes` or `code_bytes` of any of them."""
+    return max(filter(None, (getattr(entry.row, field, None) for entry in entries)), default=None)
+
+
+def recipes(standings: Standings) -> Iterator[Table]:
+    if (frame := beside_recipes(standings)).empty:
+        return
+    places = frames.gathered(contests(standings.series, frame, fewest=1), "set", "backend")
     index = {"set": SET, "backend": BACKEND, "multiplier": Column("multiplier")}
     fields = {"figure": times.FIGURE, "ratio": Column("ratio", ratio)}
     spread = pivot.under(("product", *KEM_OPERATIONS), fields)
-    lines = pivot.wide(frames.gathered(places, "set", "backend"), index, "operation", spread)
-    remarks = ["A ratio is to the fastest multiplier of its set. A bare name is our own recipe."]
-    yield Table("Recipes", lines, series, remarks, SET)
+    lines = pivot.wide(places, index, "operation", spread)
+    for line, rows in zip(lines, frames.rivals(places, *index).values(), strict=True):
+        for name in ("stack", "code"):
+            line[Column(name, count, "bytes")] = peak(rows, f"{name}_bytes")
+    remark = (
+        "A ratio is to the fastest multiplier of its set, and a bare name has our own recipe. "
+        "Bytes are the most of any KEM operation."
+    )
+    yield Table("Recipes", lines, standings.series, [remark], SET)
 
 
 def _contest_table(title: str, series: Series, places: pd.DataFrame) -> Table:

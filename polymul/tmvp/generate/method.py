@@ -1,12 +1,15 @@
-"""Names a ring's recipe for `kemrank list`, and vets a user's. It builds nothing."""
+"""Names a ring's recipe, vets a user's, and proposes others. It builds nothing."""
 
 from collections.abc import Mapping
 
+from codegen import search
+from codegen.splits import SPLITS
 from manifest.library import Backend, Ring
 
 from . import chains, neon, ref, x86_wasm
 
 _WIDTHS = ("avx2", "avx512", "wasm-simd")
+_LEAVES = {"ref": (32, 48, 64), "avx2": (16,), "avx512": (32,)}
 
 
 def describe(ring: Ring, backend: Backend, options: Mapping[str, str], recipe: str) -> str:
@@ -23,3 +26,8 @@ def describe(ring: Ring, backend: Backend, options: Mapping[str, str], recipe: s
             text, depth = x86_wasm.chain_of(recipe, ring.n, ring.max_terms)
         x86_wasm.recipe_of(text, ring.n, ring.log_q, x86_wasm.WIDTHS[index])
     return f"{text}, in one kernel after split {depth}" if recipe else text
+
+
+def candidates(ring: Ring, backend: Backend) -> list[str]:
+    tails = [f"S{leaf}" for leaf in _LEAVES.get(backend.name, (8,))]
+    return search.cheapest(ring.n, 16 - ring.log_q, SPLITS.values(), tails)
