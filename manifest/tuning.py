@@ -24,7 +24,7 @@ def ids(file: Mapping[str, Any]) -> list[str]:
     """Of the defaults that a parsed file names. A ValueError says what is wrong with it."""
     library, found = load(), []
     if (version := file.get("format", FORMAT)) != FORMAT:
-        raise ValueError(f"its format is {version!r:.20}, and this kemrank reads {FORMAT}")
+        raise ValueError(f"its format is {version!r:.20}; this kemrank reads format = {FORMAT}")
     top = _table(dict(file), "the file", ["format", "defaults"])
     for backend, sets in _table(top.get("defaults", {}), "defaults", library.backends).items():
         for name, multiplier in _table(sets, f"defaults.{backend}", library.sets).items():
