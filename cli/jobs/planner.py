@@ -11,7 +11,7 @@ from kemrank.cli.jobs import options
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.selection import multipliers, suite_file, suites
+from kemrank.cli.selection import multipliers, refusals, suite_file, suites
 from kemrank.cli.selection.suites import Suite
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError, unknown
@@ -122,11 +122,15 @@ def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Pla
     defaults = multipliers.read_tuning(args.tuning) if args.tuning else ()
     platforms = _platforms(args, suite, (*recipes, *defaults))
     multipliers.expect_defaults(defaults, platforms)
-    catalogues = [platform.catalogue for platform in platforms]
-    for reason in dict.fromkeys(multipliers.refusals(recipes, platforms)):
-        ui.warn(f"leaving out {reason}")
+    wishes = [refusals.Wishes(platform, recipes) for platform in platforms]
+    catalogues = [each.catalogue for each in wishes]
     multipliers.verify(chosen, catalogues)
-    selections = suites.narrow(suite, catalogues, chosen, args.only)
+    wanted = suites.narrow(suite, catalogues, chosen, args.only)
+    selections = refusals.settle(recipes, wishes, wanted)
+    used = {task.id.multiplier for tasks in selections for task in tasks}
+    for word in multipliers.recipes(chosen):
+        if word.partition("=")[2] not in used:
+            ui.warn(f"no selected row uses {word}; the suite `schemes` has it in every back end")
     peers = {task for each in catalogues for task in each.peers}
     if args.peers and not any(peers.intersection(tasks) for tasks in selections):
         raise UsageError(

@@ -1,7 +1,7 @@
 """Users' choices of multipliers: strategies, and recipes for them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from kemrank.cli.catalogue import Catalogue
@@ -77,27 +77,6 @@ def verify(chosen: Choices, catalogues: Sequence[Catalogue]) -> None:
         for name in names:
             if name not in offered:
                 raise unknown(f"{scope} multiplier", name, sorted(offered))
-
-
-def _fates(scope: str, multiplier: str, platform: Platform) -> Iterator[str]:
-    """For each set, why its default back end cannot follow the recipe, or "" if it can."""
-    strategy = multiplier.partition(":")[0]
-    for each in platform.contents.sets:
-        if each.is_in(scope):
-            backend = platform.catalogue.default(each.name).backend
-            reason = platform.contents.refused_recipes.get(Id.of(each.name, backend, multiplier))
-            reason = reason or each.ring.pick(platform.contents.library.strategies[strategy].absent)
-            yield f"{Id.of(each.name, backend, strategy)}: {reason}" if reason else ""
-
-
-def refusals(words: Iterable[str], platforms: Sequence[Platform]) -> Iterator[str]:
-    """Why some sets or platforms cannot follow a recipe. It fails if none can."""
-    for word in words:
-        scope, _, multiplier = word.partition("=")
-        fates = [fate for each in platforms for fate in _fates(scope, multiplier, each)]
-        if fates and all(fates):
-            raise UsageError(fates[0])
-        yield from filter(None, fates)
 
 
 def read_tuning(path: Path) -> list[str]:

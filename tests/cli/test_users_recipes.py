@@ -8,7 +8,9 @@ from itertools import product
 
 import pytest
 
-from kemrank.cli.main import main
+from kemrank.cli.jobs import planner
+from kemrank.cli.main import _parser, main
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.setup import paths
 from kemrank.manifest.contents import Contents
 
@@ -41,6 +43,42 @@ def test_a_bad_recipe_is_refused_before_any_build(capfd, option, cause):
     said = capfd.readouterr().err
     assert cause in said
     assert "Building" not in said
+
+
+def planned(*arguments):
+    args = _parser().parse_args(["run", "--platform=model:a72", *arguments])
+    (plan,) = planner.plan(args, planner.find_suite(args.suite), Sampling())
+    return {task.id for task in plan.tasks}
+
+
+def test_a_recipe_is_judged_by_the_selected_back_ends(capfd):
+    """NEON takes no leaf of 12, and `ref` does."""
+    odd = "tmvp:T4.K2.K3.S12"
+    choice = ["schemes", f"--multiplier=saber={odd}"]
+    assert planned(*choice, "--only=lightsaber/ref/*:*") == {f"lightsaber/ref/{odd}"}
+    assert not capfd.readouterr().err
+    assert planned(*choice, "--only=lightsaber/*/*:*") == {f"lightsaber/ref/{odd}"}
+    assert "leaving out lightsaber/neon/tmvp: " in capfd.readouterr().err
+
+
+def test_a_recipe_is_judged_by_the_selected_sets(capfd):
+    choice = "--multiplier=ntru=toom:T4.K2.K2.K2.S16"
+    assert len(planned(choice, "--only=ntru-hps2048509/neon")) == 1
+    assert not capfd.readouterr().err
+    assert main(["run", "--platform=model:a72", choice, "--only=ntru-hrss701"]) == 2
+    assert "covers 512 of 704" in capfd.readouterr().err
+
+
+def test_a_suite_file_s_recipe_is_refused_with_its_reason(capfd, tmp_path):
+    (tmp_path / "s.toml").write_text("[multipliers]\nsaber = ['toom:T4.T4.S16']")
+    assert main(["run", str(tmp_path / "s.toml"), "--platform=model:a72"]) == 2
+    assert "loses 6 bits" in capfd.readouterr().err
+
+
+def test_a_recipe_that_no_row_uses_gets_a_warning(capfd):
+    ids = planned(f"--multiplier=saber={PLAIN}", "--only=lightsaber/ref")
+    assert ids == {"lightsaber/ref/toom"}
+    assert f"no selected row uses saber={PLAIN}" in capfd.readouterr().err
 
 
 def test_a_platform_that_takes_no_recipe_says_so(capfd):
