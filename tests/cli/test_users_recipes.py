@@ -90,7 +90,9 @@ def test_a_recipe_stands_beside_ours_as_a_product_and_in_the_kem(capfd, tmp_path
     typed = ["--multiplier=lightsaber=Toom: t4.k2.k2.s16", "--multiplier=lightsaber=toom"]
     only = ["--only=lightsaber/neon", "--platform=model:a72", f"--out={tmp_path / 'out'}"]
     assert main(["run", *typed, *only]) == 0
-    assert PLAIN in capfd.readouterr().out
+    said = " ".join(capfd.readouterr().out.split())
+    assert PLAIN in said
+    assert "fastest multiplier of its set and back end" in said
     (run,) = json.loads((tmp_path / "out/results.json").read_text())["runs"]
     assert run["recipes"] == {f"lightsaber/neon/{PLAIN}": "T4.K2.K2.S16, transposed after split 3"}
 
