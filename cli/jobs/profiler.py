@@ -1,6 +1,7 @@
 """The `profile` command: checks and times one row, and then explains its figure."""
 
 import argparse
+import fnmatch
 import sys
 from collections import Counter
 from dataclasses import replace
@@ -12,15 +13,17 @@ from kemrank.cli.catalogue import Task
 from kemrank.cli.jobs import planner
 from kemrank.cli.measure.outdir import new_results
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.peers.crates import PINNED_NAMES
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.profiles.profile import Profile
-from kemrank.cli.selection.suites import SUITES
+from kemrank.cli.selection.suites import SUITES, Suite
 from kemrank.errors import UsageError, unknown
 from kemrank.ids import Id, is_recipe
 from kemrank.reports.output import RENDERERS
 from kemrank.reports.rank import notes
 from kemrank.reports.render import csv, flame, html
+from kemrank.reports.results import PEER_PREFIX
 from kemrank.reports.series import Series, from_run
 from kemrank.reports.tables.document import Section
 from kemrank.reports.tables.styles import count, figure, percent
@@ -30,15 +33,24 @@ SAMPLING = Sampling(shares=True)
 USUAL_OPERATION = "encaps"
 
 
+def _is_pinned(backend: str, suite: Suite) -> bool:
+    """Whether it is one of --peers, which take long to fetch and to build."""
+    own = [Id(each.id).backend.lower() for each in suite.implementations]
+    pinned = [PEER_PREFIX + each for each in PINNED_NAMES]
+    if not backend.startswith(PEER_PREFIX) or fnmatch.filter(own, backend):
+        return False
+    if not fnmatch.filter(pinned, backend):
+        raise unknown("peer", backend, [*pinned, *own, "or name your own code with --suite"])
+    return True
+
+
 def _choose(args: argparse.Namespace) -> tuple[Platform, Task]:
     registry.expect([args.platform], lambda kind: kind.profiles, "has no profiles")
     suite, name = SUITES["full"], Id(args.id)
     if args.suite:
         named = planner.find_suite(args.suite)
         suite = replace(suite, implementations=named.implementations)
-    # A back end that is named peer-* and is not in the suite file is one of --peers.
-    own = any(Id(each.id).backend == name.backend for each in suite.implementations)
-    peers = name.backend.startswith("peer-") and not own
+    peers = _is_pinned(name.backend.lower(), suite)
     choice = {"platform": [args.platform], "only": [args.id], "peers": peers, "counter": None}
     recipes = [f"{name.set}={name.multiplier}"] if is_recipe(name.multiplier) else []
     as_run = argparse.Namespace(**vars(args) | choice | {"multiplier": recipes, "tuning": None})

@@ -78,6 +78,7 @@ def test_perf_names_the_multiplier(profile, tmp_path):
         (["sabre"], "saber"),
         (["ml-kem-*"], "several sets"),
         (["saber", "--operation=encap"], "encaps"),
+        (["saber/Peer-mine"], "name your own code with --suite"),
         (["saber", "--platform=qemu"], "has no profiles"),
     ],
 )
