@@ -100,9 +100,10 @@ class Contents:
     @cached_property
     def defaults(self) -> dict[tuple[str, str], str]:
         """By set and back end, the multipliers of the option `tuning`, and of ids in `recipes`."""
-        words = [self.options.get("recipes", "")]
+        words = []
         if file := self.options.get("tuning"):
-            words += tuning.ids(tomllib.loads((ROOT / file).read_text(encoding="utf-8-sig")))
+            words = tuning.ids(tomllib.loads((ROOT / file).read_text(encoding="utf-8-sig")))
+        words.append(self.options.get("recipes", ""))  # The later wins, and --tuning comes as this.
         ids = re.findall(r"([\w-]+)/([\w-]+)/([\w:.]+)", " ".join(words))
         return {(name, backend): multiplier for name, backend, multiplier in ids}
 

@@ -20,6 +20,7 @@ from kemrank.cli.builds.tools import failure, job_count, running
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
+from kemrank.manifest.contents import Contents
 from kemrank.reports import files
 from kemrank.reports.results import Build
 
@@ -38,7 +39,12 @@ def project_options() -> dict[str, str]:
     parser = argparse.ArgumentParser(add_help=False)
     parser.add_argument("-D", action="append", nargs="?", const="", default=[])
     settings = parser.parse_known_args(_users_options())[0].D
-    return dict(setting.removeprefix(":").partition("=")[::2] for setting in settings)
+    options = dict(setting.removeprefix(":").partition("=")[::2] for setting in settings)
+    try:
+        _ = Contents("", options).defaults
+    except ValueError as error:
+        raise UsageError(f"{VARIABLE}: the tuning {options['tuning']}: {error}") from None
+    return options
 
 
 def _array(words: Sequence[str]) -> str:

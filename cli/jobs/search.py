@@ -7,6 +7,9 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
+from typing import Annotated
+
+from pydantic import Field, TypeAdapter
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import kem_tasks
@@ -22,6 +25,7 @@ from kemrank.reports.series import from_run, group
 
 BATCH = 6
 SAMPLING = Sampling(processes=5, rounds=5)
+_SCORES = TypeAdapter(dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)] | None])
 
 
 @dataclass(frozen=True)
@@ -46,7 +50,8 @@ def subject(platform: Platform, ids: Sequence[Id]) -> Subject:
 class Search:
     def __init__(self, platform: Platform, machine: str) -> None:
         self.platform = platform
-        digest = hashlib.sha256(f"{platform.name} {machine} {platform.build_name()}".encode())
+        where = (platform.name, machine, platform.build_name(), platform.contents.options)
+        digest = hashlib.sha256(repr(where).encode())
         for path in paths.package_files().values():
             digest.update(path.read_bytes())
         self.file = paths.cache() / "searches" / f"{digest.hexdigest()}.json"
@@ -54,7 +59,7 @@ class Search:
         self.scores: dict[str, float | None] = {}
         """By "YARDSTICK CANDIDATE", the ratio of their exchanges, or None if it does not build."""
         with suppress(OSError, ValueError):
-            self.scores = json.loads(self.file.read_bytes())
+            self.scores = _SCORES.validate_json(self.file.read_bytes())
         self.failed = False
         """Whether any recipe failed its check."""
         self._skipped: set[Id] = set()

@@ -90,8 +90,13 @@ def tune(args: argparse.Namespace) -> int:
     for winner, ratio in _winners(standings, fields):
         defaults.setdefault(winner.backend, {})[winner.set] = winner.multiplier
         gain = f"takes {ratio:.3f} of the time of {fields[winner.set][0].multiplier}"
-        print(f"{winner} {gain if ratio < 1 else 'stays, since nothing is clearly faster'}.")
-    remark = f"From `kemrank tune` on {run.machine}, with {run.build.name}."
-    files.write(folder.path / FILE, tuning.text(remark, defaults))
-    print(f"Tuning: {folder.path / FILE}\nReport: {folder.path / 'report.html'}")
+        print(f"{winner} {gain if ratio < 1 else 'is chosen, as no rival is clearly faster'}.")
+    for name, (default, *_) in fields.items():
+        if name not in defaults.get(default.backend, ()):
+            ui.warn(f"{name} is not tuned, since {default} has no figure")
+    if defaults:
+        remark = f"From `kemrank tune` on {run.machine}, with {run.build.name}."
+        files.write(folder.path / FILE, tuning.text(remark, defaults))
+        print(f"Tuning: {folder.path / FILE}")
+    print(f"Report: {folder.path / 'report.html'}")
     return int(failed or found.failed)

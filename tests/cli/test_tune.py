@@ -4,13 +4,18 @@ import json
 import subprocess
 import sys
 import tomllib
+from types import SimpleNamespace
 
 import pytest
 
+from kemrank.cli.jobs import runner, search
 from kemrank.cli.main import main
+from kemrank.cli.measure.outdir import new_results
 from kemrank.cli.setup import paths
+from kemrank.ids import Id
 from kemrank.manifest import library, tuning
 from kemrank.manifest.contents import Contents
+from kemrank.reports.results import Run
 
 FIXTURE = paths.SOURCES / "tests/cli/fixtures/tuning-format-1.toml"
 IDS = ["lightsaber/neon/toom", "ntru-hps2048509/neon/tmvp:T4.W4.K2.K2.S8"]
@@ -51,6 +56,51 @@ def test_a_bad_tuning_is_refused_before_any_build(capfd, tmp_path, text, cause):
     said = capfd.readouterr().err
     assert cause in said
     assert "Building" not in said
+
+
+def test_a_bad_tuning_among_meson_s_options_is_named(capfd, tmp_path, monkeypatch):
+    (tmp_path / "t.toml").write_text("[defaults.neon")
+    monkeypatch.setenv("KEMRANK_MESON_OPTIONS", f"-Dtuning={tmp_path / 't.toml'}")
+    assert main(["list", "--platform=qemu"]) == 2
+    assert "t.toml: Expected ']'" in capfd.readouterr().err
+
+
+def test_the_command_s_tuning_overrules_meson_s():
+    options = {"tuning": str(FIXTURE), "recipes": "lightsaber/neon/tmvp"}
+    assert Contents("aarch64", options).defaults["lightsaber", "neon"] == "tmvp"
+
+
+def test_a_damaged_search_cache_counts_as_empty(unbuilt, tmp_path, monkeypatch):
+    platform = unbuilt("model:a72")
+    monkeypatch.setattr(paths, "cache", lambda: tmp_path)
+    monkeypatch.setattr(paths, "package_files", dict)
+    ring, file = search.Subject(Id("a"), [Id("b")]), search.Search(platform, "").file
+    file.write_text('{"a b": 0.5, "a c": null}')
+    assert search.Search(platform, "").ranking(ring) == [(0.5, "b")]
+    for text in ('{"a b": 0.', "[]", "null", '{"a b": "x"}', '{"a b": -1}', '{"a b": NaN}'):
+        file.write_text(text)
+        assert search.Search(platform, "").scores == {}
+
+
+def test_a_default_that_fails_its_check_gives_no_tuning(capfd, tmp_path, monkeypatch):
+    check = {"passed": False, "method": "known answers", "cases": 1, "failures": ["wrong bytes"]}
+    run = {
+        "platform": "model:a72",
+        "machine": "A72",
+        "build": dict.fromkeys(("name", "compiler", "flags", "binary_sha256"), "0" * 64),
+        "unit": "modelled-cycles",
+        "origin": "modelled",
+        "counter": {"name": "model"},
+        "coins": "free",
+        "rows": [{"kind": "kem", "id": IDS[0], "operation": "keygen", "check": check}],
+    }
+    results = new_results("schemes", {})
+    results.runs = [Run.model_validate(run)]
+    folder = SimpleNamespace(path=tmp_path, results=results)
+    monkeypatch.setattr(runner, "measure", lambda args: (folder, True))
+    assert main(["tune", "--platform=model:a72", f"--only={IDS[0]}", "--seconds=0"]) == 1
+    assert "lightsaber is not tuned" in capfd.readouterr().err
+    assert not (tmp_path / "tuning.toml").exists()
 
 
 def test_meson_is_told_why_a_tuning_cannot_be_followed(tmp_path):
