@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from kemrank.cli.platforms.base import BuildOptions
-from kemrank.cli.selection import suite_file, suites, toml_file
+from kemrank.cli.selection import multipliers, suite_file, suites, toml_file
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 
@@ -50,7 +50,9 @@ def test_files_from_windows(tmp_path, unbuilt, encoding):
 
 @pytest.mark.parametrize("path", sorted(paths.SOURCES.glob("examples/*.toml")), ids=str)
 def test_examples_select_something(path, unbuilt):
-    assert select(path, unbuilt("native"))
+    native = unbuilt("native")
+    native.options = BuildOptions(recipes=multipliers.recipes(suite_file.load(path).multipliers))
+    assert select(path, native)
 
 
 def test_the_multiplier_option_keeps_the_operations(tmp_path, a72):
