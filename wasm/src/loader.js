@@ -57,7 +57,7 @@ async function instantiate(name, spelt, locate) {
     const random = globalThis.crypto ?? (await builtIn("node:crypto")).webcrypto; // Node 18
     return new Library(instance, random);
   } catch (cause) {
-    throw new Error(`cannot load ${shown}: ${cause}\n${ADVICE}`, { cause });
+    throw new Error(`cannot load ${shown}: ${cause}. ${ADVICE}`, { cause });
   }
 }
 
