@@ -4,11 +4,13 @@ Meson reads no TOML or JSON, so each line is a record with tabs between its part
 record's name, and then for each field its key, its type and its value.
 """
 
+import re
 import sys
 from dataclasses import asdict
 
 from .contents import Contents
 from .library import ROOT
+from .tuning import MULTIPLIER
 
 Field = str | int | list[str]
 
@@ -28,6 +30,9 @@ def main(architecture: str, *options: str) -> None:
     library = contents.library
     if file_name := contents.options.get("tuning"):
         record("files", ROOT / file_name)
+    for word in filter(None, contents.options.get("recipes", "").split(",")):
+        if not re.fullmatch(rf"[\w-]+(=|/[\w-]+/){MULTIPLIER.pattern}", word):
+            sys.exit(f"{word!r} is no recipe such as saber=toom:T4.K2.K2.S16")
     try:
         for reason in contents.unmet_defaults():
             sys.exit(f"the tuning names {reason}")

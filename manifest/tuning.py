@@ -7,7 +7,7 @@ from typing import Any
 from .library import load
 
 FORMAT = 1
-_MULTIPLIER = re.compile(r"([a-z]+)(:([A-Z][0-9]+\.)*S[0-9]+)?")
+MULTIPLIER = re.compile(r"([a-z]+)(:([A-Z][0-9]+\.)*S[0-9]+)?")
 
 
 def _table(value: object, key: str, known: Iterable[str]) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def ids(file: Mapping[str, Any]) -> list[str]:
     top = _table(dict(file), "the file", ["format", "defaults"])
     for backend, sets in _table(top.get("defaults", {}), "defaults", library.backends).items():
         for name, multiplier in _table(sets, f"defaults.{backend}", library.sets).items():
-            parts = isinstance(multiplier, str) and _MULTIPLIER.fullmatch(multiplier)
+            parts = isinstance(multiplier, str) and MULTIPLIER.fullmatch(multiplier)
             if not parts or parts[1] not in library.strategies:
                 raise ValueError(
                     f"defaults.{backend}.{name} is {multiplier!r:.60}, which is no multiplier "

@@ -25,7 +25,7 @@ from kemrank.reports.series import from_run, group
 
 BATCH = 6
 SAMPLING = Sampling(processes=5, rounds=5)
-_SCORES = TypeAdapter(dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)] | None])
+_SCORES = TypeAdapter(dict[str, Annotated[float, Field(gt=0, allow_inf_nan=False)]])
 
 
 @dataclass(frozen=True)
@@ -56,8 +56,8 @@ class Search:
             digest.update(path.read_bytes())
         self.file = paths.cache() / "searches" / f"{digest.hexdigest()}.json"
         self.file.parent.mkdir(exist_ok=True)
-        self.scores: dict[str, float | None] = {}
-        """By "YARDSTICK CANDIDATE", the ratio of their exchanges, or None if it does not build."""
+        self.scores: dict[str, float] = {}
+        """By "YARDSTICK CANDIDATE", the ratio of their exchanges."""
         with suppress(OSError, ValueError):
             self.scores = _SCORES.validate_json(self.file.read_bytes())
         self.failed = False
@@ -99,7 +99,7 @@ class Search:
                     self._try(ring, [each])
                 return
             ui.warn(f"leaving out {batch[0]}: {error}")
-            self.scores[f"{ring.default} {batch[0]}"] = None
+            self._skipped.update(batch)  # A later search tries again: the cause may pass.
         else:
             self._time(platform, ring, batch)
         files.write(self.file, json.dumps(self.scores))

@@ -111,6 +111,12 @@ def test_meson_is_told_why_a_tuning_cannot_be_followed(tmp_path):
     assert done.stderr.startswith("the tuning names saber/ref/toom:T4.T4.S16: T4.T4.S16 loses")
 
 
+def test_meson_refuses_a_malformed_recipe():
+    command = [sys.executable, "-B", "-m", "manifest", "x86_64", "recipes=saber=toom:t4.k2.k2.s16"]
+    done = subprocess.run(command, cwd=paths.SOURCES, capture_output=True, text=True)
+    assert (done.returncode, "is no recipe" in done.stderr) == (1, True)
+
+
 def test_the_estimate_puts_few_products_first_and_lists_only_what_is_exact():
     held = library.load()
     ring, backend, toom = held.rings["ntru677"], held.backends["avx2"], held.strategies["toom"]
