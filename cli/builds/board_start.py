@@ -9,7 +9,7 @@ REQUIREMENTS = [
     "meson>=1.3",
     "ninja>=1.11",
     "psutil>=5.9",
-    "pydantic>=2.7",
+    "pydantic>=2.8",
     "rich>=13.7",
 ]
 """Those of pyproject.toml's dependencies that a build uses."""

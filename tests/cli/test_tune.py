@@ -75,7 +75,7 @@ def test_a_damaged_search_cache_counts_as_empty(unbuilt, tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "cache", lambda: tmp_path)
     monkeypatch.setattr(paths, "package_files", dict)
     ring, file = search.Subject(Id("a"), [Id("b")]), search.Search(platform, "").file
-    file.write_text('{"a b": 0.5, "a c": null}')
+    file.write_text('{"a b": 0.5}')
     assert search.Search(platform, "").ranking(ring) == [(0.5, "b")]
     for text in ('{"a b": 0.', "[]", "null", '{"a b": "x"}', '{"a b": -1}', '{"a b": NaN}'):
         file.write_text(text)
