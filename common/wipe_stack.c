@@ -9,7 +9,7 @@
 #define MARGIN 4096
 #elif !KR_VECTORS /* whose small buffers and spills are the compiler's choice */
 #define MARGIN 5120
-#elif KR_NEON && defined(__clang__) /* whose frames around our kernels are the larger */
+#elif defined(__clang__) && !KR_WASM /* whose frames around our kernels are the larger */
 #define MARGIN 1280
 #else
 #define MARGIN 768
