@@ -75,7 +75,7 @@ def test_a_damaged_suite_file(fuzz, tmp_path):
     [
         ('path = "plain"', 'path = "\\u0000"', "null"),
         ('path = "plain"', 'path = "loop"', "loop"),
-        ("2.5", "9" * 5000, "not valid TOML"),
+        ("2.5", "9" * 5000, "over the limit"),
     ],
     ids=["null", "loop", "long number"],
 )

@@ -89,5 +89,6 @@ def test_a_cpu_that_papi_does_not_know_falls_through(pmus, native_harness):
     unknown = ",".join(pmu for pmu in pmus if not pmu.startswith("perf"))
     command = ("env", f"LIBPFM_DISABLED_PMUS={unknown}", *native_harness.command)
     counter, unit = choose_counter(Probe(command), Sampling())
-    assert "no default PMU" in counter.refused[0].reason
+    causes = ("no default PMU", "finds no cycle counter")  # PAPI's choice depends on the CPU.
+    assert any(cause in counter.refused[0].reason for cause in causes)
     assert (counter.name, unit) in (("perf", "cycles"), ("clock", "ns"))

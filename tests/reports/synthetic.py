@@ -139,6 +139,10 @@ def hostile(label):
         about = {"platform": platform, "machine": label, "build": build, "warnings": [label]}
         runs.append(full_run(origin, names, backends=("ref", "neon", f"x{label}"), **about))
         runs[-1].rows += [row("saber/neon/ntt", [], check=failed), row("kyber512/peer-x/own", 9e4)]
+        runs[-1].rows += [
+            row("lightsaber/neon/toom:T4.K2.K2.S16", 9e4, operation, stack_bytes=9000)
+            for operation in KEM_OPERATIONS
+        ]
     runs[0].state["cpu"] = "Cortex-A72"
     runs[-1].area = {f"x{label}": area(label)}
     runs[-1].rows[-1].activity = activity(label)
