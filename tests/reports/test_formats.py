@@ -83,7 +83,7 @@ def test_a_run_writes_three_reports(tmp_path):
 def test_the_page_opens_with_the_winners_and_needs_nothing_else(plain_page):
     page = Page(plain_page)
     assert plain_page.index("The fastest at each") < plain_page.index("<figure")
-    assert len(page.figures) == 2 * 6
+    assert len(page.figures) == 2 * 7
     assert not [tag for tag in page.tags if "src" in tag]
     assert re.findall('<link[^>]*href="([^"]*)', plain_page[: plain_page.index("<body")]) == [
         "data:,"
