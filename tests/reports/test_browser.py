@@ -46,7 +46,7 @@ def page(tab):
 @pytest.mark.parametrize("most", [1, pytest.param(None, marks=pytest.mark.long)])
 def test_the_views_of_every_chart_draw(page, most):
     marks = page("drawViews", most)
-    assert len(marks) == 6
+    assert len(marks) == 7
     assert all(counts and min(counts) > 0 for counts in marks)
 
 
