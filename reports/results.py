@@ -37,6 +37,7 @@ UNITS: dict[Origin, tuple[Unit, ...]] = {
 IdField = Annotated[Id, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(Id)]
 Size = Annotated[int, Field(ge=0, lt=2**48)]
 Figure = Annotated[float, Field(gt=0, allow_inf_nan=False)]
+Fraction = Annotated[float, Field(ge=0, le=1)]
 _Item = TypeVar("_Item")
 Many = Annotated[list[_Item], FailFast()]
 """Validation stops at its first fault, since a million faults would take gigabytes."""
@@ -73,14 +74,19 @@ class Check(Record):
 
 
 class Shares(Record):
-    """Fractions of an operation's time. The rest is neither."""
+    """Fractions of an operation's time. A phase that is null was not told apart from the rest."""
 
-    hashing: Annotated[float, Field(ge=0, le=1)]
-    multiplying: Annotated[float, Field(ge=0, le=1)]
+    hashing: Fraction
+    multiplying: Fraction
+    inverting: Fraction | None = None
+    sampling: Fraction | None = None
+    """With sorting."""
+    packing: Fraction | None = None
+    """With unpacking, compressing and rounding."""
 
     @model_validator(mode="after")
     def _within_the_whole(self) -> Self:
-        if self.hashing + self.multiplying > 1.01:  # Allows for rounding.
+        if sum(share or 0 for _, share in self) > 1.01:  # Allows for rounding.
             raise ValueError("the shares add up to more than 1")
         return self
 
@@ -138,6 +144,9 @@ class Row(Record):
     """The check made in the same binary before timing. A row that failed it has no samples."""
     samples: Samples = []
     shares: Shares | None = None
+    coin_time: Annotated[float, Field(gt=0, lt=1e18)] | None = None
+    """What expanding the operation's coins from a 32-byte seed takes, in the run's unit. The
+    samples include it only if the run's `coins` is "shake"."""
     stack_bytes: Size | None = None
     """The operation's peak stack use."""
     code_bytes: Size | None = None

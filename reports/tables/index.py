@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from kemrank.reports.rank.ranking import Standings
 from kemrank.reports.tables import (
     across,
+    coins,
     coprocessor,
     evidence,
     model_error,
@@ -18,6 +19,7 @@ OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
     "winners": rankings.winner_table,
     "ranking": rankings.per_operation,
     "exchange": rankings.exchange,
+    "coins": coins.both_rules,
     "peers": rankings.peers,
     "coprocessor": coprocessor.against_papers,
     "area": coprocessor.area,

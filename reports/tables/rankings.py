@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 import pandas as pd
 
 from kemrank.reports.rank import frames, notes
+from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import (
     EXCHANGE,
     Standings,
@@ -17,7 +18,7 @@ from kemrank.reports.rank.ranking import (
 )
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series
-from kemrank.reports.tables import footnotes, pivot, times
+from kemrank.reports.tables import coins, footnotes, pivot, times
 from kemrank.reports.tables.styles import count, figure, percent, ratio
 from kemrank.reports.tables.table import ID, LEVEL, OPERATION, SET, Column, Line, Table
 
@@ -96,7 +97,12 @@ def _rankings(
         ratios = "A ratio is to the fastest of its level."
         if series.origin == "measured":
             ratios += " ± is the longer side of the figure's 95% interval."
-        remarks = [*extra, ratios, *notes.ranking(series, set(places["set"]))]
+        unseated = [
+            f"Level {level} {operation}: {coins.sentence(series, upset)}"
+            for (level, operation), upset in upsets(standings, tier).items()
+            if operation in operations
+        ]
+        remarks = [*unseated, *extra, ratios, *notes.ranking(series, set(places["set"]))]
         yield Table(f"{title}: {TIER_TITLES[tier]}", lines, series, remarks, LEVEL)
 
 
@@ -124,12 +130,18 @@ def winners(standings: Standings) -> dict[tuple[int, str], list[Entry]]:
 
 
 def winner_table(standings: Standings) -> Iterator[Table]:
+    unseated = {
+        key: " = ".join(entry.set for entry in upset.winners)
+        for key, upset in upsets(standings).items()
+    }
+    otherwise = Column(f"fastest with {coins.other_heading(standings.series)}")
     lines: list[Line] = [
         {
             LEVEL: level,
             OPERATION: operation,
             Column("fastest"): " = ".join(entry.id for entry in best),
             **times.of(best[0]),
+            **({otherwise: unseated.get((level, operation))} if unseated else {}),
             **footnotes.of({entry.set: entry for entry in best}),
         }
         for (level, operation), best in winners(standings).items()

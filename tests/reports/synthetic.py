@@ -91,7 +91,8 @@ def full_run(origin="measured", names=SETS, kernels=2, backends=("ref", "neon"),
                     slow = 40 if (info.family, operation) == ("ntru", "keygen") else 1
                     shares = Shares(hashing=0.5 / cost, multiplying=0.2)
                     value = 30e3 * (info.level + 1) * cost * slow
-                    add("kem", full, operation, value, shares=shares, **sizes)
+                    coins = None if operation == "decaps" else 9.0 * info.encaps_coin_bytes
+                    add("kem", full, operation, value, shares=shares, coin_time=coins, **sizes)
                 for operation in ("product", "product-full", "inner-product", "matrix-vector"):
                     add("multiplier", full, operation, 4e3 * cost)
             for index in range(kernels):
