@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from kemrank.reports import stats
-from kemrank.reports.rank import frames
+from kemrank.reports.rank import frames, rounding
 from kemrank.reports.results import KEM_OPERATIONS, OTHER_FAMILY, PEER_PREFIX, Kind
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.stats import Estimate
@@ -38,12 +38,19 @@ def rank(series: Series, entries: Sequence[Entry]) -> list[Place]:
     """Each row shares the rank of its group's fastest member, or starts a new group."""
     ordered = by_speed(entries)
     leader, leader_rank = ordered[0], 1
-    places = []
+    ratios = {entry: series.ratio(entry, ordered[0]) for entry in ordered}
+    ranks, verdicts = [], []
     for position, entry in enumerate(ordered, 1):
-        if not stats.tied(series.ratio(entry, leader), series.origin):
+        quotient = series.ratio(entry, leader)
+        verdicts.append(rounding.Verdict(quotient, ratios[entry].value, ratios[leader].value))
+        if not stats.tied(quotient, series.origin):
             leader, leader_rank = entry, position
-        places.append(Place(entry, leader_rank, series.ratio(entry, ordered[0])))
-    return places
+        ranks.append(leader_rank)
+    decimals = rounding.decimals(verdicts, series.origin, zip(ranks, ratios.values(), strict=True))
+    return [
+        Place(entry, its_rank, rounding.with_decimals(ratios[entry], decimals))
+        for entry, its_rank in zip(ordered, ranks, strict=True)
+    ]
 
 
 def place_frame(rankings: Iterable[list[Place]]) -> pd.DataFrame:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from kemrank.ids import is_recipe
 from kemrank.reports import stats
-from kemrank.reports.rank import frames, notes
+from kemrank.reports.rank import frames, notes, rounding
 from kemrank.reports.rank.ranking import Standings, fastest, place_frame, rank, tier_of
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series
@@ -56,8 +56,12 @@ def speedup(standings: Standings) -> Iterator[Table]:
 
 def ntt_against_toom(standings: Standings) -> Iterator[Table]:
     series, pairs = standings.series, toom_over_ntt(standings)
-    rivals = zip(pairs["entry_base"], pairs["entry"], strict=True)
-    pairs = pairs.assign(faster=[_faster(series, toom, ntt) for toom, ntt in rivals])
+    rivals = list(zip(pairs["entry_base"], pairs["entry"], strict=True))
+    pairs = frames.with_columns(
+        pairs,
+        faster=[_faster(series, *each) for each in rivals],
+        ratio=[rounding.alone(series.ratio(*each), series.origin).value for each in rivals],
+    )
     fields = _pair_fields("toom", "ntt", "toom/ntt") | {"faster": Column("faster")}
     index = {"set": SET, "backend": BACKEND}
     lines = pivot.wide(pairs, index, "operation", pivot.under(KEM_OPERATIONS, fields))

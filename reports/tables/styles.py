@@ -2,6 +2,8 @@
 
 import math
 
+from kemrank.reports.rank.rounding import Fine
+
 
 def count(value: float) -> str:
     return f"{value:,.0f}"
@@ -13,6 +15,8 @@ def figure(value: float) -> str:
 
 def ratio(value: float) -> str:
     """Two decimals, or three digits where two decimals could cost over 1%."""
+    if isinstance(value, Fine):
+        return f"{value:.{value.decimals}f}"
     return f"{value:.2f}" if value >= 0.5 else f"{value:#.3g}"
 
 
@@ -32,4 +36,6 @@ def short(value: float) -> str:
 
 
 def three_digits(value: float) -> str:
-    return f"{value:.{0 if value >= 99.95 else 1}f}" if value >= 9.995 else ratio(value)
+    if value < 9.995 or isinstance(value, Fine):
+        return ratio(value)
+    return f"{value:.{0 if value >= 99.95 else 1}f}"
