@@ -35,6 +35,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="PATTERN",
         help="only the rows that match SET/BACKEND/MULTIPLIER or family:NAME",
     )
+    parser.add_argument(
+        "--run",
+        action="append",
+        default=[],
+        metavar="PATTERN",
+        help="only the runs or papers with this number or these words, such as 2, model:a72 or "
+        "'nguyen-gaj m1'; repeatable",
+    )
     parser.add_argument("--published", action="store_true", help="add five papers' figures")
     parser.add_argument(
         "--ntru-levels",
@@ -52,13 +60,13 @@ def execute(args: argparse.Namespace) -> int:
     from kemrank.reports.read import inputs
     from kemrank.reports.render import latex_letters, one_line
 
-    if not args.files and not args.published:
+    if not (args.files or args.published or args.run):
         raise UsageError("give a results file or CSV, or --published")
     output.check_table_names(args.table)
     if args.out:
         _protect_results(args.out, args.files)
     form = args.format or FORMATS.get(args.out.suffix.lower() if args.out else "", "text")
-    runs = inputs.gather(args.files, args.only, args.ntru_levels, args.published)
+    runs = inputs.gather(args.files, args.only, args.ntru_levels, args.published, args.run)
     if not runs:
         raise UsageError("the results hold no run, so there is nothing to report")
     report = output.render(ranking.rank_all(runs), form, args.table)

@@ -25,6 +25,7 @@ def load(
     only: str | Sequence[str] = (),
     ntru_levels: Literal["non-local", "local"] = "non-local",
     published: bool = False,
+    run: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """Results files or CSV as a row per measurement, with the columns of results.csv.
 
@@ -36,6 +37,6 @@ def load(
 
     if ntru_levels not in ("non-local", "local"):
         raise UsageError(f"unknown ntru_levels {ntru_levels!r}; choose from non-local, local")
-    patterns = [only] if isinstance(only, str) else only
-    runs = inputs.gather(map(Path, paths), patterns, ntru_levels, published)
+    patterns, chosen = ([each] if isinstance(each, str) else each for each in (only, run))
+    runs = inputs.gather(map(Path, paths), patterns, ntru_levels, published, chosen)
     return frame.measurements(ranking.rank_all(runs))

@@ -1,17 +1,16 @@
 """Turns the user's files, and the papers' figures, into series."""
 
-import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 from kemrank.errors import UsageError
 from kemrank.reports import files, patterns
-from kemrank.reports.read import encoding, others, store
+from kemrank.reports.read import choice, encoding, others, store
+from kemrank.reports.read.papers import DATA as DATA
+from kemrank.reports.read.papers import known
 from kemrank.reports.series import Series, from_run
 from kemrank.reports.sets import NtruLevels
 
-DATA = Path(__file__).with_name("data")
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -49,21 +48,17 @@ def _text(data: bytes, path: Path) -> str:
         raise UsageError(f"{path}: {error}") from None
 
 
-def _credits() -> dict[str, Any]:
-    return tomllib.loads((DATA / "papers.toml").read_text("utf-8"))
-
-
 def paper(name: str, ntru_levels: NtruLevels = "non-local") -> list[Series]:
     """A paper's headline figures, credited to its authors."""
-    credit, found = _credits()[name], read(DATA / f"{name}.csv", ntru_levels)
+    credit, found = known()[name], read(DATA / f"{name}.csv", ntru_levels)
     for series in found:
-        series.source = f"{credit['authors']}, {credit['title']}"
-        series.remarks += credit["notes"]
+        series.source = credit.source
+        series.remarks += credit.notes
     return found
 
 
 def papers(ntru_levels: NtruLevels) -> list[Series]:
-    return [series for name in _credits() for series in paper(name, ntru_levels)]
+    return [series for name in known() for series in paper(name, ntru_levels)]
 
 
 def gather(
@@ -71,11 +66,14 @@ def gather(
     only: Sequence[str] = (),
     ntru_levels: NtruLevels = "non-local",
     published: bool = False,
+    runs: Sequence[str] = (),
 ) -> list[Series]:
-    """Every run in the files, with only the rows that match the patterns."""
+    """The runs that match `runs`, or all in the files, with the rows that match `only`."""
     found = [series for path in paths for series in read(path, ntru_levels)]
     if published:
         found += papers(ntru_levels)
+    if runs:
+        found = choice.select(runs, found, [] if published else papers(ntru_levels))
     if only:
         ids = [entry.id for series in found for entry in series.entries]
         ids += [problem.id for series in found for problem in series.problems]

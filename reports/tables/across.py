@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from kemrank.reports.rank import frames, notes
+from kemrank.reports.rank import frames, notes, pairing
 from kemrank.reports.rank.ranking import OPERATIONS, TIERS, Place, Standings, Tier, rank
+from kemrank.reports.read import papers
 from kemrank.reports.series import Series, group
 from kemrank.reports.tables import pivot
 from kemrank.reports.tables.rankings import TIER, TIER_TITLES
@@ -18,6 +19,11 @@ BESIDE_FIRST = 2
 
 Ranks = dict[str, int]
 """The rank of each contender, the fastest first."""
+
+
+def tag(series: Series) -> str:
+    """The run's shortest name."""
+    return papers.credited(series, series.tag)
 
 
 def legend(series: Series) -> str:
@@ -48,7 +54,7 @@ def _beside(tier: Tier, runs: list[Standings]) -> Table:
     spread: pivot.Spread = {}
     machines: Line = {}
     for index, series in enumerate(run.series for run in runs):
-        heading = f"run {series.number}: {series.tag} ({series.origin})"
+        heading = f"run {series.number}: {tag(series)} ({series.origin})"
         fields = {
             "machine": Column("machine", only="csv"),
             "implementation": Column("implementation"),
@@ -65,8 +71,8 @@ def _beside(tier: Tier, runs: list[Standings]) -> Table:
     remarks.append("A rank is among all the sets of its run. Only like units are divided.")
     if len({run.series.coins for run in runs} - {""}) > 1:
         remarks.append("The runs differ in --coins, so keygen and encaps do different work.")
-    numbers = ", ".join(str(run.series.number) for run in runs)
-    title = f"Runs {numbers} side by side: {TIER_TITLES[tier]}"
+    names = [f"{run.series.number} ({tag(run.series)})" for run in runs]
+    title = f"Runs {', '.join(names[:-1])} and {names[-1]} side by side: {TIER_TITLES[tier]}"
     return Table(title, lines, None, remarks, OPERATION)
 
 
@@ -106,7 +112,7 @@ def _changes(tier: Tier, first: Standings, other: Standings) -> Table:
         )
     remarks = [legend(run.series) for run in runs]
     remarks.append("Only the sets in both runs are ranked here; < is faster than, = is a tie.")
-    ends = (f"run {run.series.number} ({run.series.tag})" for run in runs)
+    ends = (f"run {run.series.number} ({tag(run.series)})" for run in runs)
     title = f"From {' to '.join(ends)}: {TIER_TITLES[tier]}"
     return Table(title, lines, None, remarks, LEVEL)
 
@@ -130,6 +136,5 @@ def verdict(before: Ranks, after: Ranks) -> str:
 
 def _comparable(runs: Sequence[Standings]) -> Iterator[tuple[Tier, Standings, list[Standings]]]:
     for tier in TIERS:
-        present = [run for run in runs if tier in run.tiers]
-        if len(present) > 1:
-            yield tier, present[0], present[1:]
+        for first, *others in pairing.groups([run for run in runs if tier in run.tiers]):
+            yield tier, first, others

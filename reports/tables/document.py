@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from kemrank.reports.rank import notes
 from kemrank.reports.rank.ranking import Standings
+from kemrank.reports.read import papers
 from kemrank.reports.tables import footnotes, index
 
 
@@ -18,7 +19,7 @@ class Section(NamedTuple):
 
 def section(standings: Standings, names: Iterable[str], *, numbered: bool = False) -> Section:
     series = standings.series
-    title = f"Run {series.number}: {series.name}" if numbered else series.name
+    title = f"Run {series.number}: " * numbered + papers.credited(series, series.name)
     if series.build and series.tag.endswith(f", {series.build}"):
         title += f", {series.build}"
     credit = [f"From {series.source}."] if series.source else []

@@ -1,6 +1,5 @@
 """A model's figures against those of the core that it models."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -9,6 +8,7 @@ from typing import NamedTuple
 
 from kemrank import cores
 from kemrank.reports.rank import frames
+from kemrank.reports.rank.pairing import MODEL_PREFIX, modelled_cores
 from kemrank.reports.rank.ranking import Place, Standings, rank, tier_of
 from kemrank.reports.series import Entry, Series
 from kemrank.reports.stats import Estimate
@@ -18,8 +18,6 @@ from kemrank.reports.tables.parts import lanes_of, with_lanes
 from kemrank.reports.tables.rankings import TIER_TITLES
 from kemrank.reports.tables.styles import change, count, figure
 from kemrank.reports.tables.table import ID, OPERATION, Column, Line, Table
-
-MODEL_PREFIX = "model:"
 
 
 class Pair(NamedTuple):
@@ -73,21 +71,7 @@ def _core_name(model: Series) -> str:
 
 
 def _is(name: str, hardware: Series) -> bool:
-    """Goes by the CPU that the run recorded if that has a model, and otherwise by its labels."""
-
-    def named_in(text: str) -> list[str]:
-        words = f" {_words(text)} "
-        return [
-            core.name
-            for core in map(cores.load, cores.names())
-            if any(f" {_words(alias)} " in words for alias in (core.title, *core.aliases))
-        ]
-
-    return name in (named_in(hardware.state.get("cpu", "")) or named_in(hardware.name))
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[a-z]+|[0-9]+", text.casefold()))
+    return name in modelled_cores(hardware)
 
 
 def _misfit(hardware: Series, model: Series) -> str:

@@ -114,7 +114,8 @@ def test_runs_side_by_side_are_named_by_what_differs_and_divided_in_like_units(c
     )
     text = call("report", saved(results(*runs)), "--table=side-by-side", "--format=md").stdout
     assert "run 2: ssh:pi, clang 19 -O3 (measured) / run 1" in text
-    assert "| 200 | 1 | neon/ntt | 150 | 1 | 0.75 | neon/ntt | 100 | 1 |\n" in text
+    assert "| 200 | 1 | neon/ntt | 150 | 1 | 0.75 |\n" in text
+    assert "| 200 | 1 | neon/ntt | 100 | 1 |\n" in text
 
 
 def test_the_summary_is_short_and_says_where_work_differs():
