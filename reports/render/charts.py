@@ -9,10 +9,11 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from kemrank.reports.rank import frames
+from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series, group
-from kemrank.reports.tables import parts, rankings, strategies
+from kemrank.reports.tables import coins, parts, rankings, strategies
 from kemrank.reports.tables.styles import count, short, three_digits
 
 Json = dict[str, Any]
@@ -158,6 +159,7 @@ def _ranking_views(standings: Standings) -> Views:
     series = standings.series
     views: Views = {}
     for tier in standings.tiers:
+        unseated = upsets(standings, tier)
         for operation in ORDER:
             for (each, level, op), places in standings.rankings.items():
                 if (each, op) == (tier, operation) and level:
@@ -166,9 +168,11 @@ def _ranking_views(standings: Standings) -> Views:
                         for p in places
                     ]
                     limit = LONGEST_BAR * places[0].entry.figure.value
-                    views.setdefault(f"{operation}, {rankings.TIER_TITLES[tier]}", []).append(
-                        _bars(series, f"Level {level}", bars, series.unit, limit)
-                    )
+                    panel = _bars(series, f"Level {level}", bars, series.unit, limit)
+                    if upset := unseated.get((level, operation)):
+                        panel["note"] = coins.sentence(series, upset)
+                    view = f"{operation}, {rankings.TIER_TITLES[tier]}"
+                    views.setdefault(view, []).append(panel)
     return views
 
 

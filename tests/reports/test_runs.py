@@ -47,8 +47,8 @@ def test_a_pattern_that_matches_nothing_lists_the_choices(refusal, ours, pattern
 def test_a_published_run_is_titled_with_its_authors(call, saved):
     text = call("report", "--run=sanal a75", "--table=ranking", "--format=md").stdout
     assert "\n## Sanal et al., Cortex-A75 on Google Pixel 3\n" in text
-    typed = saved("platform,set,backend,op,unit,median,source\nM4,saber,C,enc,kc,9,Doe 2020\n")
-    assert call("report", typed, "--table=ranking").stdout.startswith("Doe 2020, M4\n")
+    typed = saved("platform,set,backend,operation,unit,median,source\nM4,saber,C,encaps,kc,9,Doe\n")
+    assert call("report", typed, "--table=ranking").stdout.startswith("Doe, M4\n")
 
 
 def test_runs_of_one_core_pair_up(call, ours):

@@ -41,6 +41,7 @@ function draw(chart) {
     cell.appendChild(document.createElement("h4")).textContent = panel.title;
     const plot = cell.appendChild(document.createElement("div"));
     plot.style.height = `${panel.layout.height}px`;
+    if (panel.note) cell.appendChild(document.createElement("small")).textContent = panel.note;
     return plot;
   });
   plots.forEach((plot, index) => drawing.set(plot, Plotly.newPlot(plot, themed(panels[index]))));
