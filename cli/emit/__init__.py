@@ -1,0 +1,1 @@
+"""Writes one multiplier as C that builds without kemrank."""

@@ -1,0 +1,104 @@
+"""`tune --emit`: writes each winner as standalone C, once that has passed its own self-test."""
+
+import re
+import subprocess
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from kemrank.cli import ui
+from kemrank.cli.builds.builder import Builder
+from kemrank.cli.builds.tools import run_step
+from kemrank.cli.emit import folder, package, sources
+from kemrank.cli.emit.package import SELF_TEST, Multiplier
+from kemrank.cli.hosts import cpu
+from kemrank.cli.hosts.host import Host
+from kemrank.cli.platforms import registry
+from kemrank.cli.platforms.base import BuildOptions, Platform
+from kemrank.cli.platforms.native import Native
+from kemrank.cli.platforms.qemu import EMULATOR, Qemu
+from kemrank.cli.platforms.ssh import Ssh
+from kemrank.cli.setup import paths
+from kemrank.errors import UsageError
+from kemrank.ids import Id, is_recipe
+from kemrank.reports.results import Run
+
+
+def _local(platform: Platform) -> tuple[type[Native] | type[Qemu], BuildOptions]:
+    """What builds the platform's code on this machine. A board's compiler may not be here."""
+    if not isinstance(platform, Ssh):
+        return (Qemu if isinstance(platform, Qemu) else Native), platform.options
+    options, architecture = replace(platform.options, cc=None), platform.cpu()[0]
+    if architecture == cpu.architecture(Host()):
+        return Native, options
+    if architecture == "aarch64":
+        return Qemu, options
+    raise UsageError(f"--emit: this machine cannot build for {architecture}; tune on the board")
+
+
+def _multiplier(platform: Platform, name: str, winner: Id) -> Multiplier:
+    contents = platform.contents
+    entry = next(each for each in contents.implementations if each.id == winner)
+    ring, strategy = entry.set.ring, entry.strategy
+    backend = contents.library.backends[entry.backend.borrows or entry.backend.name]
+    words = (
+        (entry.plan, backend.name) if strategy.recipe else (ring.name, backend.name, strategy.name)
+    )
+    table = "_".join(("kr", *words)).replace("-", "_")  # as in schemes/meson.build
+    return Multiplier(name, winner, ring, backend, table, platform.methods()[winner])
+
+
+def _self_test(builder: Builder, texts: dict[str, str], flags: Sequence[str], runs: bool) -> str:
+    """Builds the files as a user would, away from ours. It gives what failed, if anything did."""
+    cross = builder.toolchain.cross
+    with TemporaryDirectory(dir=paths.cache()) as scratch:
+        (Path(scratch) / folder.SOURCES).mkdir()
+        for name, text in texts.items():
+            Path(scratch, name).write_text(text, encoding="utf-8")
+        command = [*builder.toolchain.cc, *flags, *["-static"] * cross, "-o", SELF_TEST]
+        command += [name for name in texts if name.endswith(".c")]
+        run_step("building the emitted code", command, Path(scratch), paths.cache() / "emit.log")
+        if not runs:
+            return ""
+        program = [*(EMULATOR if cross else ()), f"./{SELF_TEST}"]
+        done = subprocess.run(program, cwd=scratch, capture_output=True, text=True)
+    if not done.returncode:
+        return ""
+    return done.stdout.partition("\n")[0] or f"exit status {done.returncode}"
+
+
+class Emitter:
+    def __init__(self, top: Path, platform: Platform, sets: Collection[str]) -> None:
+        """Make it before the search, since it refuses whatever would stop `emit`."""
+        self.names = {name: re.sub(r"\W", "_", name) for name in sets}
+        self.folders = {name: top / self.names[name] if len(sets) > 1 else top for name in sets}
+        for name, path in self.folders.items():
+            folder.verify(path, package.top_files(self.names[name]))
+        self.kind, self.options = _local(platform)
+        registry.prepare([self._platform(())])
+
+    def _platform(self, winners: Iterable[Id]) -> Native | Qemu:
+        recipes = tuple(f"{w.set}={w.multiplier}" for w in winners if is_recipe(w.multiplier))
+        return self.kind(self.kind.__name__.lower(), replace(self.options, recipes=recipes))
+
+    def emit(self, winners: Sequence[Id], run: Run) -> bool:
+        """Whether any failed its self-test, and so was not written."""
+        platform, failed = self._platform(winners), False
+        origin = f"Its search chose this multiplier on {run.machine}, with {run.build.name}."
+        for winner in winners:
+            multiplier = _multiplier(platform, self.names[winner.set], winner)
+            found = sources.gather(platform.builder, winner, multiplier.table)
+            texts = package.texts(multiplier, found, origin)
+            runs = set(multiplier.backend.needs) <= set(platform.cpu()[1])
+            with ui.progress(f"Testing {winner} on its own", 1):
+                fault = _self_test(platform.builder, texts, found.flags, runs)
+            if fault:
+                ui.warn(f"{winner} is not emitted, since its self-test says: {fault}")
+                failed = True
+                continue
+            if not runs:
+                ui.warn(f"this CPU cannot run the self-test of {winner}; use `make check` there")
+            folder.write(self.folders[winner.set], texts)
+            print(f"Emitted {winner}: {self.folders[winner.set]}")
+        return failed
