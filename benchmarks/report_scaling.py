@@ -40,9 +40,9 @@ def more_sets(results: Results) -> Results:
     return results.model_copy(update={"sets": sets, "runs": runs})
 
 
-def cost(source: Path, form: str) -> tuple[float, int]:
-    """The CPU seconds and peak bytes of one `kemrank report`."""
-    command = [sys.executable, "-m", "kemrank", "report", str(source), "--format", form]
+def cost(*arguments: str) -> tuple[float, int]:
+    """The CPU seconds and peak bytes of one command that takes --out."""
+    command = [sys.executable, "-m", "kemrank", *arguments]
     child = os.posix_spawn(sys.executable, [*command, "--out", os.devnull], os.environ)
     _, status, usage = os.wait4(child, 0)
     if status:
@@ -58,13 +58,13 @@ def main() -> int:
     args = parser.parse_args()
     results = store.load(args.results)
     print(f"{sum(len(run.rows) for run in results.runs)} rows in {len(results.runs)} runs")
-    base, peak = cost(args.results, args.format)
+    base, peak = cost("report", str(args.results), "--format", args.format)
     print(f"as given: {base:.1f} s, {peak / 1e6:.0f} MB")
     good = True
     for what, grow in (("runs", more_runs), ("sets", more_sets)):
         with TemporaryDirectory() as folder:
             store.save(grow(results), larger := Path(folder, "results.json"))
-            time, peak = cost(larger, args.format)
+            time, peak = cost("report", str(larger), "--format", args.format)
         print(f"{FACTOR}x the {what}: {time:.1f} s ({time / base:.1f}x), {peak / 1e6:.0f} MB")
         good &= time <= MOST_GROWTH * base and peak < MOST_BYTES
     return int(not good)

@@ -3,21 +3,29 @@
 import argparse
 import gc
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
 from kemrank import __version__
+from kemrank.cli.commands import examples
 from kemrank.cli.setup import program
 from kemrank.errors import UsageError
 
 COMMANDS = (
-    *("run", "check", "list", "report", "compare", "profile", "tune"),
+    *("run", "check", "list", "report", "compare", "history", "profile", "tune"),
     *("doctor", "calibrate", "synth", "assemble"),
 )
 
 
 class Parser(argparse.ArgumentParser):
+    epilogue: Callable[[], str] | None = None
+    """Ends the help. It is made only when that is asked for."""
+
+    def format_help(self) -> str:
+        return super().format_help() + (f"\n{self.epilogue()}\n" if self.epilogue else "")
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
@@ -25,7 +33,8 @@ class Parser(argparse.ArgumentParser):
         """Runs the `execute` that the arguments choose, and gives the exit status."""
 
         def work() -> int:
-            args = self.parse_args(_join_flags(sys.argv[1:] if argv is None else argv))
+            typed = _join_flags(sys.argv[1:] if argv is None else argv)
+            args = self.parse_args(typed, argparse.Namespace(typed=typed))
             return int(args.execute(args) or 0)
 
         return program.status_of(work)
@@ -34,10 +43,12 @@ class Parser(argparse.ArgumentParser):
 def _parser() -> Parser:
     parser = Parser(prog="kemrank", description="Checks, times and ranks Kyber, Saber and NTRU.")
     parser.add_argument("--version", action="version", version=f"kemrank {__version__}")
+    parser.epilogue = partial(examples.epilogue, "")
     commands = parser.add_subparsers(metavar="{" + ",".join(COMMANDS) + "}", required=True)
     for name in COMMANDS:
         module = import_module(f"kemrank.cli.commands.{name}")
         command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        command.epilogue = partial(examples.epilogue, name)
         module.add_arguments(command)
         command.set_defaults(execute=module.execute)
     return parser

@@ -48,3 +48,14 @@ def write(path: Path, text: str | bytes) -> None:
             partial.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def protect_results(out: Path, sources: list[Path]) -> None:
+    """Fails if --out names one of the sources, or the figures of a run."""
+    if not out.is_file():
+        return
+    folders = {out.parent, out.resolve().parent, *sources, *(path.parent for path in sources)}
+    runs = [folder for folder in folders if (folder / "results.json").is_file()]
+    kept = [*sources, *(run / name for run in runs for name in ("results.json", "results.csv"))]
+    if out.suffix.lower() == ".json" or any(path.exists() and out.samefile(path) for path in kept):
+        raise UsageError(f"--out {out} would overwrite results; choose another name")

@@ -103,6 +103,8 @@ class Series:
     """The work to which published figures are credited."""
     stated_origin: str = ""
     """What a CSV file calls its figures, in lower case, if not published. `compare` needs it."""
+    commit: str = ""
+    """Of the sources that were timed, if known."""
     number: int = 1
     """Its place in a report."""
     tag: str = ""
@@ -172,6 +174,7 @@ def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-loc
     series = Series(run.platform, run.machine, run.build.name, run.unit, run.origin, ntru_levels)
     series.counter, series.coins = run.counter.name, run.coins
     series.state, series.facts = run.state, _facts(results, run)
+    series.commit = results.commit
     series.area = run.area or {}
     series.complete, series.crowded = results.complete, NO_FREE_CORE in run.warnings
     for name, info in results.sets.items():

@@ -7,15 +7,22 @@ from kemrank.cli.jobs import options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_one_platform(parser, options.PLATFORM_HELP)
+    options.add_only(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.platforms import registry
+    from kemrank.cli.selection.suites import families_of
+    from kemrank.reports import patterns
 
     (platform,) = registry.create([args.platform], options.build_options(args))
     catalogue, methods = platform.catalogue, platform.methods()
     runnable = [entry for entry in catalogue.implementations if entry.runnable]
     defaults = {(entry.set, entry.backend): entry for entry in reversed(runnable)}
+    ids = [entry.id for entry in catalogue.implementations]
+    kept = set(patterns.select(args.only, ids, families_of([catalogue])))
+    chosen = [entry for entry in catalogue.implementations if entry.id in kept]
+    runnable = [entry for entry in chosen if entry.runnable]
     width = max((len(entry.id) for entry in runnable), default=0)
     print(f"{'id':{width}}  default  {'pk':>5} {'sk':>5} {'ct':>5}  method")
     for entry in runnable:
@@ -24,10 +31,11 @@ def execute(args: argparse.Namespace) -> int:
         sizes = f"{info.pk_bytes:5} {info.sk_bytes:5} {info.ct_bytes:5}"
         print(f"{entry.id:{width}}  {default:7}  {sizes}  {methods[entry.id]}")
 
-    lacking = dict.fromkeys(e.backend for e in catalogue.implementations if not e.runnable)
+    lacking = dict.fromkeys(e.backend for e in chosen if not e.runnable)
     absent: dict[tuple[str, str], list[str]] = {}
     for absence in catalogue.absences:
-        absent.setdefault((absence.multiplier, absence.reason), []).append(absence.set)
+        if any(entry.set == absence.set for entry in chosen):
+            absent.setdefault((absence.multiplier, absence.reason), []).append(absence.set)
     if lacking or absent:
         print("\nAbsent:")
     for backend in lacking:

@@ -64,7 +64,7 @@ def execute(args: argparse.Namespace) -> int:
         raise UsageError("give a results file or CSV, or --published")
     output.check_table_names(args.table)
     if args.out:
-        _protect_results(args.out, args.files)
+        files.protect_results(args.out, args.files)
     form = args.format or FORMATS.get(args.out.suffix.lower() if args.out else "", "text")
     runs = inputs.gather(args.files, args.only, args.ntru_levels, args.published, args.run)
     if not runs:
@@ -82,13 +82,3 @@ def execute(args: argparse.Namespace) -> int:
     else:
         sys.stdout.buffer.write(report.encode(errors="replace"))  # UTF-8 in any locale.
     return 0
-
-
-def _protect_results(out: Path, sources: list[Path]) -> None:
-    if not out.is_file():
-        return
-    folders = {out.parent, out.resolve().parent, *sources, *(path.parent for path in sources)}
-    runs = [folder for folder in folders if (folder / "results.json").is_file()]
-    kept = [*sources, *(run / name for run in runs for name in ("results.json", "results.csv"))]
-    if out.suffix.lower() == ".json" or any(path.exists() and out.samefile(path) for path in kept):
-        raise UsageError(f"--out {out} would overwrite results; choose another name")

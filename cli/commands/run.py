@@ -1,51 +1,12 @@
 """Build, check, time and rank."""
 
 import argparse
-from pathlib import Path
 
-from kemrank.cli.jobs import options
+from kemrank.cli.jobs import run_options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "suite",
-        nargs="?",
-        default="quick",
-        metavar="SUITE",
-        help="quick (the default), schemes, multipliers, kernels, keccak, full, or a TOML file",
-    )
-    default = "native, with model:a72 and model:m1 unless this is Arm"
-    options.add_selection(parser, default, options.MEASURING_PLATFORMS)
-    parser.add_argument(
-        "--multiplier",
-        action="append",
-        default=[],
-        metavar="FAMILY_OR_SET=NAME",
-        help="limit the tuned rows to a strategy or a recipe, such as saber=toom or "
-        "ntru-hps2048677=toom:T3.T4.K2.K2.S16; repeat it for several side by side",
-    )
-    parser.add_argument(
-        "--tuning", type=Path, metavar="FILE", help="build with the defaults that `tune` wrote"
-    )
-    parser.add_argument(
-        "--counter", metavar="NAME", help="use this counter or fail (default: the best that works)"
-    )
-    parser.add_argument("--sudo", action="store_true", help="run the harness alone as root")
-    parser.add_argument(
-        "--coins",
-        choices=("free", "shake"),
-        default="free",
-        help="shake also times expanding the coins from a 32-byte seed",
-    )
-    parser.add_argument(
-        "--peers", action="store_true", help="also race other people's code; needs cargo"
-    )
-    parser.add_argument(
-        "--label", type=options.text, metavar="MACHINE", help="name the machine (default: its CPU)"
-    )
-    parser.add_argument(
-        "--out", type=Path, metavar="DIR", help="where results go (default: new, under results/)"
-    )
+    run_options.add(parser)
 
 
 def execute(args: argparse.Namespace) -> int:

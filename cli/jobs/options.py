@@ -1,7 +1,10 @@
 """Options that several commands share."""
 
 import argparse
+import math
 from typing import TYPE_CHECKING
+
+from kemrank.errors import UsageError
 
 if TYPE_CHECKING:
     from kemrank.cli.platforms.base import BuildOptions
@@ -68,6 +71,23 @@ def add_one_platform(parser: argparse.ArgumentParser, choices: str) -> None:
     )
     add_ssh_build(parser)
     parser.set_defaults(cc=None, cflags="")
+
+
+def add_threshold(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--threshold", default="5", metavar="PERCENT", help=f"{meaning} (default: %(default)s)"
+    )
+
+
+def threshold(args: argparse.Namespace) -> float:
+    """As a fraction."""
+    try:
+        value = float(args.threshold.removesuffix("%"))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf:
+        raise UsageError(f"--threshold takes a percentage of 0 or more, not {args.threshold!r}")
+    return value / 100
 
 
 def build_options(args: argparse.Namespace) -> "BuildOptions":

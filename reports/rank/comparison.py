@@ -24,6 +24,8 @@ Outcome = Literal["pass", "regression", "no verdict", "nothing compared"]
 class Comparison:
     threshold: float
     """A fraction."""
+    commits: tuple[str, str] = ("", "")
+    """Of OLD and NEW, if their files say."""
     matches: list[Match] = field(default_factory=list)
     broken: list[str] = field(default_factory=list)
     """The rows that fail in NEW, and did not in OLD."""
@@ -58,7 +60,7 @@ class Comparison:
 
 
 def compare(old: Sequence[Series], new: Sequence[Series], threshold: float) -> Comparison:
-    result = Comparison(threshold)
+    result = Comparison(threshold, (old[0].commit if old else "", new[0].commit if new else ""))
     for side, runs in (("OLD", old), ("NEW", new)):
         _require_samples(side, runs)
         result.unfinished += [side] * any(not run.complete for run in runs)
@@ -69,10 +71,10 @@ def compare(old: Sequence[Series], new: Sequence[Series], threshold: float) -> C
         _require_like_figures(before, after)
         result.warnings += _warnings(before, after)
         result.matches.append(match := verdicts.match(before, after, threshold))
-        failed, failing = _failing(before), _failing(after)
-        result.broken += _broken(after, failing.keys() - failed.keys())
+        failed, failing_now = failing(before), failing(after)
+        result.broken += _broken(after, failing_now.keys() - failed.keys())
         result.still_broken += _broken(after, failed)
-        result.vanished += _absent(before, after, "", besides=failing)
+        result.vanished += _absent(before, after, "", besides=failing_now)
         result.added += _absent(after, before, "in OLD, ")
         result.rows += len(_rows(before) | _rows(after))
         result.doubts += match.doubts + _unexplained(before, after)
@@ -81,7 +83,7 @@ def compare(old: Sequence[Series], new: Sequence[Series], threshold: float) -> C
         for run in (run for run in runs if run not in paired):
             absent.append(f"all of {run.name} ({run.conditions})")
             result.rows += len(_rows(run))
-            result.broken += _broken(run, _failing(run)) if index else []
+            result.broken += _broken(run, failing(run)) if index else []
     if result.compared and result.verdicts["too few processes"]:
         result.doubts.append("some rows were timed in too few processes")
     return result
@@ -144,7 +146,7 @@ def _warnings(old: Series, new: Series) -> list[str]:
     return found
 
 
-def _failing(series: Series) -> dict[Key, str]:
+def failing(series: Series) -> dict[Key, str]:
     """The rows that failed their check or broke when timed, with the reasons."""
     return {
         (each.id, each.operation): each.reason
@@ -154,13 +156,13 @@ def _failing(series: Series) -> dict[Key, str]:
 
 
 def _rows(series: Series) -> set[Key]:
-    return {(entry.id, entry.operation) for entry in series.entries} | set(_failing(series))
+    return {(entry.id, entry.operation) for entry in series.entries} | set(failing(series))
 
 
 def _broken(new: Series, among: Collection[Key]) -> list[str]:
     return [
         f"{new.platform} {' '.join(key)}: {reason}"
-        for key, reason in _failing(new).items()
+        for key, reason in failing(new).items()
         if key in among
     ]
 

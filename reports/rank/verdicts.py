@@ -49,12 +49,17 @@ class Match:
     """Why rows were too disturbed to judge."""
 
 
+def pair(old: Series, new: Series) -> Match:
+    """What holds for all of their rows, without any row."""
+    return Match(old, new, _drift(old, new), doubts=_disturbances(old, new))
+
+
 def match(old: Series, new: Series, threshold: float) -> Match:
-    found = Match(old, new, _drift(old, new), doubts=_disturbances(old, new))
+    found = pair(old, new)
     later = {(entry.kind, entry.id, entry.operation): entry for entry in new.entries}
     for before in old.entries:
         if after := later.get((before.kind, before.id, before.operation)):
-            found.changes.append(_change(found, before, after, threshold))
+            found.changes.append(change(found, before, after, threshold))
     if not found.doubts and any(each.verdict == "too disturbed" for each in found.changes):
         found.doubts.append(f"some rows on {new.platform} were too disturbed to judge")
     if old.origin == "measured":
@@ -97,7 +102,7 @@ def _shown_up(run: Series, other: Series) -> bool:
     return in_cycles or not run.steady
 
 
-def _change(found: Match, before: Entry, after: Entry, threshold: float) -> Change:
+def change(found: Match, before: Entry, after: Entry, threshold: float) -> Change:
     measured = found.old.origin == "measured"
     figures = _figures(before.samples, after.samples) if measured else None
     was, now = figures or (before.figure, after.figure)

@@ -22,6 +22,11 @@ MIGRATIONS: dict[int, Callable[[Document], Document]] = {
 """For each format older than FORMAT, the function that turns it into the next."""
 
 
+def file_of(path: Path) -> Path:
+    """A run's folder stands for its results."""
+    return path / "results.json" if path.is_dir() else path
+
+
 def load(path: Path | str) -> Results:
     return parse(files.read(Path(path), SIZE_LIMIT), str(path))
 
