@@ -112,7 +112,7 @@ def of(contents: Contents, features: Collection[str]) -> Catalogue:
         each, runnable = entry.set, entry.backend in able
         found.sets.setdefault(each.name, describe(each))
         found.implementations.append(
-            Implementation(each.name, entry.backend.name, entry.strategy.multiplier, runnable)
+            Implementation(each.name, entry.backend.name, entry.multiplier, runnable)
         )
         shape = (each.ring.name, each.rank, entry.strategy.recipe)
         first = first_of_shape.setdefault(shape, each.name)

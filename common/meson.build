@@ -4,30 +4,38 @@ hash_constants = custom_target(
   capture: true,
 )
 
-# Each back end's `keccak` runner and its flags, and the permutations that it calls. On NEON the
-# `timed` permutations are slower in the cycle model, and only the harness links them.
+# For each back end and choice of lanes: the `keccak` runner, its flags, and the permutations that it
+# calls. manifest/library.toml names the same choices.
+serial = files('keccak_x2/serial.c')
 in_step = files('keccak_x2/scheduler.c')
 staggered = files('keccak_x2/neon/staggered.c')
 # GCC would vectorise the runners' moves of single words, at a loss.
 single_words = ['-fno-tree-vectorize']
+x1 = {'runner': serial, 'args': [], 'calls': ['x1']}
+x2 = {'runner': in_step, 'args': ['-DKR_KECCAK_LANES=2'], 'calls': ['x1', 'x2']}
+x3 = {'runner': in_step, 'args': [], 'calls': ['x1', 'x2', 'x3']}
+x4 = {'runner': in_step, 'args': single_words + ['-DKR_KECCAK_LANES=4'], 'calls': ['x1', 'x4']}
+x8 = {'runner': in_step, 'args': single_words, 'calls': ['x1', 'x4', 'x8']}
+one_fast = ['-DKR_KECCAK_FAST_LANES=1']
+two_fast = ['-DKR_KECCAK_FAST_LANES=2']
 keccaks = {
-  'ref': {'runner': files('keccak/ref/permute.c', 'keccak/ref/sponge.c'), 'args': []},
-  'neon': {'runner': files('keccak_x2/neon/serial.c'), 'args': [], 'used': ['x1'], 'timed': ['x2', 'x3']},
+  'ref': {'': {'runner': files('keccak/ref/permute.c', 'keccak/ref/sponge.c'), 'args': [], 'calls': []}},
+  'neon': {'x1': x1, 'x2': x2, 'x3': x3},
   'neon-rdm': {
-    'runner': staggered,
-    'args': single_words + ['-DKR_KECCAK_FAST_LANES=1'],
-    'used': ['x1', 'staggered'],
-    'timed': ['x2', 'x3'],
+    'x1': x1,
+    'x2': x2 + {'args': single_words + x2['args']},
+    'x3': x3 + {'args': single_words},
+    'staggered': {'runner': staggered, 'args': single_words + one_fast, 'calls': ['x1', 'staggered']},
   },
   'neon-sha3': {
-    'runner': staggered,
-    'args': ['-DKR_KECCAK_FAST_LANES=2'],
-    'used': ['x1', 'x2', 'staggered'],
-    'timed': ['x3'],
+    'x1': x1,
+    'x2': x2,
+    'x3': x3,
+    'staggered': {'runner': staggered, 'args': two_fast, 'calls': ['x1', 'x2', 'staggered']},
   },
-  'avx2': {'runner': in_step, 'args': single_words, 'widths': [1, 4]},
-  'avx512': {'runner': in_step, 'args': single_words, 'widths': [1, 4, 8]},
-  'wasm-simd': {'runner': in_step, 'args': [], 'widths': [1, 2]},
+  'avx2': {'x1': x1, 'x4': x4},
+  'avx512': {'x1': x1, 'x4': x4, 'x8': x8},
+  'wasm-simd': {'x1': x1, 'x2': x2},
 }
 keccak_generator = files('generate/keccak_assembly.py')
 keccak_generator_parts = files('generate/hash_constants.py', 'generate/keccak_orders.toml', 'generate/keccak_round.py')
@@ -76,33 +84,71 @@ foreach name, flags : backend_args
   kernel_units += [[f'kernels-nineties-@name@', files('nineties/kernels.c'), flags]]
 endforeach
 
+# The lanes that most sets have give KR_COMMON_NAME(keccak). Any others give
+# KR_COMMON_NAME(keccak_in_<lanes>), and go with the unit other-lanes-<back end>, as do the permutations
+# that only they call. The library holds those only if a tuning chooses them.
+other_lanes = []
+keccak_permutations = {}
 foreach name, flags : backend_args
   if name not in keccaks
     continue
   endif
-  keccak = keccaks[name]
-  token = name.underscorify()
-  sources = {'used': keccak['runner'] + [hash_constants], 'timed': files('keccak/kernels.c')}
-  if backends[name]['isa'] == 'neon'
-    sources += {'timed': sources['timed'] + in_step}
-    foreach role : ['used', 'timed']
-      assembly = custom_target(
-        output: f'keccak_@role@_@token@.S',
-        command: [python, keccak_generator, name, keccak[role]],
+  choices = keccaks[name]
+  usual = backends[name]['lanes']
+  symbol = 'kr_common_@0@_keccak'.format(name.underscorify())
+  units += [[f'keccak-@name@', choices[usual]['runner'] + [hash_constants], flags + choices[usual]['args']]]
+
+  chosen = []
+  foreach unused, entry : manifest['implementations']
+    if entry['backend'] == name and entry['lanes'] not in chosen + ['', usual]
+      chosen += entry['lanes']
+    endif
+  endforeach
+  # The kernels time every permutation, and SHAKE in the most lanes that advance in step.
+  permutations = []
+  widest = usual
+  foreach lanes, choice : choices
+    widest = choice['runner'] == in_step ? lanes : widest
+    foreach call : choice['calls']
+      permutations += call in permutations ? [] : [call]
+    endforeach
+  endforeach
+  keccak_permutations += {name: permutations}
+  args = flags + choices.get('staggered', {'args': []})['args']
+  args += '-DKR_KECCAK_IN_STEP=' + (widest == usual ? symbol : f'@symbol@_in_@widest@')
+  kernel_units += [[f'kernels-keccak-@name@', files('keccak/kernels.c'), args]]
+
+  others = []
+  foreach lanes, choice : choices
+    if lanes != usual and lanes in chosen + [widest]
+      renames = [f'-D@symbol@=@symbol@_in_@lanes@', f'-D@symbol@_stack=@symbol@_in_@lanes@_stack']
+      others += [[f'keccak-in-@lanes@-@name@', choice['runner'] + [hash_constants], flags + choice['args'] + renames, f'other-lanes-@name@']]
+    endif
+  endforeach
+  foreach call : permutations
+    args = flags
+    if backends[name]['isa'] == 'neon'
+      sources = custom_target(
+        output: f'keccak_@call@_@name@.S'.replace('-', '_'),
+        command: [python, keccak_generator, name, call],
         env: codegen_env,
         depend_files: [codegen_sources, keccak_generator_parts],
         capture: true,
       )
-      sources += {role: sources[role] + [assembly]}
-    endforeach
-  endif
-  foreach width : keccak.get('widths', [])
-    args = flags + [f'-DKR_KECCAK_WIDTH=@width@']
-    if width == 4  # sum the parities as written in the source
-      args += cc.get_supported_arguments('-fno-tree-reassoc')
+    else
+      sources = files('keccak_x2/x86_wasm/permute.c') + [hash_constants]
+      args += '-DKR_KECCAK_WIDTH=' + call.substring(1)
+      if call == 'x4'  # sum the parities as written in the source
+        args += cc.get_supported_arguments('-fno-tree-reassoc')
+      endif
     endif
-    units += [[f'keccak-x@width@-@name@', files('keccak_x2/x86_wasm/permute.c') + [hash_constants], args, f'keccak-@name@']]
+    if call in choices[usual]['calls']
+      units += [[f'keccak-@call@-@name@', sources, args, f'keccak-@name@']]
+    else
+      others += [[f'keccak-@call@-@name@', sources, args, f'other-lanes-@name@']]
+    endif
   endforeach
-  units += [[f'keccak-@name@', sources['used'], flags + keccak['args']]]
-  kernel_units += [[f'kernels-keccak-@name@', sources['timed'], flags + keccak['args']]]
+  other_lanes += others.length() > 0 ? [name] : []
+  units += chosen.length() > 0 ? others : []
+  kernel_units += chosen.length() > 0 ? [] : others
 endforeach

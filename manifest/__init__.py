@@ -1,7 +1,7 @@
 """What the library can hold, read from TOML, so that nothing has to be built to find out.
 
 library   the files: library.toml, and each family's and strategy's
-tuning    the file that `kemrank tune` writes
+tuning    the files that `kemrank tune` writes, and ours in tunings/
 contents  the implementations and kernels of one build
 
 Meson runs this folder as `python -m manifest`, so it needs only the standard library.

@@ -10,7 +10,7 @@ from dataclasses import asdict
 
 from .contents import Contents
 from .library import ROOT
-from .tuning import MULTIPLIER
+from .tuning import MULTIPLIER, WORD, our_files
 
 Field = str | int | list[str]
 
@@ -31,14 +31,14 @@ def main(architecture: str, *options: str) -> None:
     if file_name := contents.options.get("tuning"):
         record("files", ROOT / file_name)
     for word in filter(None, contents.options.get("recipes", "").split(",")):
-        if not re.fullmatch(rf"[\w-]+(=|/[\w-]+/){MULTIPLIER.pattern}", word):
+        if not re.fullmatch(rf"[\w-]+={MULTIPLIER.pattern}(@\w+)?|{WORD.pattern}", word):
             sys.exit(f"{word!r} is no recipe such as saber=toom:T4.K2.K2.S16")
     try:
-        for reason in contents.unmet_defaults():
+        for reason in contents.unmet_choices():
             sys.exit(f"the tuning names {reason}")
     except (OSError, ValueError) as error:
-        sys.exit(f"the tuning {file_name}: {error}")
-    for file in library.files:
+        sys.exit(f"the tuning {file_name or ''}".strip() + f": {error}")
+    for file in [*library.files, *our_files()]:
         record("files", file)
     for backend in library.backends.values():
         if backend.architecture in (architecture, None):
@@ -51,6 +51,7 @@ def main(architecture: str, *options: str) -> None:
                 lender=backend.borrows or backend.name,
                 built=backend in contents.backends,
                 shake=shake.name if shake else "",
+                lanes=contents.usual_lanes(backend),
             )
     for ring in library.rings.values():
         fields = {key: value for key, value in asdict(ring).items() if key != "name"}
@@ -77,8 +78,9 @@ def main(architecture: str, *options: str) -> None:
             backend=entry.backend.name,
             multiplier=entry.strategy.name,
             plan=entry.plan,
+            lanes=entry.lanes,
         )
-        if recipe := entry.strategy.recipe:
+        if recipe := entry.recipe:
             ring_name, name = entry.set.ring.name, entry.strategy.name
             record("plans", entry.plan, ring=ring_name, strategy=name, recipe=recipe)
     for index, kernels in enumerate(contents.kernel_lists):

@@ -1,15 +1,17 @@
 """What the whole library holds on one architecture, under Meson's options."""
 
 import re
-import tomllib
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from . import tuning
-from .library import ROOT, Backend, Set, Strategy, load
+from .library import KECCAK as KECCAK
+from .library import ROOT, Backend, Ring, Set, Strategy, load
+from .tuning import DEFAULTS, LANES, Key
 
-KECCAK = "keccak"
+_BATCHED_KARATSUBA = re.compile(r"(K2\.S8|K2\.K2\.S4|K2\.K2\.K2\.S2)$")
 
 
 @dataclass(frozen=True)
@@ -17,16 +19,29 @@ class Implementation:
     set: Set
     backend: Backend
     strategy: Strategy
+    recipe: str = ""
+    """What it follows: the recipe in its id, or else that of the tuning."""
+    lanes: str = ""
+    """Keccak's, if its hash and back end leave a choice."""
+    names_lanes: bool = False
+    """Whether it is a rival that differs from another implementation only in those."""
+
+    @property
+    def multiplier(self) -> str:
+        return self.strategy.multiplier + f"@{self.lanes}" * self.names_lanes
 
     @property
     def id(self) -> str:
-        return f"{self.set.name}/{self.backend.name}/{self.strategy.multiplier}"
+        return f"{self.set.name}/{self.backend.name}/{self.multiplier}"
 
     @property
     def plan(self) -> str:
         """Names the generated code of its multiplier, which sets of one ring share."""
-        ring, recipe = self.set.ring.name, self.strategy.recipe.replace(".", "_")
+        ring, recipe = self.set.ring.name, self.recipe.replace(".", "_")
         return f"{ring}_{self.strategy.name}_{recipe}" if recipe else ring
+
+    def method(self, options: Mapping[str, str]) -> str:
+        return self.strategy.following(self.recipe).method(self.set.ring, self.backend, options)
 
 
 @dataclass(frozen=True)
@@ -87,55 +102,86 @@ class Contents:
         """Within a set, faster back ends come first, and in each the default multiplier."""
         found = []
         for each, backend in self._pairs():
-            ours = each.fastest_on.get(backend.name, each.fastest)
-            default = self.defaults.get((each.name, backend.name), ours)
-            serving = [s for s in self.strategies if s.serves(each.ring, backend)]
-            entries = [Implementation(each, backend, strategy) for strategy in serving]
-            entries += [
-                e for e in self._following(each, backend) if e.id not in self.refused_recipes
-            ]
-            found += sorted(entries, key=lambda entry: entry.strategy.multiplier != default)
+            default = self.choices.get(Key(DEFAULTS, backend.name, each.name))
+            entries = [e for e in self._wished(each, backend) if e.id not in self.refused_recipes]
+            found += sorted(entries, key=lambda entry: entry.multiplier != default)
         return found
 
     @cached_property
-    def defaults(self) -> dict[tuple[str, str], str]:
-        """By set and back end, the multipliers of the option `tuning`, and of ids in `recipes`."""
-        words = []
-        if file := self.options.get("tuning"):
-            words = tuning.ids(tomllib.loads((ROOT / file).read_text(encoding="utf-8-sig")))
-        words.append(self.options.get("recipes", ""))  # The later wins, and --tuning comes as this.
-        ids = re.findall(r"([\w-]+)/([\w-]+)/([\w:.]+)", " ".join(words))
-        return {(name, backend): multiplier for name, backend, multiplier in ids}
+    def _words(self) -> list[str]:
+        return re.findall(r"[\w.:=@-]+", self.options.get("recipes", ""))
 
-    def unmet_defaults(self) -> Iterator[str]:
-        """Why any of `defaults` cannot be had, for a set and back end that are in this build."""
+    @cached_property
+    def users_tuning(self) -> tuning.Tuning:
+        """That of the option `tuning`, and over it the choices in `recipes`, as --tuning comes."""
+        file = self.options.get("tuning")
+        return (tuning.read(ROOT / file) if file else {}) | tuning.from_words(self._words)
+
+    @cached_property
+    def choices(self) -> Mapping[Key, str]:
+        return {**tuning.ours(), **self.users_tuning}
+
+    def usual_lanes(self, backend: Backend) -> str:
+        """Those that most sets have. They serve the others, the coins and the kernels."""
+        chosen = (lanes for key, lanes in self.choices.items() if key[:2] == (LANES, backend.name))
+        return max(backend.lanes, key=Counter(chosen).__getitem__, default="")
+
+    def recipe_of(self, strategy: Strategy, ring: Ring, backend: Backend) -> str:
+        """What a bare strategy follows. If it needs a recipe that no tuning gives, the estimate
+        chooses."""
+        key = Key(strategy.name, backend.name, ring.name)
+        recipe = self.choices.get(key, "")
+        if not recipe and strategy.recipes and strategy.refusal(ring, backend, self.options):
+            recipe = next(strategy.proposals(ring, backend, self.options), "")
+        plain = strategy.name == "toom" and self.options.get("toom_base") == "schoolbook"
+        if plain and key not in self.users_tuning:
+            return _BATCHED_KARATSUBA.sub("S16", recipe)
+        return recipe
+
+    def unmet_choices(self) -> Iterator[str]:
+        """Why any of `users_tuning` cannot be had, for a set and back end in this build."""
         held = {entry.id for entry in self.implementations}
         for each, backend in self._pairs():
-            multiplier = self.defaults.get((each.name, backend.name))
-            if multiplier and (name := f"{each.name}/{backend.name}/{multiplier}") not in held:
-                yield f"{name}: {self.refused_recipes.get(name, 'there is no such implementation')}"
+            default = self.users_tuning.get(Key(DEFAULTS, backend.name, each.name))
+            bare = [s.name for s in self.strategies if self._is_tuned(s, each.ring, backend)]
+            for multiplier in filter(None, [default, *bare]):
+                if (name := f"{each.name}/{backend.name}/{multiplier}") not in held:
+                    reason = self.refused_recipes.get(name, "there is no such implementation")
+                    yield f"{name}: {reason}"
 
-    def _following(self, each: Set, backend: Backend) -> Iterator[Implementation]:
-        """The recipes that are asked of the set, whether or not they can be had."""
-        asked = re.findall(r"([\w-]+)=([\w:.]+)", self.options.get("recipes", ""))
-        wanted = [multiplier for scope, multiplier in asked if each.is_in(scope)]
-        wanted.append(self.defaults.get((each.name, backend.name), ""))
-        able = {s.name: s for s in self.strategies if s.recipes and s.serves(each.ring, backend)}
-        for name, _, recipe in (multiplier.partition(":") for multiplier in dict.fromkeys(wanted)):
-            if recipe and name in able:
-                yield Implementation(each, backend, able[name].following(recipe))
+    def _is_tuned(self, strategy: Strategy, ring: Ring, backend: Backend) -> bool:
+        return Key(strategy.name, backend.name, ring.name) in self.users_tuning
+
+    def _wished(self, each: Set, backend: Backend) -> Iterator[Implementation]:
+        """Each strategy, and what else is asked of the set, whether or not it can be had."""
+        serving = {s.name: s for s in self.strategies if s.serves(each.ring, backend)}
+        asked = (word.partition("=") for word in self._words)
+        wanted = [*serving, *(multiplier for scope, _, multiplier in asked if each.is_in(scope))]
+        wanted.append(self.choices.get(Key(DEFAULTS, backend.name, each.name), ""))
+        choices = backend.lanes if each.hash == KECCAK else ()
+        tuned = self.choices.get(Key(LANES, backend.name, each.name))
+        lanes = (tuned or self.usual_lanes(backend)) if choices else ""
+        for word in dict.fromkeys(wanted):
+            multiplier, _, rival = word.partition("@")
+            name, _, recipe = multiplier.partition(":")
+            if (strategy := serving.get(name)) and (strategy.recipes or not recipe):
+                followed = recipe or self.recipe_of(strategy, each.ring, backend)
+                entry = Implementation(each, backend, strategy.following(recipe), followed, lanes)
+                if not rival:
+                    yield entry
+                elif rival in choices:
+                    yield replace(entry, lanes=rival, names_lanes=True)
 
     @cached_property
     def refused_recipes(self) -> dict[str, str]:
-        """By id, why a back end cannot follow a recipe."""
+        """By id, why a back end cannot follow a user's recipe."""
         reasons = {}
         for each, backend in self._pairs():
-            for entry in self._following(each, backend):
-                try:
-                    entry.strategy.method(each.ring, backend, self.options)
-                except ValueError as error:
-                    reasons[entry.id] = str(error)
-        return reasons
+            for entry in self._wished(each, backend):
+                if entry.strategy.recipe or self._is_tuned(entry.strategy, each.ring, backend):
+                    following = entry.strategy.following(entry.recipe)
+                    reasons[entry.id] = following.refusal(each.ring, backend, self.options)
+        return {name: reason for name, reason in reasons.items() if reason}
 
     @cached_property
     def kernel_lists(self) -> list[KernelList]:

@@ -2,8 +2,7 @@
 
 import sys
 import tomllib
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
 ROOT = Path(__file__).resolve().parent.parent
+KECCAK = "keccak"
 Value = TypeVar("Value")
 
 
@@ -22,6 +22,7 @@ class Backend:
     architecture: str | None = None
     needs: Sequence[str] = ()
     borrows: str | None = None
+    lanes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -75,13 +76,9 @@ class Set:
     bytes: Sizes
     macros: Mapping[str, int]
     """The family's sources are compiled with these."""
-    fastest: str
-    """The default multiplier."""
-    fastest_on: Mapping[str, str] = field(default_factory=dict)
-    """Another default for some back ends."""
     rank: int = 1
     """The side of its matrix."""
-    hash: str = "keccak"
+    hash: str = KECCAK
 
     def is_in(self, scope: str) -> bool:
         """`saber` names both a set and its family, and stands for the family."""
@@ -104,7 +101,7 @@ class Strategy:
     recipes: str = ""
     """If it follows recipes, MODULE:FUNCTION, which proposes some for a ring and a back end."""
     recipe: str = ""
-    """A user's, in place of each ring's own."""
+    """The one to follow. Without it, an implementation follows that of its tuning."""
 
     @property
     def multiplier(self) -> str:
@@ -123,14 +120,19 @@ class Strategy:
             return text
         return str(_function(text)(ring, backend, options, self.recipe))
 
-    def candidates(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> list[str]:
-        """Multipliers with other recipes that it accepts, the most promising first."""
-        found, own = [], self.method(ring, backend, options).partition(",")[0]
+    def proposals(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> Iterator[str]:
+        """Recipes that it accepts, the most promising first."""
         for recipe in _function(self.recipes)(ring, backend) if self.recipes else ():
-            with suppress(ValueError):
-                self.following(recipe).method(ring, backend, options)
-                found += [self.following(recipe).multiplier] * (recipe != own)
-        return found
+            if not self.following(recipe).refusal(ring, backend, options):
+                yield recipe
+
+    def refusal(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> str:
+        """Why it cannot follow its recipe, or "" if it can."""
+        try:
+            self.method(ring, backend, options)
+        except ValueError as error:
+            return str(error)
+        return ""
 
 
 @cache

@@ -1,5 +1,5 @@
 # Sets `manifest`, {table: {name: {key: value}}}, from the records that __main__.py prints.
-manifest_options = ['tuning=' + get_option('tuning')]
+manifest_options = ['tuning=' + get_option('tuning'), 'toom_base=' + get_option('toom_base')]
 foreach option : ['sets', 'backends', 'multipliers', 'recipes']
   manifest_options += option + '=' + ','.join(get_option(option))
 endforeach

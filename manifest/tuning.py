@@ -1,16 +1,38 @@
-"""A tuning: the default multiplier of some sets and back ends. docs/recipes.md gives the format."""
+"""A tuning: the multipliers, recipes and Keccak lanes to build. docs/tuning.md gives the format."""
 
 import re
-from collections.abc import Iterable, Mapping
-from typing import Any
+import tomllib
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from .library import load
+from .library import KECCAK, ROOT, load
 
 FORMAT = 1
-MULTIPLIER = re.compile(r"([a-z]+)(:([A-Z][0-9]+\.)*S[0-9]+)?")
+DEFAULTS, LANES = "defaults", "lanes"
+RECIPE = re.compile(r"([A-Z][0-9]+\.)*S[0-9]+")
+MULTIPLIER = re.compile(rf"([a-z]+)(:{RECIPE.pattern})?")
+WORD = re.compile(r"(\w+)\.([\w-]+)\.([\w-]+)=([\w:.]+)")
+"""One choice, as Meson's option `recipes` takes it."""
 
 
-def _table(value: object, key: str, known: Iterable[str]) -> dict[str, Any]:
+class Key(NamedTuple):
+    table: str
+    """DEFAULTS, LANES, or a strategy that follows recipes."""
+    backend: str
+    subject: str
+    """A set, or in a strategy's table a ring."""
+
+    def __str__(self) -> str:
+        return ".".join(self)
+
+
+Tuning = dict[Key, str]
+
+
+def _table(value: object, key: str, known: Collection[str]) -> dict[str, Any]:
     if not isinstance(value, dict):
         raise ValueError(f"{key} must be a table")
     if strange := [name for name in value if name not in known]:
@@ -20,29 +42,88 @@ def _table(value: object, key: str, known: Iterable[str]) -> dict[str, Any]:
     return value
 
 
-def ids(file: Mapping[str, Any]) -> list[str]:
-    """Of the defaults that a parsed file names. A ValueError says what is wrong with it."""
-    library, found = load(), []
-    if (version := file.get("format", FORMAT)) != FORMAT:
+def _subjects() -> dict[str, list[str]]:
+    """The keys that each table may have."""
+    library = load()
+    return {
+        DEFAULTS: list(library.sets),
+        LANES: [each.name for each in library.sets.values() if each.hash == KECCAK],
+        **{
+            strategy.name: [r.name for r in library.rings.values() if r.pick(strategy.methods)]
+            for strategy in library.strategies.values()
+            if strategy.recipes
+        },
+    }
+
+
+def _checked(key: Key, value: object) -> str:
+    library, text = load(), value if isinstance(value, str) else ""
+    if key.table == DEFAULTS:
+        parts = MULTIPLIER.fullmatch(text)
+        fits = bool(parts and parts[1] in library.strategies)
+        wanted = 'no multiplier such as "ntt" or "toom:T4.K2.K2.S16"'
+    elif key.table == LANES:
+        choices = library.backends[key.backend].lanes
+        fits, wanted = text in choices, f"not among its lanes: {', '.join(choices) or 'none'}"
+    else:
+        fits, wanted = bool(RECIPE.fullmatch(text)), 'no recipe such as "T4.K2.K2.S16"'
+    if not fits:
+        raise ValueError(f"{key} is {value!r:.60}, which is {wanted}")
+    return text
+
+
+def parse(file: Mapping[str, Any]) -> Tuning:
+    """Of a file's tables. A ValueError says what is wrong with them."""
+    tables, subjects, found = dict(file), _subjects(), {}
+    if (version := tables.pop("format", FORMAT)) != FORMAT:
         raise ValueError(f"its format is {version!r:.20}; this kemrank reads format = {FORMAT}")
-    top = _table(dict(file), "the file", ["format", "defaults"])
-    for backend, sets in _table(top.get("defaults", {}), "defaults", library.backends).items():
-        for name, multiplier in _table(sets, f"defaults.{backend}", library.sets).items():
-            parts = isinstance(multiplier, str) and MULTIPLIER.fullmatch(multiplier)
-            if not parts or parts[1] not in library.strategies:
-                raise ValueError(
-                    f"defaults.{backend}.{name} is {multiplier!r:.60}, which is no multiplier "
-                    'such as "ntt" or "toom:T4.K2.K2.S16"'
-                )
-            found.append(f"{name}/{backend}/{multiplier}")
+    for table, backends in _table(tables, "the file", subjects).items():
+        for backend, rows in _table(backends, table, load().backends).items():
+            for subject, value in _table(rows, f"{table}.{backend}", subjects[table]).items():
+                key = Key(table, backend, subject)
+                found[key] = _checked(key, value)
     if not found:
-        raise ValueError("it names no default")
+        raise ValueError("it names no default, lanes or recipe")
     return found
 
 
-def text(remark: str, defaults: Mapping[str, Mapping[str, str]]) -> str:
-    """The file for these multipliers, by back end and then by set."""
-    lines = [f"# {' '.join(remark.split())}", f"format = {FORMAT}"]
-    for backend, sets in defaults.items():
-        lines += ["", f"[defaults.{backend}]", *(f'{name} = "{how}"' for name, how in sets.items())]
+def read(path: Path) -> Tuning:
+    return parse(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+
+
+def our_files() -> list[Path]:
+    return sorted((ROOT / "tunings").glob("*.toml"))
+
+
+@cache
+def ours() -> Mapping[Key, str]:
+    """Those of tunings/, which hold wherever a user's tuning says nothing."""
+    found: Tuning = {}
+    for path in our_files():
+        try:
+            found |= read(path)
+        except ValueError as error:
+            raise ValueError(f"{path}: {error}") from None
+    return found
+
+
+def words(tuning: Mapping[Key, str]) -> list[str]:
+    return [f"{key}={value}" for key, value in tuning.items()]
+
+
+def from_words(given: Iterable[str]) -> Tuning:
+    """It passes over words of other kinds."""
+    tables: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    for parts in filter(None, map(WORD.fullmatch, given)):
+        tables[parts[1]][parts[2]][parts[3]] = parts[4]
+    return parse(tables) if tables else {}
+
+
+def text(remarks: Iterable[str], tuning: Mapping[Key, str]) -> str:
+    lines = [*(f"# {' '.join(remark.split())}" for remark in remarks), f"format = {FORMAT}"]
+    for backend in load().backends:
+        for table, subjects in _subjects().items():
+            keys = [key for name in subjects if (key := Key(table, backend, name)) in tuning]
+            rows = [f'{key.subject} = "{tuning[key]}"' for key in keys]
+            lines += ["", f"[{table}.{backend}]", *rows] if rows else []
     return "\n".join([*lines, ""])

@@ -19,14 +19,12 @@ subdir('narrow')
 # A strategy's folder has a strategy.toml, and sets `strategy`, a dictionary with these keys:
 #   sources  {family or ring: {ISA: sources}}, which define the table KR_RING_NAME(<strategy>)
 #   kernels  optional, {family or ring: sources}, which define KR_RING_NAME(<strategy>_kernels)
+#   plan_kernels  optional, {plan: {ISA: sources}}, in place of `kernels`
 # A strategy that follows recipes keys its sources by plan. It finds them in `plans`,
-# {name: {ring, recipe}}: one for each recipe of the user's, and one without for each ring.
+# {name: {ring, recipe}}: one for each recipe that a tuning or an id gives.
 multipliers = {}
 foreach name, unused : manifest['strategies']
   plans = {}
-  foreach ring_name, ring : rings
-    plans += {ring_name: {'ring': ring_name, 'recipe': []}}
-  endforeach
   foreach plan_name, plan : manifest['plans']
     plans += plan['strategy'] == name ? {plan_name: plan} : {}
   endforeach

@@ -61,22 +61,28 @@ foreach id, entry : manifest['implementations']
   plan = entry['plan']
   sources = strategy['sources'].get(plan, strategy['sources'].get(set['family'], {}))
   kernels = strategy.get('kernels', {})
+  kernels = kernels.get(ring, kernels.get(set['family'], []))
+  plan_kernels = strategy.get('plan_kernels', {}).get(plan, {})
   multiplier = {
     'unit': '-'.join([entry['multiplier'], plan, lender.underscorify()]),
     'symbol': '_'.join(['kr', ring, lender.underscorify(), entry['multiplier']]),
     'flags': all_backend_args[lender] + ring_args[ring],
-    'kernels': kernels.get(ring, kernels.get(set['family'], [])),
+    'kernels': plan_kernels.get(lender, plan_kernels.get(isa, kernels)),
     'base': base,
   }
-  if plan != ring  # A user's recipe compiles the strategy's sources again, under other names.
+  if plan != ring  # Each recipe compiles the strategy's sources under names of its own.
     symbol = '_'.join(['kr', plan, lender.underscorify()])
-    renames = ['-DKR_PLAN=' + plan, '-D@0@=@1@'.format(multiplier['symbol'], symbol)]
+    renames = ['-DKR_PLAN=' + plan]
+    foreach suffix : ['', '_kernels']
+      renames += '-D@0@@2@=@1@@2@'.format(multiplier['symbol'], symbol, suffix)
+    endforeach
     multiplier += {'symbol': symbol, 'flags': multiplier['flags'] + renames}
   endif
   declared += {multiplier['unit']: [sources.get(lender, sources[isa]), multiplier['flags']]}
   modules += {set_name + ' ' + entry['backend']: scheme, id: multiplier}
 
   common = 'kr_common_' + entry['backend'].underscorify()
+  usual_lanes = entry['lanes'] in ['', backend['lanes']]
   row = 'KR_IMPLEMENTATION("@0@", "@1@", "@2@", @3@, @4@, @5@_scheme, @6@, @7@_@8@, @7@_wipe_stack)'.format(
     id,
     set['family'],
@@ -86,10 +92,11 @@ foreach id, entry : manifest['implementations']
     scheme['symbol'],
     multiplier['symbol'],
     common,
-    set['hash'],
+    usual_lanes ? set['hash'] : 'keccak_in_' + entry['lanes'],
   )
   implementation_rows += {id: row}
   hashes = [set['hash'] + '-' + entry['backend']] + (backend['shake'] == '' ? [] : ['keccak-' + backend['shake']])
+  hashes += usual_lanes ? [] : ['other-lanes-' + entry['backend']]
   parts += {id: base + hashes + [scheme['unit'], multiplier['unit'], 'wipe-stack-' + entry['backend']]}
 endforeach
 foreach name, unit : declared
@@ -105,6 +112,7 @@ foreach unused, list : manifest['kernel_lists']
     if list['owner'] == 'hash' and name in backend_args
       symbols += 'kr_common_@0@_@1@_kernels'.format(name.underscorify(), list['module'])
       needed += [list['module'] + '-' + name, 'kernels-@0@-@1@'.format(list['module'], name)]
+      needed += list['module'] == 'keccak' and name in other_lanes ? [f'other-lanes-@name@'] : []
       continue
     endif
     key = list['owner'] == 'scheme' ? list['scope'] + ' ' + name : '/'.join(list['scope'], name, list['module'])

@@ -41,9 +41,11 @@ def project_options() -> dict[str, str]:
     settings = parser.parse_known_args(_users_options())[0].D
     options = dict(setting.removeprefix(":").partition("=")[::2] for setting in settings)
     try:
-        _ = Contents("", options).defaults
+        _ = Contents("", options).users_tuning
     except ValueError as error:
-        raise UsageError(f"{VARIABLE}: the tuning {options['tuning']}: {error}") from None
+        raise UsageError(
+            f"{VARIABLE}: the tuning {options.get('tuning', 'in recipes')}: {error}"
+        ) from None
     return options
 
 

@@ -15,6 +15,7 @@ from kemrank.cli.selection import multipliers, refusals, suite_file, suites
 from kemrank.cli.selection.suites import Suite
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError, unknown
+from kemrank.manifest import tuning
 from kemrank.reports import limits
 
 
@@ -119,9 +120,9 @@ def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
 def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Plan]:
     chosen = multipliers.parse(args.multiplier)
     recipes = multipliers.recipes(suite.multipliers, chosen)
-    defaults = multipliers.read_tuning(args.tuning) if args.tuning else ()
-    platforms = _platforms(args, suite, (*recipes, *defaults))
-    multipliers.expect_defaults(defaults, platforms)
+    tuned = multipliers.read_tuning(args.tuning) if args.tuning else {}
+    platforms = _platforms(args, suite, (*recipes, *tuning.words(tuned)))
+    multipliers.expect_tuning(tuned, platforms)
     wishes = [refusals.Wishes(platform, recipes) for platform in platforms]
     catalogues = [each.catalogue for each in wishes]
     multipliers.verify(chosen, catalogues)

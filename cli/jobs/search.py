@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
@@ -21,7 +21,7 @@ from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.reports import files
-from kemrank.reports.series import from_run, group
+from kemrank.reports.series import Series, from_run, group
 
 BATCH = 6
 SAMPLING = Sampling(processes=5, rounds=5)
@@ -39,12 +39,35 @@ class Subject:
 
 def subject(platform: Platform, ids: Sequence[Id]) -> Subject:
     """For the multipliers of one set and back end, whose default comes first."""
-    library, first = platform.contents.library, ids[0]
-    ring, backend = library.sets[first.set].ring, library.backends[first.backend]
-    strategies = [library.strategies.get(each.multiplier) for each in ids]
-    lists = [s.candidates(ring, backend, platform.contents.options) for s in strategies if s]
+    contents, first = platform.contents, ids[0]
+    ring, backend = contents.library.sets[first.set].ring, contents.library.backends[first.backend]
+    lists = []
+    for strategy in filter(None, (contents.library.strategies.get(i.multiplier) for i in ids)):
+        own = contents.recipe_of(strategy, ring, backend)
+        recipes = strategy.proposals(ring, backend, contents.options)
+        lists.append([strategy.following(each).multiplier for each in recipes if each != own])
     in_turn = filter(None, chain.from_iterable(zip_longest(*lists)))
     return Subject(first, [Id.of(first.set, first.backend, each) for each in in_turn])
+
+
+def built_with(platform: Platform, words: Iterable[str]) -> Platform:
+    """The same platform, with these words for Meson's option `recipes`."""
+    (other,) = registry.create([platform.name], replace(platform.options, recipes=tuple(words)))
+    return other
+
+
+def race(platform: Platform, ids: Sequence[Id], sampling: Sampling) -> Series:
+    """Checks and times the KEM operations, which must have been prepared, and warns of troubles."""
+    run = platform.start(sampling)
+    platform.measure(run, kem_tasks(ids), sampling, lambda: None)
+    series = from_run(new_results("tune", platform.catalogue.sets), run)
+    for name, problem in {problem.id: problem for problem in series.problems}.items():
+        ui.warn(f"{name} {problem.operation} {problem.status}: {problem.reason}")
+    return series
+
+
+def any_failed(series: Series) -> bool:
+    return any(problem.status == "failed" for problem in series.problems)
 
 
 class Search:
@@ -87,9 +110,7 @@ class Search:
                 )
 
     def _try(self, ring: Subject, batch: list[Id]) -> None:
-        words = tuple(f"{each.set}={each.multiplier}" for each in batch)
-        options = replace(self.platform.options, recipes=words)
-        (platform,) = registry.create([self.platform.name], options)
+        platform = built_with(self.platform, (f"{each.set}={each.multiplier}" for each in batch))
         try:
             platform.prepare(kem_tasks([ring.default, *batch]))
         except UsageError as error:
@@ -105,13 +126,9 @@ class Search:
         files.write(self.file, json.dumps(self.scores))
 
     def _time(self, platform: Platform, ring: Subject, batch: list[Id]) -> None:
-        run = platform.start(SAMPLING)
-        platform.measure(run, kem_tasks([ring.default, *batch]), SAMPLING, lambda: None)
-        series = from_run(new_results("tune", platform.catalogue.sets), run)
-        troubles = {problem.id: problem for problem in series.problems}
-        for name, problem in troubles.items():
-            ui.warn(f"{name} {problem.operation} {problem.status}: {problem.reason}")
-            self.failed |= problem.status == "failed"
+        series = race(platform, [ring.default, *batch], SAMPLING)
+        troubles = {problem.id for problem in series.problems}
+        self.failed |= any_failed(series)
         if ring.default in troubles:
             raise UsageError(f"there is no figure for {ring.default} to hold recipes against")
         rows = group(series.entries, lambda entry: entry.id)

@@ -1,12 +1,14 @@
-"""The `tune` command: searches each ring, races the finalists, and writes tuning.toml."""
+"""The `tune` command: searches each ring, races finalists and lanes, and writes tuning.toml."""
 
 import argparse
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 from kemrank.cli import ui
-from kemrank.cli.jobs import options, runner, search
+from kemrank.cli.catalogue import kem_tasks
+from kemrank.cli.jobs import options, runner, search, winners
 from kemrank.cli.measure.outdir import OutputFolder
+from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.selection.multipliers import MOST_RECIPES
@@ -14,14 +16,12 @@ from kemrank.cli.selection.suites import families_of
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.manifest import tuning
-from kemrank.reports import files, patterns, stats
-from kemrank.reports.rank.ranking import Standings
-from kemrank.reports.results import KEM_OPERATIONS
+from kemrank.reports import files, patterns
 from kemrank.reports.series import from_run, group
 
 FILE = "tuning.toml"
-FINALISTS = 3
-"""For each ring."""
+FINALISTS = 2
+"""For each ring and strategy."""
 
 
 def _fields(platform: Platform, only: Sequence[str]) -> dict[str, list[Id]]:
@@ -36,17 +36,48 @@ def _fields(platform: Platform, only: Sequence[str]) -> dict[str, list[Id]]:
     return fields
 
 
-def _winners(standings: Standings, fields: Mapping[str, list[Id]]) -> Iterator[tuple[Id, float]]:
-    """Each set's default, unless another's exchange is clearly faster, and their ratio."""
-    series = standings.series
-    rows = group(series.of_kind("kem"), lambda entry: entry.id)
-    whole = {n: standings.exchange(r) for n, r in rows.items() if len(r) == len(KEM_OPERATIONS)}
-    for name, (default, *_) in fields.items():
-        rivals = [entry for each, entry in whole.items() if each.set == name]
-        if default in whole:
-            best = min(rivals, key=lambda entry: entry.figure.value)
-            ratio = series.ratio(best, whole[default])
-            yield (default, 1.0) if stats.tied(ratio, series.origin) else (best.id, ratio.value)
+def _finalists(found: search.Search, rings: Sequence[search.Subject]) -> list[list[Id]]:
+    """For each ring, the best recipes of each strategy, as far as one run has room."""
+    ranked = [
+        group((each for _, each in found.ranking(ring)), lambda i: i.multiplier.partition(":")[0])
+        for ring in rings
+    ]
+    lists = [best for ring in ranked for best in ring.values()]
+    in_turn = (
+        each.multiplier
+        for place in range(FINALISTS)
+        for best in lists
+        for each in best[place : place + 1]
+    )
+    admitted = list(dict.fromkeys(in_turn))[:MOST_RECIPES]
+    return [
+        [each for best in ring.values() for each in best[:FINALISTS] if each.multiplier in admitted]
+        for ring in ranked
+    ]
+
+
+def _lanes(platform: Platform, choices: tuning.Tuning) -> tuple[tuning.Tuning, bool]:
+    """Races each tuned set's lanes in one program. It also tells whether any failed its check."""
+    words = tuning.words(choices)
+    fields: dict[Id, Mapping[str, Id]] = {}
+    for entry in search.built_with(platform, words).contents.implementations:
+        key = tuning.Key(tuning.DEFAULTS, entry.backend.name, entry.set.name)
+        if entry.lanes and choices.get(key) == entry.multiplier:
+            name, others = Id(entry.id), (x for x in entry.backend.lanes if x != entry.lanes)
+            fields[name] = {entry.lanes: name} | {x: Id(f"{name}@{x}") for x in others}
+    if not fields:
+        return {}, False
+    ids = [each for field in fields.values() for each in field.values()]
+    rivals = (f"{each.set}={each.multiplier}" for each in ids if each not in fields)
+    racing = search.built_with(platform, [*words, *rivals])
+    racing.prepare(kem_tasks(ids))
+    series = search.race(racing, ids, Sampling())
+    judge = winners.Judge(series)
+    found: tuning.Tuning = {}
+    for name, field in fields.items():
+        key = tuning.Key(tuning.LANES, name.backend, name.set)
+        found |= judge.choose(key, field)
+    return found, search.any_failed(series)
 
 
 def _final(args: argparse.Namespace, ids: Sequence[Id]) -> argparse.Namespace:
@@ -77,26 +108,29 @@ def tune(args: argparse.Namespace) -> int:
     except KeyboardInterrupt:
         ui.note("The recipes that were timed are kept; the same command goes on from there.")
         raise
-    ids = []
-    for ring, members in zip(rings, by_ring.values(), strict=True):
-        best = found.ranking(ring)[: min(FINALISTS, MOST_RECIPES // len(rings))]
-        for field in members:
-            ids += [*field, *(Id.of(field[0].set, r.backend, r.multiplier) for _, r in best)]
+    ids = [
+        each
+        for best, members in zip(_finalists(found, rings), by_ring.values(), strict=True)
+        for field in members
+        for each in (*field, *(Id.of(field[0].set, r.backend, r.multiplier) for r in best))
+    ]
     folder, failed = runner.measure(_final(args, ids))
 
     (run,) = folder.results.runs
-    standings = Standings(from_run(folder.results, run))
-    defaults: dict[str, dict[str, str]] = {}
-    for winner, ratio in _winners(standings, fields):
-        defaults.setdefault(winner.backend, {})[winner.set] = winner.multiplier
-        gain = f"takes {ratio:.3f} of the time of {fields[winner.set][0].multiplier}"
-        print(f"{winner} {gain if ratio < 1 else 'is chosen, as no rival is clearly faster'}.")
-    for name, (default, *_) in fields.items():
-        if name not in defaults.get(default.backend, ()):
-            ui.warn(f"{name} is not tuned, since {default} has no figure")
-    if defaults:
-        remark = f"From `kemrank tune` on {run.machine}, with {run.build.name}."
-        files.write(folder.path / FILE, tuning.text(remark, defaults))
+    judge = winners.Judge(from_run(folder.results, run))
+    choices: tuning.Tuning = {}
+    for members in by_ring.values():
+        choices |= winners.of_ring(judge, platform.contents, members)
+    if choices:
+        timed = sum(len(found.ranking(ring)) for ring in rings)
+        remarks = [
+            f"From `kemrank tune` on {run.machine}, with {run.build.name}.",
+            f"It timed {timed} recipes, and kept each earlier choice that none clearly beat.",
+        ]
+        files.write(folder.path / FILE, tuning.text(remarks, choices))  # In case of Ctrl-C.
+        lanes, wrong = _lanes(platform, choices)
+        failed |= wrong
+        files.write(folder.path / FILE, tuning.text(remarks, choices | lanes))
         print(f"Tuning: {folder.path / FILE}")
     print(f"Report: {folder.path / 'report.html'}")
     return int(failed or found.failed)

@@ -77,10 +77,8 @@ class Platform(ABC):
 
     def methods(self) -> dict[str, str]:
         """How each implementation multiplies."""
-        return {
-            entry.id: entry.strategy.method(entry.set.ring, entry.backend, self.contents.options)
-            for entry in self.contents.implementations
-        }
+        options = self.contents.options
+        return {entry.id: entry.method(options) for entry in self.contents.implementations}
 
     def verify(self, sampling: Sampling) -> None:
         """Fails if it cannot measure in this way."""

@@ -8,7 +8,7 @@ from kemrank.cli.catalogue import Catalogue
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.selection import toml_file
 from kemrank.errors import UsageError, unknown
-from kemrank.ids import Id, is_recipe
+from kemrank.ids import is_recipe
 from kemrank.manifest import library, tuning
 
 Choices = Mapping[str, Sequence[str]]
@@ -79,21 +79,21 @@ def verify(chosen: Choices, catalogues: Sequence[Catalogue]) -> None:
                 raise unknown(f"{scope} multiplier", name, sorted(offered))
 
 
-def read_tuning(path: Path) -> list[str]:
-    """The ids of its defaults."""
+def read_tuning(path: Path) -> tuning.Tuning:
     try:
-        return tuning.ids(toml_file.read(path))
+        return tuning.parse(toml_file.read(path))
     except (UsageError, ValueError) as error:
         raise UsageError(f"{path}: {error}") from None
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
 
 
-def expect_defaults(ids: Sequence[str], platforms: Sequence[Platform]) -> None:
+def expect_tuning(choices: tuning.Tuning, platforms: Sequence[Platform]) -> None:
     """Fails if a tuning cannot be followed, or suits none of the platforms."""
     for platform in platforms:
-        for reason in platform.contents.unmet_defaults():
+        for reason in platform.contents.unmet_choices():
             raise UsageError(f"the tuning names {reason}")
-    if ids and {task.id for each in platforms for task in each.catalogue.tasks}.isdisjoint(ids):
-        backends = ", ".join(dict.fromkeys(Id(each).backend for each in ids))
-        raise UsageError(f"the tuning is for {backends}, which no chosen platform runs")
+    backends = dict.fromkeys(key.backend for key in choices)
+    offered = {task.id.backend for each in platforms for task in each.catalogue.tasks}
+    if choices and offered.isdisjoint(backends):
+        raise UsageError(f"the tuning is for {', '.join(backends)}, which no chosen platform runs")

@@ -14,6 +14,7 @@ _FOLDERS = (
     "cli",
     "cores",
     "manifest",
+    "tunings",
     "codegen",
     "model",
     "reports",

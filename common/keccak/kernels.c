@@ -55,7 +55,6 @@ KR_INLINE void permute(states *s, size_t lanes)
 #endif
 #define MAX_LANES (KR_KECCAK_LANES == 3 ? 5 : KR_KECCAK_LANES)
 #define HAS(lanes) ((lanes) <= MAX_LANES)
-#define KR_KECCAK_IN_STEP KR_COMMON_NAME(keccak)
 
 typedef struct {
     uint64_t words[MAX_LANES * KR_KECCAK_WORDS];
@@ -136,6 +135,9 @@ static void setup_seeds(void *work, const uint8_t *random)
     struct streams *w = work;
     memcpy(w->seeds, random, sizeof w->seeds);
 }
+
+/* Meson names the runner with the most lanes that advance in step. */
+kr_hash_runner KR_KECCAK_IN_STEP;
 
 static void squeeze(struct streams *w, uint16_t bytes, size_t lanes)
 {

@@ -9,14 +9,14 @@
  * state[i * KR_KECCAK_GROUP]. */
 #if KR_X86
 #define KR_KECCAK_GROUP (KR_X86 / 64)
-#define KR_KECCAK_LANES KR_KECCAK_GROUP
-#elif KR_WASM
-#define KR_KECCAK_GROUP 2
-#define KR_KECCAK_LANES 2
 #else
 #define KR_KECCAK_GROUP 2
-/* A third state runs in general registers, beside the two in vectors. */
-#define KR_KECCAK_LANES 3
+#endif
+
+/* The most lanes, unless Meson compiles a runner for fewer. On NEON a third state runs in general
+ * registers, beside the two in vectors. */
+#ifndef KR_KECCAK_LANES
+#define KR_KECCAK_LANES (KR_KECCAK_GROUP + KR_NEON)
 #endif
 
 /* The lanes that take no longer together than one does alone. */
@@ -63,14 +63,6 @@ void KR_COMMON_NAME(keccak_x8)(uint64_t *states);
  * registers. */
 void KR_COMMON_NAME(keccak_staggered)(uint64_t *fast, uint64_t *slow, size_t half);
 
-/* The runner of scheduler.c. On NEON another is faster, and only the harness links this one. */
-#if KR_NEON
-#define KR_KECCAK_IN_STEP KR_COMMON_NAME(keccak_in_step)
-kr_hash_runner KR_KECCAK_IN_STEP;
-#else
-#define KR_KECCAK_IN_STEP KR_COMMON_NAME(keccak)
-#endif
-
 KR_INLINE void kr_keccak_permute_one(uint64_t *state)
 {
     KR_COMMON_NAME(keccak_x1)(state, NULL, NULL, KR_SHAKE128_RATE, KR_SHAKE128_RATE);
@@ -79,15 +71,15 @@ KR_INLINE void kr_keccak_permute_one(uint64_t *state)
 /* Permutes the first `lanes` states at once. The others become unspecified. */
 KR_INLINE void kr_keccak_permute_lanes(uint64_t *states, size_t lanes)
 {
-#if KR_X86 == 512
+#if KR_KECCAK_LANES == 8
     if (lanes > 4)
         KR_COMMON_NAME(keccak_x8)(states);
     else if (lanes > 1)
         KR_COMMON_NAME(keccak_x4)(states);
-#elif KR_X86
+#elif KR_KECCAK_LANES == 4
     if (lanes > 1)
         KR_COMMON_NAME(keccak_x4)(states);
-#elif KR_WASM
+#elif KR_KECCAK_LANES == 2
     if (lanes > 1)
         KR_COMMON_NAME(keccak_x2)(states);
 #else

@@ -76,7 +76,7 @@ KR_INLINE void advance(struct scheduler *s, size_t running)
     }
 }
 
-void KR_KECCAK_IN_STEP(const struct kr_hash_job *jobs, size_t count)
+void KR_COMMON_NAME(keccak)(const struct kr_hash_job *jobs, size_t count)
 {
     // NOLINTNEXTLINE(bugprone-branch-clone)
     size_t width =
@@ -91,6 +91,4 @@ void KR_KECCAK_IN_STEP(const struct kr_hash_job *jobs, size_t count)
         advance(&s, running);
 }
 
-#if !KR_NEON
 const size_t KR_COMMON_NAME(keccak_stack) = sizeof(struct scheduler) + KR_KECCAK_PERMUTE_STACK;
-#endif

@@ -10,7 +10,7 @@
 #include "polymul/tmvp/ref/leaf.h"
 
 #if KR_NEON
-#include TMVP_HEADER(leaves)
+#include TMVP_PATH(saber, leaves)
 #elif KR_VECTORS
 #include "polymul/tmvp/x86_wasm/leaf.h"
 #endif

@@ -1,8 +1,5 @@
 tmvp_sources = {}
 foreach plan_name, plan : plans
-  if rings[plan['ring']]['log_q'] == 0
-    continue
-  endif
   writing = toeplitz[plan['ring']]
   writing += {'command': writing['command'] + [plan['recipe']]}
   words = [files('x86_wasm/multiplier.c'), custom_target(output: f'@plan_name@-x86_wasm.h', kwargs: writing)]

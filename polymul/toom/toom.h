@@ -2,8 +2,8 @@
  * transposed batches of 16×16 products are from Nguyen and Gaj, "Optimized Software Implementations
  * of CRYSTALS-Kyber, NTRU, and Saber Using NEON-Based Special Instructions of ARMv8" (2021).
  *
- * generate/chains.py gives each ring a recipe. At build time the generator turns it into a header
- * for each target, and fails if the chain would lose more top bits than q leaves spare, or if a sum
+ * A tuning or an id gives the recipe. At build time the generator turns it into a header for
+ * each target, and fails if the chain would lose more top bits than q leaves spare, or if a sum
  * could overflow. Every such header defines:
  *
  *   TOOM_METHOD        the recipe

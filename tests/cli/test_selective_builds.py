@@ -66,7 +66,8 @@ def test_the_manifest_describes_what_is_built(request, name):
     assert found.sets == described.sets
     assert found.implementations == [each for each in described.implementations if each.runnable]
     said = {e["implementation"]: e["method"] for e in built.probe.listing() if "method" in e}
-    assert said.items() <= fresh.methods().items()
+    methods = fresh.methods()
+    assert all(f"{methods[name]},".startswith(f"{method},") for name, method in said.items())
     kernels = {task for task in found.tasks if task.is_kernel}
     assert kernels <= set(described.tasks)
     assert {task for task in described.tasks if not task.is_kernel} <= set(found.tasks)

@@ -10,11 +10,14 @@ foreach runner : ['keccak', 'nineties']
   }
 endforeach
 
+# The choices whose permutations test_lanes.c counts.
+counted_lanes = {'neon': 'x1', 'neon-rdm': 'staggered', 'neon-sha3': 'staggered', 'avx2': 'x4', 'avx512': 'x8', 'wasm-simd': 'x2'}
 foreach name, runners : hash_runners
   flags = backend_args[name] + ['-DFEATURES=(@0@)'.format(backends[name]['features'])]
   if name != 'ref' and 'keccak' in runners
-    sources = files('test_lanes.c') + keccaks[name]['runner']
-    c_tests += [[f'lanes-@name@', sources, flags + keccaks[name]['args'] + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
+    choice = keccaks[name][counted_lanes[name]]
+    sources = files('test_lanes.c') + choice['runner']
+    c_tests += [[f'lanes-@name@', sources, flags + choice['args'] + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
   endif
   if 'keccak' in runners
     c_tests += [[f'parts-@name@', files('test_parts.c', '../support/needs_features.c'), flags + ['-O1']]]

@@ -12,7 +12,7 @@ endforeach
 rows = []
 foreach name, runners : hash_runners
   if backends[name]['isa'] == 'neon' and 'keccak' in runners
-    foreach kernel : keccaks[name]['used'] + keccaks[name]['timed'] + (name == 'neon' ? ['short'] : [])
+    foreach kernel : keccak_permutations[name] + (name == 'neon' ? ['short'] : [])
       rows += 'KECCAK(@0@, @1@, @2@)'.format(name.underscorify(), backends[name]['features'], kernel)
     endforeach
   endif

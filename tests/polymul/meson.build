@@ -13,10 +13,14 @@ if byte_products.length() > 0
   c_tests += [['byte-products', files('byte_products.c'), ['-DROWS=' + ' '.join(byte_products)]]]
 endif
 
-foreach name : ['toom', 'schoolbook']
-  if name in multipliers and 'kyber-ref' in ring_units
-    sources = [files('reduce_test.c'), name == 'toom' ? toom_sources['kyber']['ref'][1] : []]
-    flags = backend_args['ref'] + ring_args['kyber'] + ['-DTOOM=@0@'.format((name == 'toom').to_int())]
-    c_tests += [['reduce-' + name, sources, flags + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
+reducers = {}
+foreach unused, entry : manifest['implementations']
+  if entry['backend'] == 'ref' and sets[entry['set']]['ring'] == 'kyber' and entry['multiplier'] in ['toom', 'schoolbook']
+    reducers += {entry['multiplier']: entry['plan']}
   endif
+endforeach
+foreach name, plan : reducers
+  sources = [files('reduce_test.c'), name == 'toom' ? toom_sources[plan]['ref'][1] : []]
+  flags = backend_args['ref'] + ring_args['kyber'] + ['-DTOOM=@0@'.format((name == 'toom').to_int()), '-DKR_PLAN=' + plan]
+  c_tests += [['reduce-' + name, sources, flags + ['-UKR_BACKEND', '-DKR_BACKEND=mock']]]
 endforeach

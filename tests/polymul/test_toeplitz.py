@@ -7,18 +7,17 @@ from polymul.tmvp.generate import chains, neon, ref, x86_wasm
 
 
 @pytest.mark.parametrize(
-    ("chain", "complaint"),
+    ("recipe", "complaint"),
     [
-        (("T5.T4.K2.K2.K2.S8", 1), "loses 6 bits of 5 spare"),
-        (("T5.K2.K2.T3.K2.S8", 3), "whole block"),
-        (("T5.T3.T3.S8", 1), "covers 360 of 677"),
-        (("T5.T3.K2.K2.S12", 1), "needs a leaf that 8 divides"),
+        ("T5.T4.K2.K2.K2.S8", "loses 6 bits of 5 spare"),
+        ("T5.T3.T3.K3.S8", "whole block"),
+        ("T5.T3.T3.S8", "covers 360 of 677"),
+        ("T5.T3.K2.K2.S12", "needs a leaf that 8 divides"),
     ],
 )
-def test_bad_chains_modulo_q(monkeypatch, chain, complaint):
-    monkeypatch.setitem(chains.MODULO_Q, 677, {"a72": chain})
+def test_bad_chains_modulo_q(recipe, complaint):
     with pytest.raises(RecipeError, match=complaint):
-        neon.multiplier("a72", n=677, log_q=11, wrap=1, max_terms=1)
+        neon.multiplier("a72", n=677, log_q=11, wrap=1, max_terms=1, given=recipe)
 
 
 def test_bytes_lose_no_bit_of_the_result(monkeypatch):
@@ -49,13 +48,11 @@ def test_bad_chains_modulo_3(monkeypatch, chain, complaint):
         ("T5.K2.K2.K2.S32", "needs a leaf of 16"),
     ],
 )
-def test_bad_chains_on_x86_and_wasm(monkeypatch, recipe, complaint):
-    monkeypatch.setitem(chains.PAIRS_MODULO_Q, 677, ((recipe, 1),) * 3)
+def test_bad_chains_on_x86_and_wasm(recipe, complaint):
     with pytest.raises(RecipeError, match=complaint):
-        x86_wasm.multiplier(n=677, log_q=11)
+        x86_wasm.product((recipe, 1), n=677, bits=11, width=256)
 
 
-def test_a_bad_chain_in_portable_c(monkeypatch):
-    monkeypatch.setitem(chains.REF, 677, "T5.T4.S36")
+def test_a_bad_chain_in_portable_c():
     with pytest.raises(RecipeError, match="loses 6 bits of 5 spare"):
-        ref.multiplier(n=677, log_q=11)
+        ref.multiplier(n=677, log_q=11, given="T5.T4.S36")

@@ -8,9 +8,11 @@ import pytest
 
 from codegen.recipe import RecipeError
 from kemrank.cli.setup import paths
-from polymul.toom.generate import chains, steps
+from polymul.toom.generate import steps
 from polymul.toom.generate.__main__ import header
 from polymul.toom.generate.chains import Ring
+
+OF_677, OF_256 = "T5.T3.T3.S16", "T4.K2.K2.S16"
 
 
 def ring(text):
@@ -33,17 +35,17 @@ def test_the_steps_compute_the_matrices(split):
 
 @pytest.mark.parametrize("target", ["ref", "m1", "x86_wasm"])
 def test_a_chain_may_lose_every_spare_bit_and_no_more(target):
-    assert '"T5.T3.T3.' in header(ring("ntru677 677 704 2048 1 1 1"), target)
+    assert '"T5.T3.T3.' in header(ring("ntru677 677 704 2048 1 1 1"), target, OF_677)
     with pytest.raises(RecipeError, match="loses 5 bits of 4 spare"):
-        header(ring("ntru677 677 704 4096 1 1 1"), target)
+        header(ring("ntru677 677 704 4096 1 1 1"), target, OF_677)
 
 
 @pytest.mark.parametrize(
     ("shape", "cause"),
     [
-        ("ntru5 5 32 2048 1 1 1", "CHAINS has no row"),
+        ("ntru5 5 32 2048 1 1 1", "twice the 32 or more"),
         ("ntru677 739 768 2048 1 1 1", "covers 720 of 768 coefficients"),
-        ("saber 128 128 8192 -1 4 5", "must cover exactly 128"),
+        ("saber 192 192 8192 -1 4 5", "must cover exactly 192"),
         ("kyber 256 256 3329 1 4 3", "must be negacyclic"),
         ("kyber 256 256 12289 -1 4 3", "overflows 32 bits"),
     ],
@@ -51,21 +53,20 @@ def test_a_chain_may_lose_every_spare_bit_and_no_more(target):
 @pytest.mark.parametrize("target", ["m1", "x86_wasm"])
 def test_an_unfit_ring_is_refused_with_the_cause(target, shape, cause):
     with pytest.raises(RecipeError, match=cause):
-        header(ring(shape), target)
+        header(ring(shape), target, OF_677 if shape.startswith("ntru") else OF_256)
 
 
 @pytest.mark.parametrize(
     ("recipe", "cause"), [("T4.K2.S32", "must end in S16"), ("W4.K2.K2.S16", "has 'W4'")]
 )
-def test_a_recipe_that_toom_cannot_follow_is_refused(monkeypatch, recipe, cause):
-    monkeypatch.setitem(chains.CHAINS, "saber", recipe)
+def test_a_recipe_that_toom_cannot_follow_is_refused(recipe, cause):
     with pytest.raises(RecipeError, match=cause):
-        header(ring("saber 256 256 8192 -1 4 5"), "ref")
+        header(ring("saber 256 256 8192 -1 4 5"), "ref", recipe)
 
 
 def test_the_command_gives_the_cause_and_writes_nothing(tmp_path):
     command = [sys.executable, "-B", "-m", "polymul.toom.generate", tmp_path / "out.h", "ref"]
-    shape = ["karatsuba", "ntru677", "677", "704", "4096", "1", "1", "1"]
+    shape = ["ntru677", "677", "704", "4096", "1", "1", "1", OF_677]
     done = subprocess.run([*command, *shape], cwd=paths.SOURCES, capture_output=True, text=True)
     assert done.returncode == 1
     assert done.stderr == "toom, ring ntru677: T5.T3.T3.S16 loses 5 bits of 4 spare\n"

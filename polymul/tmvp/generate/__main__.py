@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("output", type=Path, help="a file named RING-KIND[-CORE].h")
     for field in ("n", "log_q", "wrap", "max_terms"):
         parser.add_argument(field, type=int)
-    parser.add_argument("recipe", nargs="?", default="", help="in place of the ring's own")
+    parser.add_argument("recipe", nargs="?", default="", help="of a multiplier modulo q")
     args = parser.parse_args()
     n, log_q, recipe = args.n, args.log_q, args.recipe
     kind, _, core = args.output.stem.partition("-")[2].partition("-")

@@ -1,4 +1,4 @@
-"""The recipe of each product, by n.
+"""How a recipe is followed, and the recipes of NTRU's narrow products, by n.
 
 A chain is a recipe, and how many of its splits are outer: passes over memory, which prepare the
 operands and finish the result. The others run inside the kernel that multiplies one child.
@@ -11,24 +11,13 @@ Chain = tuple[str, int]
 LARGEST_CHILD = 192  # The kernel of a larger one would not fit an instruction cache.
 
 
-def of_recipe(text: str, n: int) -> Chain:
-    """A user's recipe gets the fewest outer splits that leave a small enough child."""
+def of_recipe(text: str, n: int, largest_child: int = LARGEST_CHILD) -> Chain:
+    """It gets the fewest outer splits that leave a small enough child."""
     recipe = Recipe.parse(text)
     recipe.require_sense(n)
     depths = range(1, len(recipe.splits) + 1)
-    return text, next(d for d in depths if recipe.side // ways(recipe.splits[:d]) <= LARGEST_CHILD)
+    return text, next(d for d in depths if recipe.side // ways(recipe.splits[:d]) <= largest_child)
 
-
-# NEON's, for the Cortex-A72 and the Apple M1. Rivals were ranked by the cycle model.
-MODULO_Q = {
-    256: {"a72": ("T4.K2.K2.K2.S8", 1), "m1": ("T4.K2.K2.K2.S8", 1)},
-    509: {"a72": ("T4.T3.T3.K2.S8", 1), "m1": ("T4.K2.K2.K2.K2.S8", 1)},
-    677: {"a72": ("T5.T3.T3.K2.S8", 1), "m1": ("T5.T3.T3.K2.S8", 1)},
-    701: {"a72": ("W5.T3.T3.K2.S8", 1), "m1": ("T5.K3.K3.K2.S8", 1)},
-    821: {"a72": ("T5.T3.K2.K2.K2.S8", 1), "m1": ("T5.T3.K2.K2.K2.S8", 1)},
-    1229: {"a72": ("T3.T3.T3.T3.K2.S8", 2), "m1": ("T5.K2.K2.K2.K2.K2.S8", 2)},
-    1373: {"a72": ("W5.T3.K2.K2.K3.S8", 2), "m1": ("W5.T3.K3.K2.K2.S8", 2)},
-}
 
 # By the bits of the result. Fewer bits leave more for Toom-Cook to lose.
 BYTES = {
@@ -64,16 +53,6 @@ TRITS = {
 }
 
 # For AVX2, AVX-512 and Wasm. Those for AVX-512 were chosen by their counts of leaves alone.
-PAIRS_MODULO_Q = {
-    256: (("T4.K2.K2.S16", 3), ("T4.K2.S32", 2), ("T4.K2.K2.K2.S8", 4)),
-    509: (("T4.W4.K2.S16", 1), ("T4.W4.S32", 1), ("T4.W4.K2.K2.S8", 1)),
-    677: (("T5.T3.T3.S16", 1), ("T4.T3.K2.S32", 1), ("T5.T3.T3.K2.S8", 1)),
-    701: (("W5.T3.T3.S16", 1), ("W4.T3.K2.S32", 1), ("W5.T3.T3.K2.S8", 1)),
-    821: (("T3.T3.T3.K2.S16", 2), ("T3.T3.T3.S32", 1), ("T3.T3.T3.K2.K2.S8", 2)),
-    1229: (("T3.T3.T3.T3.S16", 2), ("T5.W4.K2.S32", 1), ("T3.T3.T3.T3.K2.S8", 2)),
-    1373: (("W5.T3.K3.K2.S16", 2), ("W5.T3.K3.S32", 1), ("W5.T3.K3.K2.K2.S8", 2)),
-}
-
 PAIRS_BYTES = {
     509: (("T4.T4.K2.S16", 1), ("T4.T4.S32", 1), ("T4.T4.K2.K2.S8", 1)),
     677: (("T5.T3.T3.S16", 1), ("T5.T5.S32", 1), ("T5.T3.T3.K2.S8", 1)),
@@ -90,15 +69,4 @@ PAIRS_TRITS = {
     821: (("T3.T3.T3.K2.S16", 2), ("T3.T3.T3.S32", 1), ("T3.T3.T3.K2.K2.S8", 2)),
     1229: (("T3.T3.T3.T3.S16", 2), ("T5.W4.K2.S32", 1), ("T3.T3.T3.T3.K2.S8", 2)),
     1373: (("T5.T3.K3.K2.S16", 2), ("T5.T3.K3.S32", 1), ("T5.T3.K3.K2.K2.S8", 2)),
-}
-
-# Portable C stops at a larger leaf: below it, table-driven additions cost more than they save.
-REF = {
-    256: "T4.K2.S32",
-    509: "T4.W4.S32",
-    677: "T5.T3.S48",
-    701: "W5.T3.S48",
-    821: "T3.T3.T3.S32",
-    1229: "T3.T3.T3.S48",
-    1373: "W5.T3.K2.S48",
 }

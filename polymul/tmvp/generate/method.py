@@ -1,18 +1,22 @@
-"""Names a ring's recipe, vets a user's, and proposes others. It builds nothing."""
+"""Describes and vets a recipe, and proposes others. It builds nothing."""
 
 from collections.abc import Mapping
 
 from codegen import search
+from codegen.recipe import RecipeError
 from codegen.splits import SPLITS
 from manifest.library import Backend, Ring
 
-from . import chains, neon, ref, x86_wasm
+from . import neon, ref, x86_wasm
 
 _WIDTHS = ("avx2", "avx512", "wasm-simd")
+# Portable C stops at a larger leaf: below it, table-driven additions cost more than they save.
 _LEAVES = {"ref": (32, 48, 64), "avx2": (16,), "avx512": (32,)}
 
 
 def describe(ring: Ring, backend: Backend, options: Mapping[str, str], recipe: str) -> str:
+    if not recipe:
+        raise RecipeError("it needs a recipe")
     if backend.isa == "ref":
         return str(ref.recipe_of(ring.n, ring.log_q, recipe))
     if backend.isa == "neon":
@@ -21,11 +25,9 @@ def describe(ring: Ring, backend: Backend, options: Mapping[str, str], recipe: s
         text, depth = str(plan.recipe), plan.depth
     else:
         index = _WIDTHS.index(backend.name)
-        text, depth = chains.PAIRS_MODULO_Q[ring.n][index]
-        if recipe:
-            text, depth = x86_wasm.chain_of(recipe, ring.n, ring.max_terms)
+        text, depth = x86_wasm.chain_of(recipe, ring.n, ring.max_terms)
         x86_wasm.recipe_of(text, ring.n, ring.log_q, x86_wasm.WIDTHS[index])
-    return f"{text}, in one kernel after split {depth}" if recipe else text
+    return f"{text}, in one kernel after split {depth}"
 
 
 def candidates(ring: Ring, backend: Backend) -> list[str]:

@@ -29,16 +29,13 @@ def deepest(functions: Sequence[Function]) -> int:
 
 
 def multiplier_plan(core: str, n: int, log_q: int, given: str) -> Plan:
-    chain = chains.of_recipe(given, n) if given else chains.MODULO_Q[n][core]
-    plan = plan_of(chain, n, Words(log_q), core)
+    plan = plan_of(chains.of_recipe(given, n), n, Words(log_q), core)
     if plan.ways * plan.block - n > plan.block - plan.format.lanes:
         raise RecipeError(f"{plan.recipe} pads n = {n} by a whole block")
     return plan
 
 
-def multiplier(
-    core: str, n: int, log_q: int, wrap: int, max_terms: int, given: str = ""
-) -> list[str]:
+def multiplier(core: str, n: int, log_q: int, wrap: int, max_terms: int, given: str) -> list[str]:
     """For polymul/tmvp/neon/multiplier.c, which reads its operands in place."""
     plan = multiplier_plan(core, n, log_q, given)
     excess = plan.ways * plan.block - n

@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from codegen.modular import residue
 from codegen.recipe import Recipe, RecipeError
 
-from . import chains
-
 MOST_CHILDREN = 11  # MAX_CHILDREN in ref/multiplier.c
 
 
@@ -15,7 +13,7 @@ def braces(items: Iterable[object]) -> str:
 
 
 def recipe_of(n: int, log_q: int, given: str) -> Recipe:
-    recipe = Recipe.parse(given or chains.REF[n])
+    recipe = Recipe.parse(given)
     recipe.require(n, 16 - log_q)
     recipe.require_sense(n)
     if any(split.points > MOST_CHILDREN for split in recipe.splits):
@@ -23,7 +21,7 @@ def recipe_of(n: int, log_q: int, given: str) -> Recipe:
     return recipe
 
 
-def multiplier(n: int, log_q: int, given: str = "") -> list[str]:
+def multiplier(n: int, log_q: int, given: str) -> list[str]:
     recipe = recipe_of(n, log_q, given)
     rows, block = [], recipe.side
     for split in recipe.splits:

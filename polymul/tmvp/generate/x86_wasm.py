@@ -17,6 +17,7 @@ from .arithmetic import Arithmetic, Value
 WIDTHS = (256, 512, 128)
 WORD_BITS = 16
 MOST_BYTE_BITS = 7  # that polymul/narrow/narrow.h promises
+COLUMNS = 12  # a child of so many vectors fits a kernel, however wide they are
 OPERATORS = {"add": "{} + {}", "sub": "{} - {}"}
 
 
@@ -116,8 +117,10 @@ def recipe_of(text: str, n: int, bits: int, width: int) -> Recipe:
 
 
 def chain_of(text: str, n: int, max_terms: int) -> chains.Chain:
-    """Of a user's recipe. Operands that serve several products take all their splits at once."""
-    _, depth = chains.of_recipe(text, n)
+    """Operands that serve several products take all their splits at once."""
+    _, depth = chains.of_recipe(
+        text, n, max(chains.LARGEST_CHILD, COLUMNS * Recipe.parse(text).leaf)
+    )
     return text, depth if max_terms == 1 else text.count(".")
 
 
@@ -149,12 +152,10 @@ def for_each_width(by_width: Sequence[chains.Chain], n: int, bits: int) -> list[
     return parts
 
 
-def multiplier(n: int, log_q: int, max_terms: int = 1, given: str = "") -> list[str]:
-    """For polymul/tmvp/x86_wasm/multiplier.c. A given recipe serves the width of its leaf."""
-    if given:
-        width = Recipe.parse(given).leaf * WORD_BITS
-        return product(chain_of(given, n, max_terms), n, log_q, width)
-    return for_each_width(chains.PAIRS_MODULO_Q[n], n, log_q)
+def multiplier(n: int, log_q: int, max_terms: int, given: str) -> list[str]:
+    """For polymul/tmvp/x86_wasm/multiplier.c. A recipe serves the width of its leaf."""
+    width = Recipe.parse(given).leaf * WORD_BITS
+    return product(chain_of(given, n, max_terms), n, log_q, width)
 
 
 def byte_product(n: int) -> list[str]:

@@ -12,12 +12,12 @@ from . import neon, ref, x86_wasm
 from .chains import TARGETS, Ring, chain_of
 
 
-def header(ring: Ring, target: str, base: str = "karatsuba", recipe: str = "") -> str:
+def header(ring: Ring, target: str, recipe: str) -> str:
     banner = f"/* Written by polymul/toom/generate for the ring {ring.name} and {target}. */"
     if target == "blocks":
-        m1, a72 = (neon.blocks(ring, core, base) for core in ("m1", "a72"))
+        m1, a72 = (neon.blocks(ring, core) for core in ("m1", "a72"))
         return "\n".join([banner, "#if KR_FOR_M1", *m1, "#else", *a72, "#endif\n"])
-    chain = chain_of(ring, target, base, recipe)
+    chain = chain_of(ring, target, recipe)
     defines = {
         "METHOD": f'"{chain.method}"',
         "LENGTH": chain.length,
@@ -42,16 +42,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="polymul.toom.generate", description=__doc__)
     parser.add_argument("output", type=Path)
     parser.add_argument("target", choices=(*TARGETS, "blocks"))
-    parser.add_argument("base", choices=("karatsuba", "schoolbook"), help="of the 16×16 product")
     parser.add_argument("name", help="the ring's name")
     numbers = [field.name for field in fields(Ring)[1:]]
     for name in numbers:
         parser.add_argument(name, type=int)
-    parser.add_argument("recipe", nargs="?", default="", help="in place of the ring's own")
+    parser.add_argument("recipe", nargs="?", default="", help="for every target but `blocks`")
     args = parser.parse_args()
     try:
         ring = Ring(args.name, *(getattr(args, name) for name in numbers))
-        text = header(ring, args.target, args.base, args.recipe)
+        text = header(ring, args.target, args.recipe)
     except RecipeError as error:
         sys.exit(f"toom, ring {args.name}: {error}")
     args.output.write_text(text, encoding="utf-8")

@@ -1,4 +1,4 @@
-"""The recipe that each ring uses, and how a target follows it."""
+"""How a target follows a recipe."""
 
 from dataclasses import dataclass
 
@@ -11,23 +11,11 @@ BASE = 16  # coefficients of an operand of the batched product
 LANES = 8  # products in a batch on NEON
 MOST_OUTER_PRODUCTS = 128  # unless all splits must be outer
 
-# A recipe down to the batched product.
-CHAINS = {
-    "kyber": "T4.K2.K2.S16",
-    "saber": "T4.K2.K2.S16",
-    "ntru509": "T4.K2.K2.K2.S16",
-    "ntru677": "T5.T3.T3.S16",
-    "ntru701": "T5.K3.K3.S16",
-    "ntru821": "T3.K2.T3.T3.S16",
-    "ntru1229": "T3.T3.T3.T3.S16",
-    "ntru1373": "T3.K2.T3.K5.S16",
-}
-
-# How NEON does the batched product. The A72 has one slow multiplier, so in 16 bits it takes
-# Karatsuba further than the M1, where an addition costs as much as a multiplication.
+# The batched product in which a search ends its recipes on NEON. The A72 has one slow multiplier,
+# so in 16 bits it takes Karatsuba further than the M1, where an addition costs as much.
 BASES = {
-    "a72": {"wrapping": "K2.K2.K2.S2", "widening": "K2.K2.S4", "strided": "K2.K2.K2.S2"},
-    "m1": {"wrapping": "K2.S8", "widening": "K2.K2.S4", "strided": "K2.K2.S4"},
+    "a72": {"wrapping": "K2.K2.K2.S2", "widening": "K2.K2.S4"},
+    "m1": {"wrapping": "K2.S8", "widening": "K2.K2.S4"},
 }
 TARGETS = ("ref", "x86_wasm", *BASES)
 
@@ -118,15 +106,13 @@ def _side(recipe: Recipe, depth: int) -> int:
     return recipe.leaf * ways(recipe.splits[depth:])
 
 
-def chain_of(ring: Ring, target: str, base: str = "karatsuba", given: str = "") -> Chain:
-    """A `given` recipe is followed to its leaf. The ring's own goes on as `base` says."""
-    if not given and ring.name not in CHAINS:
-        raise RecipeError("CHAINS has no row for this ring")
-    whole = Recipe.parse(given or CHAINS[ring.name], SPLITS)
+def chain_of(ring: Ring, target: str, text: str) -> Chain:
+    if not text:
+        raise RecipeError("it needs a recipe")
+    whole = Recipe.parse(text, SPLITS)
     whole.require(ring.padded, ring.spare_bits if ring.wraps else None)
     recipe, within = _above_and_within_base(whole)
-    if given:
-        recipe.require_sense(ring.padded)
+    recipe.require_sense(ring.padded)
     if within and target not in BASES:
         raise RecipeError(f"{whole} must end in S{BASE}; only NEON splits the batched product")
     if ring.wrap == -1 and recipe.side != ring.n:
@@ -135,6 +121,4 @@ def chain_of(ring: Ring, target: str, base: str = "karatsuba", given: str = "") 
         raise RecipeError("a ring with an odd modulus must be negacyclic")
     depth = outer_depth(ring, recipe.splits)
     can_stride = ring.wraps and ring.wrap == -1 and str(recipe) == "T4.K2.K2.S16"
-    if not given and target in BASES and base != "schoolbook":
-        within = base_splits(target, "strided" if can_stride else ring.arithmetic)
     return Chain(recipe.splits[:depth], recipe.splits[depth:], within, can_stride and bool(within))

@@ -1,4 +1,4 @@
-"""Names a ring's recipe, vets a user's, and proposes others. It builds nothing."""
+"""Describes and vets a recipe, and proposes others. It builds nothing."""
 
 from collections.abc import Mapping
 from math import ceil
@@ -23,8 +23,8 @@ def _target(backend: library.Backend) -> str:
 def describe(
     ring: library.Ring, backend: library.Backend, options: Mapping[str, str], recipe: str
 ) -> str:
-    chain = chain_of(_shape(ring), _target(backend), options.get("toom_base", "karatsuba"), recipe)
-    return f"{chain.method}, transposed after split {len(chain.outer)}" if recipe else chain.method
+    chain = chain_of(_shape(ring), _target(backend), recipe)
+    return f"{chain.method}, transposed after split {len(chain.outer)}"
 
 
 def candidates(ring: library.Ring, backend: library.Backend) -> list[str]:

@@ -14,7 +14,7 @@ from codegen.splits import Split
 
 from . import routines, strided
 from .arithmetic import INT16_MAX, Bounded, Vector, Wrapping, assertion, montgomery_limit
-from .chains import BASE, LANES, Chain, Ring, base_splits, chain_of
+from .chains import BASE, LANES, Chain, Ring, base_splits
 from .steps import evaluate
 from .vectors import accessed, load, store, transpose
 
@@ -211,12 +211,11 @@ def header(ring: Ring, chain: Chain, core: str) -> list[str]:
     return [f"#define TOOM_STACK_BYTES {out.slot_bytes + out.spill_bytes}\n", *out.text]
 
 
-def blocks(ring: Ring, core: str, base: str) -> list[str]:
+def blocks(ring: Ring, core: str) -> list[str]:
     """The building blocks on their own, for kernels.c."""
-    out = Header(ring, chain_of(ring, core, base), core)
+    out = Header(ring, Chain((), (), (), strided=False), core)
     operand = out.sample(ring.q - 1)
     out.base("schoolbook_16x16", [], operand, operand)
-    if out.chain.base:
-        out.base("karatsuba_16x16", base_splits(core, ring.arithmetic), operand, operand)
+    out.base("karatsuba_16x16", base_splits(core, ring.arithmetic), operand, operand)
     out.transposes()
     return out.text
