@@ -42,9 +42,7 @@ def _multiplier(platform: Platform, name: str, winner: Id) -> Multiplier:
     entry = next(each for each in contents.implementations if each.id == winner)
     ring, strategy = entry.set.ring, entry.strategy
     backend = contents.library.backends[entry.backend.borrows or entry.backend.name]
-    words = (
-        (entry.plan, backend.name) if strategy.recipe else (ring.name, backend.name, strategy.name)
-    )
+    words = (entry.plan, backend.name) if entry.recipe else (ring.name, backend.name, strategy.name)
     table = "_".join(("kr", *words)).replace("-", "_")  # as in schemes/meson.build
     return Multiplier(name, winner, ring, backend, table, platform.methods()[winner])
 

@@ -103,8 +103,8 @@ def recipes(standings: Standings) -> Iterator[Table]:
         for name in ("stack", "code"):
             line[Column(name, count, "bytes")] = peak(rows, f"{name}_bytes")
     remark = (
-        "A ratio is to the fastest multiplier of its set and back end, and a bare name has our own "
-        "recipe. Bytes are the most of any KEM operation."
+        "A ratio is to the fastest multiplier of its set and back end, and a bare name has the "
+        "recipe of its tuning. Bytes are the most of any KEM operation."
     )
     yield Table("Recipes", lines, standings.series, [remark], SET)
 

@@ -1,6 +1,6 @@
 """Describes Toeplitz matrix-vector products, from which codegen/ writes their kernels.
 
-chains      the data: each product's recipe
+chains      where a recipe's kernel starts, and the narrow products' recipes
 styles      the data: how to order a kernel for each core
 plans       a recipe, its format and the sizes that follow
 formats     words, bytes and trits in NEON's registers

@@ -1,6 +1,6 @@
 """Describes each ring's Toom-Cook product, from which codegen/ and the compiler write its code.
 
-chains      the data: each ring's recipe
+chains      how a target follows a recipe
 steps       evaluation and interpolation in few operations, for any arithmetic
 arithmetic  vectors modulo 2^16 or an odd q, which track their lost bits or their bounds
 vectors     loads, stores and transposes
