@@ -236,6 +236,22 @@ class Run(Record):
         return self
 
 
+class Request(Record):
+    """What was asked for. `run --like` repeats it."""
+
+    command: Many[str]
+    """The command line as it was typed. It is for people, and is never run."""
+    options: dict[str, Many[str]]
+    """The suite, and each option of `run` that was not left at its default, without its dashes. A
+    flag has no values. After `tune`, these are the options of its last race."""
+    suite_text: str | None = None
+    """Of the suite's file, unless the suite is built in."""
+    tuning_text: str | None = None
+    """Of the file of --tuning."""
+    meson_options: str = ""
+    """The variable KEMRANK_MESON_OPTIONS."""
+
+
 class Results(Record):
     format: int
     version: str
@@ -243,6 +259,7 @@ class Results(Record):
     created: str
     """ISO 8601, in UTC."""
     suite: str
+    request: Request | None = None
     complete: bool
     """False if the run was interrupted; the rows that are here had finished."""
     sets: dict[str, SetInfo]

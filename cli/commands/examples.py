@@ -20,7 +20,7 @@ EXAMPLES = {
         "history results/* --only ml-kem-768 --threshold 2",
     ],
     "profile": ["profile saber/neon/toom --platform model:a72 --operation decaps"],
-    "tune": ["tune --only lightsaber --platform model:a72 --seconds 60"],
+    "tune": ["tune --only lightsaber --platform model:a72 --seconds 60 --emit winner"],
     "doctor": ["doctor --platform ssh:pi4"],
     "calibrate": ["calibrate --core a72"],
     "synth": ["synth"],

@@ -18,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="start no more recipes after this long (default: %(default)s)",
     )
     parser.add_argument(
+        "--emit", type=Path, metavar="DIR", help="also write each winner there as standalone C"
+    )
+    parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where results go (default: new, under results/)"
     )
 

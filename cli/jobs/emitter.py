@@ -2,7 +2,7 @@
 
 import re
 import subprocess
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,25 +15,26 @@ from kemrank.cli.emit.package import SELF_TEST, Multiplier
 from kemrank.cli.hosts import cpu
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.platforms import registry
-from kemrank.cli.platforms.base import BuildOptions, Platform
+from kemrank.cli.platforms.base import Platform
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import EMULATOR, Qemu
 from kemrank.cli.platforms.ssh import Ssh
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
-from kemrank.ids import Id, is_recipe
+from kemrank.ids import Id
+from kemrank.manifest import tuning
 from kemrank.reports.results import Run
 
 
-def _local(platform: Platform) -> tuple[type[Native] | type[Qemu], BuildOptions]:
+def _local(platform: Platform) -> Native | Qemu:
     """What builds the platform's code on this machine. A board's compiler may not be here."""
-    if not isinstance(platform, Ssh):
-        return (Qemu if isinstance(platform, Qemu) else Native), platform.options
+    if isinstance(platform, Native | Qemu) and not isinstance(platform, Ssh):
+        return platform
     options, architecture = replace(platform.options, cc=None), platform.cpu()[0]
     if architecture == cpu.architecture(Host()):
-        return Native, options
+        return Native("native", options)
     if architecture == "aarch64":
-        return Qemu, options
+        return Qemu("qemu", options)
     raise UsageError(f"--emit: this machine cannot build for {architecture}; tune on the board")
 
 
@@ -44,7 +45,7 @@ def _multiplier(platform: Platform, name: str, winner: Id) -> Multiplier:
     backend = contents.library.backends[entry.backend.borrows or entry.backend.name]
     words = (entry.plan, backend.name) if entry.recipe else (ring.name, backend.name, strategy.name)
     table = "_".join(("kr", *words)).replace("-", "_")  # as in schemes/meson.build
-    return Multiplier(name, winner, ring, backend, table, platform.methods()[winner])
+    return Multiplier(name, winner, ring, backend, table, entry.method(contents.options))
 
 
 def _self_test(builder: Builder, texts: dict[str, str], flags: Sequence[str], runs: bool) -> str:
@@ -73,16 +74,18 @@ class Emitter:
         self.folders = {name: top / self.names[name] if len(sets) > 1 else top for name in sets}
         for name, path in self.folders.items():
             folder.verify(path, package.top_files(self.names[name]))
-        self.kind, self.options = _local(platform)
-        registry.prepare([self._platform(())])
+        self.local = _local(platform)
+        registry.prepare([self.local])
 
-    def _platform(self, winners: Iterable[Id]) -> Native | Qemu:
-        recipes = tuple(f"{w.set}={w.multiplier}" for w in winners if is_recipe(w.multiplier))
-        return self.kind(self.kind.__name__.lower(), replace(self.options, recipes=recipes))
-
-    def emit(self, winners: Sequence[Id], run: Run) -> bool:
-        """Whether any failed its self-test, and so was not written."""
-        platform, failed = self._platform(winners), False
+    def emit(self, choices: tuning.Tuning, run: Run) -> bool:
+        """Each set's default. It tells whether any failed its self-test, and so was not written."""
+        options = replace(self.local.options, recipes=tuple(tuning.words(choices)))
+        platform, failed = type(self.local)(self.local.name, options), False
+        winners = [
+            Id.of(key.subject, key.backend, multiplier)
+            for key, multiplier in choices.items()
+            if key.table == tuning.DEFAULTS
+        ]
         origin = f"Its search chose this multiplier on {run.machine}, with {run.build.name}."
         for winner in winners:
             multiplier = _multiplier(platform, self.names[winner.set], winner)

@@ -120,7 +120,7 @@ def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
 def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Plan]:
     chosen = multipliers.parse(args.multiplier)
     recipes = multipliers.recipes(suite.multipliers, chosen)
-    tuned = multipliers.read_tuning(args.tuning) if args.tuning else {}
+    tuned = multipliers.read_tuning(args.tuning, args.tuning_text) if args.tuning else {}
     platforms = _platforms(args, suite, (*recipes, *tuning.words(tuned)))
     multipliers.expect_tuning(tuned, platforms)
     wishes = [refusals.Wishes(platform, recipes) for platform in platforms]

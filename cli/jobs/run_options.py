@@ -2,8 +2,10 @@
 
 import argparse
 from pathlib import Path
+from typing import NoReturn
 
 from kemrank.cli.jobs import options
+from kemrank.errors import UsageError
 
 
 def add(parser: argparse.ArgumentParser) -> None:
@@ -46,3 +48,15 @@ def add(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where results go (default: new, under results/)"
     )
+    parser.set_defaults(suite_text=None, tuning_text=None)  # of the files, once they are read
+
+
+class Parser(argparse.ArgumentParser):
+    """For those arguments alone."""
+
+    def __init__(self) -> None:
+        super().__init__(add_help=False)
+        add(self)
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(message)

@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import kem_tasks
-from kemrank.cli.jobs import options, runner, search, winners
+from kemrank.cli.jobs import options, request, runner, search, winners
+from kemrank.cli.jobs.emitter import Emitter
 from kemrank.cli.measure.outdir import OutputFolder
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
@@ -88,8 +89,7 @@ def _final(args: argparse.Namespace, ids: Sequence[Id]) -> argparse.Namespace:
         "only": list(ids),
         "multiplier": [f"{each.set}={each.multiplier}" for each in ids],
     }
-    unused = {"counter": None, "label": None, "tuning": None, "sudo": False, "peers": False}
-    return argparse.Namespace(**vars(args) | choices | unused | {"coins": "free"})
+    return argparse.Namespace(**request.defaults() | vars(args) | choices)
 
 
 def tune(args: argparse.Namespace) -> int:
@@ -101,6 +101,7 @@ def tune(args: argparse.Namespace) -> int:
     fields, sets = _fields(platform, args.only), platform.contents.library.sets
     by_ring = group(fields.values(), lambda ids: (sets[ids[0].set].ring.name, ids[0].backend))
     rings = [search.subject(platform, members[0]) for members in by_ring.values()]
+    emitter = Emitter(args.emit, platform, fields) if args.emit else None
 
     found = search.Search(platform, platform.machine_name())
     try:
@@ -132,5 +133,7 @@ def tune(args: argparse.Namespace) -> int:
         failed |= wrong
         files.write(folder.path / FILE, tuning.text(remarks, choices | lanes))
         print(f"Tuning: {folder.path / FILE}")
+        if emitter:
+            failed |= emitter.emit(choices, run)
     print(f"Report: {folder.path / 'report.html'}")
     return int(failed or found.failed)

@@ -79,9 +79,9 @@ def verify(chosen: Choices, catalogues: Sequence[Catalogue]) -> None:
                 raise unknown(f"{scope} multiplier", name, sorted(offered))
 
 
-def read_tuning(path: Path) -> tuning.Tuning:
+def read_tuning(path: Path, text: str | None = None) -> tuning.Tuning:
     try:
-        return tuning.parse(toml_file.read(path))
+        return tuning.parse(toml_file.read(path, text))
     except (UsageError, ValueError) as error:
         raise UsageError(f"{path}: {error}") from None
     except OSError as error:

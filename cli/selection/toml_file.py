@@ -37,16 +37,27 @@ def _refuse_too_much(text: str) -> None:
         raise UsageError(f"the file is over the limit of {MOST_ITEMS:,} keys and values")
 
 
-def read(path: Path) -> dict[str, Any]:
+def _refuse_size(size: int) -> None:
+    if size > MOST_BYTES:
+        raise UsageError(f"the file is over the limit of {MOST_BYTES >> 20} MiB")
+
+
+def text_of(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise UsageError(f"the file is over the limit of {MOST_BYTES >> 20} MiB")
+    _refuse_size(len(data))
     try:
-        text = encoding.decode(data, str(path))
-        _refuse_too_much(text)
-        return tomllib.loads(text)
+        return encoding.decode(data, str(path))
     except UnicodeError as error:
         raise UsageError(str(error)) from None
+
+
+def read(path: Path, text: str | None = None) -> dict[str, Any]:
+    """With `text`, which results keep of a file, the file itself need not exist."""
+    text = text_of(path) if text is None else text
+    _refuse_size(len(text))
+    _refuse_too_much(text)
+    try:
+        return tomllib.loads(text)
     except ValueError as error:
         raise UsageError(f"not valid TOML: {error}") from None

@@ -35,7 +35,7 @@ _MADE = {"__pycache__", "node_modules", "modules", "cjs"}
 def package_files() -> dict[str, Path]:
     """Every file of the installed package, by its path there."""
     found = {path.name: path for path in PACKAGE.iterdir() if path.is_file()}
-    found |= {name: SOURCES / name for name in ("meson.build", "meson.options")}
+    found |= {name: SOURCES / name for name in ("meson.build", "meson.options", "LICENSE")}
     for folder in _FOLDERS:
         for path in (SOURCES / folder).rglob("*"):
             if path.is_file() and _MADE.isdisjoint(path.relative_to(SOURCES).parts):

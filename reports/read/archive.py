@@ -62,6 +62,7 @@ class Archive:
         self._with_builds: set[Setting] = set()
         self._rows: dict[Id, int] = {}
         self._families: dict[str, str] = {}
+        self._unfinished: list[Path] = []
         seen: dict[bytes, Path] = {}
         for path in map(store.file_of, paths):
             if path.exists() and not path.is_file():
@@ -74,6 +75,9 @@ class Archive:
                 continue
             seen[digest] = path
             self._note(store.parse(data, str(path)), path)
+        if cut := self._unfinished:
+            which = f"{cut[0]}" + f" and {len(cut) - 1} more" * (len(cut) > 1)
+            self.warnings.append(f"rows may be missing from {which}, whose run was interrupted")
         if not self._rows:
             raise UsageError("the results hold no row, so there is no history")
         self._kept = set(patterns.select(only, self._rows, self._families))
@@ -90,7 +94,7 @@ class Archive:
         for row in (row for run in results.runs for row in run.rows):
             self._rows[row.id] = self._rows.get(row.id, 0) + 1
         if not results.complete:
-            self.warnings.append(f"{path}: the run was interrupted, so rows may be missing")
+            self._unfinished.append(path)
 
     def __iter__(self) -> Iterator[tuple[Stamp, Setting, Series]]:
         for stamp in self.stamps:
