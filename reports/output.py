@@ -9,7 +9,7 @@ from kemrank.errors import UsageError
 from kemrank.reports import files
 from kemrank.reports.rank.ranking import Standings, rank_all
 from kemrank.reports.render import csv, html, latex, markdown, text
-from kemrank.reports.render.summary import summarise
+from kemrank.reports.render.summary import conclude, summarise
 from kemrank.reports.results import Results, Run
 from kemrank.reports.series import from_run
 from kemrank.reports.tables import document, frame, index
@@ -44,6 +44,12 @@ def summary(results: Results, run: Run) -> str:
     earlier = takewhile(lambda other: other is not run, results.runs)
     *before, standings = (Standings(from_run(results, each)) for each in (*earlier, run))
     return summarise(standings, before)
+
+
+def conclusion(results: Results) -> str:
+    """The terminal's table of winners, without a final line break. It may be empty."""
+    results = results.model_copy(update={"complete": True})
+    return conclude(rank_all([from_run(results, run) for run in results.runs]))
 
 
 def write_reports(results: Results, folder: Path | str) -> None:

@@ -57,5 +57,6 @@ def _block(tables: list[tuple[str, Table]]) -> pd.DataFrame:
 
 def render(sections: Sequence[Section]) -> str:
     """A block for each name of a table, over all runs, with an empty line between blocks."""
-    named = group((each for section in sections for each in section.tables), lambda each: each[0])
+    ordered = sorted(sections, key=lambda section: bool(section.summed_up))  # Blocks keep places.
+    named = group((each for section in ordered for each in section.tables), lambda each: each[0])
     return "\n".join(write(_block(tables)) for tables in named.values())

@@ -8,15 +8,15 @@ from typing import Any
 from markupsafe import Markup
 
 from kemrank.errors import UsageError
-from kemrank.reports.rank import notes
-from kemrank.reports.rank.ranking import EXCHANGE, Standings
-from kemrank.reports.render import charts, one_line, templating
-from kemrank.reports.series import Entry
-from kemrank.reports.tables import footnotes, rankings, styles
+from kemrank.reports.rank.ranking import Standings
+from kemrank.reports.render import charts, lines, one_line, templating
+from kemrank.reports.render.notebook import Notebook, Remarks
+from kemrank.reports.tables import answer, document, footnotes, styles
 from kemrank.reports.tables.document import Section
 
 OPEN_TABLES = ("ranking", "recipes", "coprocessor", "area", "problems", "machine", "changes")
 """Those that start unfolded in a full report."""
+SCRIPTS = ("report.js", "tables.js", "navigation.js")
 
 
 def _plain(value: Any) -> Any:
@@ -30,51 +30,73 @@ def _plain(value: Any) -> Any:
 
 _TEMPLATES = templating.environment(autoescape=True, finalize=_plain)
 _TEMPLATES.filters["plain"] = _plain
-_TEMPLATES.filters["remarks"] = lambda entries: footnotes.texts({e.set: e for e in entries})
-_TEMPLATES.filters["figure"] = styles.figure
+_TEMPLATES.filters["remarks"] = lambda entry: footnotes.texts({entry.set: entry})
+_TEMPLATES.filters["short"] = styles.short
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 
 
 def render(sections: Sequence[Section], *, tables_only: bool = False) -> str:
-    runs = {} if tables_only else {i: s.standings for i, s in enumerate(sections) if s.standings}
+    _, body = document.split(sections)
+    runs = {} if tables_only else {i: s.standings for i, s in enumerate(body) if s.standings}
     drawn = {index: charts.charts(run) for index, run in runs.items()}
-    return _page(sections, runs, drawn, None if tables_only else OPEN_TABLES)
+    return _page(sections, drawn, None if tables_only else OPEN_TABLES)
 
 
 def with_charts(section: Section, drawn: list[charts.Chart]) -> str:
     """A page of one section that is no run."""
-    return _page([section], {}, {0: drawn}, None)
+    return _page([section], {0: drawn}, None)
 
 
 def _page(
     sections: Sequence[Section],
-    runs: dict[int, Standings],
     drawn: dict[int, list[charts.Chart]],
     open_tables: Sequence[str] | None,
 ) -> str:
+    opening, body = document.split(sections)
+    runs = {section.standings.series: i for i, section in enumerate(body) if section.standings}
+    views = _answers(opening.summed_up) if opening and opening.tables else {}
+    if opening and views:  # Each view shows its own footnotes, warnings and notes on coins.
+        found = [outcome for view in views.values() for outcome in view]
+        legend = answer.table(opening.summed_up)
+        legend.notes = [answer.standard_note(found), *answer.caveats(found)]
+        opening = opening._replace(tables=[(answer.NAME, legend)])
+        sections = [opening, *body]
+    said = _remarks(sections, open_tables or ())
     return _TEMPLATES.get_template("report.html.jinja").render(
-        sections=sections,
-        answers={index: _answer(run) for index, run in runs.items() if run.tiers},
+        opening=opening,
+        sections=body,
+        views=views,
+        answer=answer,
+        parts=runs,
         charts=drawn,
-        caveats={
-            index: notes.ranking(run.series, set(run.kems["set"]))
-            for index, run in runs.items()
-            if run.tiers
-        },
+        said=lambda part: said[id(part)],
+        naming_columns=lines.naming_columns,
+        levels={name: each.level for run in runs for name, each in run.schemes.items()},
+        levels_of=lines.levels,
         open_tables=open_tables,
         style=_asset(templating.FOLDER / "report.css"),
-        script=_asset(templating.FOLDER / "report.js"),
+        scripts=[_asset(templating.FOLDER / name) for name in SCRIPTS],
         plotly=_asset(_plotly()) if any(drawn.values()) else "",
     )
 
 
-def _answer(standings: Standings) -> tuple[str, dict[int, dict[str, list[Entry]]]]:
-    """The headline tier's title, and its winners with the whole exchange first."""
-    winners: dict[int, dict[str, list[Entry]]] = {}
-    found = rankings.winners(standings)
-    for level, operation in sorted(found, key=lambda key: (key[0], key[1] != EXCHANGE)):
-        winners.setdefault(level, {})[operation] = found[level, operation]
-    return rankings.TIER_TITLES[standings.tiers[0]], winners
+def _remarks(sections: Sequence[Section], open_tables: Sequence[str]) -> dict[int, Remarks]:
+    """By the id of each section and table. A reader meets the unfolded tables first."""
+    notebook, said = Notebook(sections), {}
+    for section in sections:
+        said[id(section)] = notebook.about(section)
+        for _, table in sorted(section.tables, key=lambda each: each[0] not in open_tables):
+            said[id(table)] = notebook.under(table)
+    return said
+
+
+def _answers(runs: Sequence[Standings]) -> dict[str, list[answer.Outcome]]:
+    """The opening table, then the same for each other operation."""
+    first = answer.outcomes(runs)
+    operations = {outcome.operation for outcome in first}
+    views = {operations.pop() if len(operations) == 1 else "overview": first}
+    views |= {each: answer.outcomes(runs, each) for each in charts.ORDER if each not in views}
+    return {name: found for name, found in views.items() if found}
 
 
 def _plotly() -> Path:

@@ -7,15 +7,31 @@ from string import ascii_lowercase
 import pandas as pd
 
 from kemrank.reports.rank import frames, notes
+from kemrank.reports.rank.coins import OTHER_RULE, upsets
 from kemrank.reports.rank.ranking import Standings, fastest, tier_of
 from kemrank.reports.render import text
 from kemrank.reports.results import KEM_OPERATIONS
-from kemrank.reports.tables import index, pivot, rankings, strategies
+from kemrank.reports.series import Series
+from kemrank.reports.tables import answer, index, pivot, rankings, strategies
 from kemrank.reports.tables.styles import count, short, three_digits
 from kemrank.reports.tables.table import SET, Column, Table
 
 PART_TABLES = ("multipliers", "kernels", "keccak")
 TIES = {"measured": "Rows tie within 1% or noise.", "modelled": "Modelled rows tie under 5%."}
+
+
+def conclude(runs: Sequence[Standings]) -> str:
+    """The fastest set of each platform and level. It is empty if none is ranked."""
+    table = answer.table(runs, brief=True)
+    if not table.lines:
+        return ""
+    remarks = text.wrap(" ".join(table.notes), indent="")
+    return "\n".join([f"== {table.title}", *text.grid(table, compact=True), *remarks])
+
+
+def _time(series: Series) -> Column:
+    """Headed by its unit. The line above the tables says if the cycles are not real."""
+    return Column(series.unit.rpartition("-")[2], short)
 
 
 def summarise(standings: Standings, earlier: Sequence[Standings] = ()) -> str:
@@ -59,11 +75,14 @@ def _ranking(standings: Standings, said: set[str]) -> list[str]:
     exceptions = names.where(names != main)
     marks = dict(zip(exceptions.dropna().unique(), cycle(ascii_lowercase)))
     opens_level = places["set"].isin(places.drop_duplicates("level")["set"])
+    unseated = {key: each for key, each in upsets(standings).items() if key[1] in KEM_OPERATIONS}
+    keys = zip(places["level"], places["operation"], places["rank"], strict=True)
+    stars = [answer.COIN_MARK * (rank == 1 and (level, op) in unseated) for level, op, rank in keys]
     places = frames.with_columns(
         places,
         level=places["level"].where(opens_level, None),
         main=main,
-        mark=exceptions.map(marks),
+        mark=[marks.get(name, "") + star for name, star in zip(exceptions, stars, strict=True)],
         coins=[rankings.coin_bytes(series, name) for name in places["set"]],
     )
     left = {
@@ -74,12 +93,19 @@ def _ranking(standings: Standings, said: set[str]) -> list[str]:
     }
     fields = {
         "rank": Column("#", count),
-        "figure": Column("time", short),
+        "figure": _time(series),
         "ratio": Column("ratio", three_digits),
         "mark": Column(""),
     }
     lines = pivot.wide(places, left, "operation", pivot.under(KEM_OPERATIONS, fields))
     remarks = [f"{mark}: {name}." for name, mark in marks.items()]
+    if unseated:
+        others = "; ".join(
+            f"level {level} {operation}, {' = '.join(entry.set for entry in upset.winners)}"
+            for (level, operation), upset in unseated.items()
+        )
+        rule = OTHER_RULE[series.coins]
+        remarks.append(f"{answer.COIN_MARK}: {rule}, first place changes: {others}.")
     remarks += [note for note in _legend(standings) if note not in said]
     if missing := [name for name in standings.entrants["set"].unique() if name not in shown]:
         remarks.append(f"Only in the report's ref ranking: {', '.join(missing)}.")
@@ -94,7 +120,7 @@ def _peers(standings: Standings) -> list[str]:
     keys = ["set", "operation"]
     pairs = frames.against(series, kems[foreign], fastest(kems[~foreign], *keys), keys)
     left = {"set": SET, "backend": Column("peer"), "multiplier": Column("multiplier", only="csv")}
-    fields = {"figure": Column("time", short), "ratio": Column("ours", three_digits)}
+    fields = {"figure": _time(series), "ratio": Column("ours", three_digits)}
     lines = pivot.wide(pairs, left, "operation", pivot.under(KEM_OPERATIONS, fields))
     legend = "`ours` is our fastest time over the peer's."
     remarks = text.paragraphs([legend, *notes.peers(series)])

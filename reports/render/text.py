@@ -13,7 +13,8 @@ from rich.rule import Rule
 from rich.text import Text
 
 from kemrank.reports.render import one_line
-from kemrank.reports.tables import footnotes
+from kemrank.reports.render.notebook import Notebook, Remarks
+from kemrank.reports.tables import document
 from kemrank.reports.tables.document import Section
 from kemrank.reports.tables.table import Table
 
@@ -101,13 +102,31 @@ def _part(
     return Group(Rule(Text(name), characters="-") if name else Text(), part)
 
 
-def render(sections: Sequence[Section]) -> str:
-    blocks = []
+def _remarks(remarks: Remarks) -> list[str]:
+    texts = [f"[{note.number}] " * bool(note.number) + note.text for note in remarks.notes]
+    if remarks.earlier:
+        texts.append(f"Also see {' '.join(f'[{note.number}]' for note in remarks.earlier)}.")
+    return paragraphs([*texts, remarks.terms])
+
+
+def _contents(sections: Sequence[Section]) -> list[str]:
+    lines = ["Contents, by the names that --table takes"]
     for section in sections:
-        title = wrap(section.title)
-        rule = "=" * max(map(cell_len, title), default=0)
-        blocks.append([*title, rule, *paragraphs(section.about), *warnings(section.alerts)])
+        names = ", ".join(dict.fromkeys(name for name, _ in section.tables))
+        lines += wrap(f"{section.title}: {names or 'warnings'}")
+    return lines
+
+
+def render(sections: Sequence[Section]) -> str:
+    blocks, notebook = [], Notebook(sections)
+    _, body = document.split(sections)
+    for section in sections:
+        if title := wrap(section.title):
+            about = _remarks(notebook.about(section))
+            blocks.append([*title, "=" * max(map(cell_len, title)), *about])
+            blocks[-1] += warnings(section.alerts)
         for _, table in section.tables:
-            below = paragraphs(footnotes.under(table))
-            blocks.append([*wrap(table.heading), *grid(table), *below])
+            blocks.append([*wrap(table.heading), *grid(table), *_remarks(notebook.under(table))])
+        if section.summed_up and any(each.tables for each in body):
+            blocks.append(_contents(body))
     return "\n\n".join("\n".join(block) for block in blocks) + "\n"

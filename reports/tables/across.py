@@ -26,6 +26,18 @@ def tag(series: Series) -> str:
     return papers.credited(series, series.tag)
 
 
+def title(series: Series) -> str:
+    """Its authors, platform and machine, with the build where that sets it apart."""
+    by_build = bool(series.build and series.tag.endswith(f", {series.build}"))
+    return papers.credited(series, series.name) + f", {series.build}" * by_build
+
+
+def short_legend(series: Series) -> str:
+    """For a report in which the run's own section says the rest."""
+    more = " Its section has caveats." * bool(series.remarks or notes.alerts(series))
+    return f"Run {series.number}: {title(series)} ({series.conditions}).{more}"
+
+
 def legend(series: Series) -> str:
     credit = series.source and f" From {series.source}."
     caveats = "".join(f" {text}" for text in [*series.remarks, *notes.alerts(series)])

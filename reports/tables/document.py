@@ -1,12 +1,11 @@
-"""A report's contents: a section of tables for each run, and one across the runs."""
+"""A report's contents: the answer, a section of tables for each run, and one across the runs."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from kemrank.reports.rank import notes
 from kemrank.reports.rank.ranking import Standings
-from kemrank.reports.read import papers
-from kemrank.reports.tables import footnotes, index
+from kemrank.reports.tables import across, answer, footnotes, index
 
 
 class Section(NamedTuple):
@@ -15,13 +14,13 @@ class Section(NamedTuple):
     alerts: list[str]
     tables: index.Named
     standings: Standings | None = None
+    summed_up: Sequence[Standings] = ()
+    """The runs, if this is the section that a report opens with."""
 
 
 def section(standings: Standings, names: Iterable[str], *, numbered: bool = False) -> Section:
     series = standings.series
-    title = f"Run {series.number}: " * numbered + papers.credited(series, series.name)
-    if series.build and series.tag.endswith(f", {series.build}"):
-        title += f", {series.build}"
+    title = f"Run {series.number}: " * numbered + across.title(series)
     credit = [f"From {series.source}."] if series.source else []
     about = [series.conditions, *credit, *series.remarks]
     return Section(title, about, notes.alerts(series), index.of_run(standings, names), standings)
@@ -31,7 +30,15 @@ def sections(runs: Sequence[Standings], names: Sequence[str]) -> list[Section]:
     """A run that has none of the named tables appears only if it has something to warn of."""
     found = [section(run, names, numbered=len(runs) > 1) for run in runs]
     found.append(Section("Across runs", [], [], index.across_runs(runs, names)))
+    if answer.NAME in names:
+        table = answer.table(runs)
+        found.insert(0, Section("", [], [], [(answer.NAME, table)] * bool(table.lines), None, runs))
     for each in found:
         for _, table in each.tables:
             footnotes.add(table)
-    return [each for each in found if each.tables or each.alerts]
+    return [each for each in found if each.tables or each.alerts or each.summed_up]
+
+
+def split(found: Sequence[Section]) -> tuple[Section | None, Sequence[Section]]:
+    """The opening section, if there is one, and the others."""
+    return (found[0], found[1:]) if found and found[0].summed_up else (None, found)

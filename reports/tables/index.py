@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from kemrank.reports.rank.ranking import Standings
 from kemrank.reports.tables import (
     across,
+    answer,
     coins,
     coprocessor,
     evidence,
@@ -46,7 +47,7 @@ ACROSS_RUNS: dict[str, Callable[[Sequence[Standings]], Iterator[Table]]] = {
 }
 OBSTACLES = {"model-error": model_error.obstacle}
 """For a table that needs particular runs, what says why these are not such."""
-NAMES = (*OF_A_RUN, *ACROSS_RUNS)
+NAMES = (answer.NAME, *OF_A_RUN, *ACROSS_RUNS)
 
 Named = list[tuple[str, Table]]
 

@@ -25,7 +25,8 @@ from kemrank.reports.tables.table import ID, LEVEL, OPERATION, SET, Column, Line
 TIER = Column("tier", only="csv")
 TIER_TITLES: dict[Tier, str] = {"tuned": "fastest tuned code", "ref": "reference code"}
 EXCHANGE_NOTE = "An exchange is keygen + encaps + decaps, all by one implementation."
-PARTIAL_NOTE = "A set that lacks one of the three is left out."
+PARTIAL_NOTE = "A set that lacks keygen, encaps or decaps is left out."
+TIE_NOTE = "= joins sets that cannot be told apart."
 PLACE = {
     "implementation": Column("implementation", only="csv"),
     "rank": Column("rank", count),
@@ -66,7 +67,7 @@ def per_operation(standings: Standings) -> Iterator[Table]:
 
 
 def exchange(standings: Standings) -> Iterator[Table]:
-    extra = [f"{EXCHANGE_NOTE} {PARTIAL_NOTE}"]
+    extra = [EXCHANGE_NOTE, PARTIAL_NOTE]
     yield from _rankings(standings, "Ranking by whole exchange", [EXCHANGE], extra)
 
 
@@ -94,15 +95,15 @@ def _rankings(
             "encaps_coins": Column("encaps coin bytes", only="csv"),
         }
         lines = pivot.wide(places, index, "operation", pivot.under(operations, PLACE))
-        ratios = "A ratio is to the fastest of its level."
+        ratios = ["A ratio is to the fastest of its level."]
         if series.origin == "measured":
-            ratios += " ± is the longer side of the figure's 95% interval."
+            ratios.append("± is the longer side of the figure's 95% interval.")
         unseated = [
             f"Level {level} {operation}: {coins.sentence(series, upset)}"
             for (level, operation), upset in upsets(standings, tier).items()
             if operation in operations
         ]
-        remarks = [*unseated, *extra, ratios, *notes.ranking(series, set(places["set"]))]
+        remarks = [*unseated, *extra, *ratios, *notes.ranking(series, set(places["set"]))]
         yield Table(f"{title}: {TIER_TITLES[tier]}", lines, series, remarks, LEVEL)
 
 
@@ -149,5 +150,5 @@ def winner_table(standings: Standings) -> Iterator[Table]:
     if lines:
         title = f"Winners: {TIER_TITLES[standings.tiers[0]]}"
         names = set(standings.kems["set"])
-        remarks = ["= joins rows that tie.", *notes.ranking(standings.series, names)]
+        remarks = [TIE_NOTE, *notes.ranking(standings.series, names)]
         yield Table(title, lines, standings.series, remarks, LEVEL)

@@ -18,6 +18,8 @@ async function show(chart) {
 }
 
 export async function open(address) {
+  if (frame.getAttribute("src") === address) return;
+  frame.remove();
   Object.assign(frame, { src: address, width: 1280, height: 400 });
   document.body.append(frame);
   await new Promise((resolve) => (frame.onload = resolve));
@@ -100,3 +102,57 @@ export async function plantFaults() {
   one("img").remove();
   return takeFaults();
 }
+
+/** The text of each line that a filter leaves, and what the page says of it. */
+export function search(name, label, query) {
+  return [filter(name, label, query), one(`[data-table=${name}] output`).textContent];
+}
+
+const settled = () => new Promise((resolve) => setTimeout(resolve, 100));
+
+/** Whether a finger on either end of the element would touch it, and nothing that lies over it. */
+function isInView(element) {
+  const { left, right, top, bottom } = element.getBoundingClientRect();
+  const at = (x) => frame.contentDocument.elementFromPoint(x, (top + bottom) / 2);
+  return [left + 2, right - 2].every((x) => element.contains(at(x)));
+}
+
+export async function resize(width, height) {
+  Object.assign(frame, { width, height });
+  frame.contentWindow.scrollTo(0, 0);
+  await settled();
+}
+
+export const inView = (selector) => all(selector).filter(isInView).map((each) => each.textContent);
+
+/** Folds every table, and gives those that the menu then fails to bring into view. */
+export function unreachable() {
+  const blocks = all("[data-table]");
+  for (const block of blocks) block.open = false;
+  const missed = blocks.filter((block) => {
+    const button = one("[popovertarget]");
+    if (!isInView(button)) return true;
+    button.click();
+    one(`#menu a[href="#${block.id}"]`).click();
+    const reached = block.open && isInView(one("summary", block));
+    block.open = false;
+    return !reached;
+  });
+  return missed.map((block) => block.id);
+}
+
+/** The cells of a table's first line that can be read once it is scrolled to its end. */
+export async function scrolledLine(name) {
+  const block = one(`[data-table=${name}]`);
+  block.open = true;
+  block.scrollIntoView();
+  const scroller = one(".scroll", block);
+  await until(() => one(".pinned", block));
+  await settled();
+  scroller.scrollLeft = scroller.scrollWidth;
+  await settled();
+  const cells = [...one("tbody tr", block).cells].filter(isInView);
+  return cells.map((cell) => cell.textContent);
+}
+
+export const click = (selector) => one(selector).click();

@@ -1,14 +1,17 @@
-"""report.html in Chromium. One browser shows one report, and reader.js acts in it."""
+"""report.html in Chromium. One browser shows the reports, and reader.js acts in it."""
 
 from pathlib import Path
 
 import pytest
 from browsing import open_tab
-from synthetic import EVERY_LABEL, hostile
+from synthetic import EVERY_LABEL, SETS, hostile, results, row, run
 
 from kemrank.cli.setup import packages
 from kemrank.cli.wasm.tools import CHROMIUM
 from kemrank.reports import output
+from kemrank.reports.rank.ranking import rank_all
+from kemrank.reports.results import KEM_OPERATIONS
+from kemrank.reports.series import from_run
 
 pytestmark = pytest.mark.xdist_group("report-page")
 
@@ -23,22 +26,40 @@ console.warn = console.error = (text) => faults.push(`console: ${text}`);
 """Runs before the report's own scripts. The report's policy turns any request into a violation."""
 
 
+def three_platforms():
+    """Three sets tie at level 3, which makes the opening table tall."""
+    rows = [
+        row(f"{name}/neon/ntt", 1e5 * (2 if "ntru" in name or "90s" in name else 1) + n, operation)
+        for name in SETS
+        for n, operation in enumerate(KEM_OPERATIONS)
+    ]
+    return results(run(rows, "measured", unit="ns"), run(rows), run(rows, platform="model:m1"))
+
+
 @pytest.fixture(scope="module")
 def tab(tmp_path_factory):
     if not packages.obtainable(CHROMIUM.need):
         pytest.skip("needs Chromium")
     folder = tmp_path_factory.mktemp("report")
-    output.write_reports(hostile(EVERY_LABEL), folder)
-    report = folder / "report.html"
-    report.write_text(report.read_text("utf-8").replace("<head>", f"<head>{SPY}", 1), "utf-8")
+    for name, stored in (("hostile", hostile(EVERY_LABEL)), ("three", three_platforms())):
+        text = output.render(rank_all([from_run(stored, each) for each in stored.runs]), "html")
+        (folder / f"{name}.html").write_text(text.replace("<head>", f"<head>{SPY}", 1), "utf-8")
     with open_tab(CHROMIUM, folder, Path(__file__).with_name("reader.js")) as opened:
-        opened("open", report.name)
         yield opened
 
 
 @pytest.fixture
 def page(tab):
     """Any error, dialog or request fails the test."""
+    tab("open", "hostile.html")
+    yield tab
+    assert tab("takeFaults") == []
+
+
+@pytest.fixture
+def phone(tab):
+    tab("open", "three.html")
+    tab("resize", 390, 720)
     yield tab
     assert tab("takeFaults") == []
 
@@ -78,5 +99,44 @@ def test_nothing_overflows_a_phone(page):
 
 
 def test_planted_faults_are_seen(tab):
+    tab("open", "hostile.html")
     faults = tab("plantFaults")
     assert {fault.split(":")[0] for fault in faults} == {"error", "dialog", "request"}
+
+
+def test_a_phones_first_screen_has_each_platforms_winner(phone):
+    assert phone("inView", "#winners .unit") == ["ns, measured", *["modelled-cycles"] * 2]
+    cells = phone("inView", "#winners [data-level='3'] .winner :is(b, span)")
+    assert sorted(cells[::2]) == sorted(["kyber768", "ml-kem-768", "saber"] * 3)
+    assert cells[1::6] == ["300k ns", "300k cycles", "300k cycles"]
+    phone("click", ".choices :last-child")
+    assert phone("inView", "#winners .winner span")[0] == "100k ns"
+
+
+def test_a_scrolled_table_keeps_its_set_beside_its_figure(phone):
+    name, *rest = phone("scrolledLine", "ranking")
+    assert (name, rest[-2:]) == ("kyber512", ["100,002", "1.00"])
+    assert "neon/ntt" not in rest
+
+
+def test_the_menu_stays_in_view_and_reaches_each_table(phone):
+    assert phone("unreachable") == []
+
+
+def test_filters_match_loosely_and_say_when_nothing_does(phone):
+    level_3 = {"kyber768", "kyber768-90s", "ml-kem-768", "saber", "ntru-hps4096821"}
+    kyber = {"kyber768", "kyber768-90s"}
+    for table, query, names in (
+        ("ranking", "kyber-768", kyber),
+        ("ranking", "CRYSTALS-Kyber 768 encapsulation", kyber),
+        ("ranking", "ML_KEM 512", {"ml-kem-512"}),
+        ("ranking", "NTRU-HPS821", {"ntru-hps4096821"}),
+        ("ranking", "level 3", level_3),
+        ("sizes", "Level-3", level_3),
+        ("sizes", "saber L5", {"firesaber"}),
+    ):
+        found, said = phone("search", table, "set", query)
+        assert (set(found), said) == (names, f"{len(names)} of 18 lines"), query
+    for query in ("frodo", "level 2"):
+        assert phone("search", "ranking", "set", query) == [[], f"No line matches “{query}”."]
+    assert len(phone("filter", "ranking", "set", "")) == 18

@@ -27,7 +27,8 @@ function themed(panel) {
 
 const drawing = new WeakMap();
 
-function draw(chart) {
+/** Gives each panel its room, so that the page does not shift when it is drawn. */
+function layOut(chart) {
   const views = JSON.parse(chart.querySelector("script").textContent);
   const panels = views[chart.querySelector("select").selectedIndex];
   const holder = chart.querySelector(".panels");
@@ -35,16 +36,18 @@ function draw(chart) {
     drawing.get(plot).then(() => Plotly.purge(plot)); // Plotly throws if purged in mid-draw.
   }
   holder.replaceChildren();
-  // Every panel takes its place in the grid before Plotly measures any.
-  const plots = panels.map((panel) => {
+  return panels.map((panel) => {
     const cell = holder.appendChild(document.createElement("div"));
     cell.appendChild(document.createElement("h4")).textContent = panel.title;
     const plot = cell.appendChild(document.createElement("div"));
     plot.style.height = `${panel.layout.height}px`;
     if (panel.note) cell.appendChild(document.createElement("small")).textContent = panel.note;
-    return plot;
+    return [plot, panel];
   });
-  plots.forEach((plot, index) => drawing.set(plot, Plotly.newPlot(plot, themed(panels[index]))));
+}
+
+function draw(chart) {
+  for (const [plot, panel] of layOut(chart)) drawing.set(plot, Plotly.newPlot(plot, themed(panel)));
 }
 
 const undrawn = new Set(all(".chart"));
@@ -59,6 +62,7 @@ const nearby = new IntersectionObserver(
   { rootMargin: "300px" },
 );
 for (const chart of undrawn) {
+  layOut(chart);
   nearby.observe(chart);
   chart.querySelector("select").addEventListener("change", () => draw(chart));
 }
@@ -75,40 +79,3 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 setDark(prefersDark.matches);
 prefersDark.addEventListener("change", () => setDark(prefersDark.matches));
 document.getElementById("theme").onclick = () => setDark(root.dataset.theme !== "dark");
-
-// Tables
-
-const byText = new Intl.Collator("en", { numeric: true }).compare;
-const number = (text) => parseFloat(text.replaceAll(",", ""));
-
-// Clicks cycle through ascending, descending and the first order. Empty cells stay last.
-function sort(table, rows, heading) {
-  const next = { null: "ascending", ascending: "descending" }[heading.getAttribute("aria-sort")];
-  all("[aria-sort]", table).forEach((each) => each.removeAttribute("aria-sort"));
-  const keyed = rows.map((row) => [row.cells[heading.cellIndex].textContent, row]);
-  if (next) {
-    heading.setAttribute("aria-sort", next);
-    const order = heading.matches(".n") ? (a, b) => number(a) - number(b) : byText;
-    const sign = next === "ascending" ? 1 : -1;
-    keyed.sort(([a], [b]) => (a && b ? sign * order(a, b) : !a - !b));
-  }
-  keyed.forEach(([, row]) => table.tBodies[0].append(row));
-}
-
-function filter(rows, query) {
-  const words = query.toLowerCase().split(/\s+/);
-  for (const row of rows) {
-    const text = [...row.cells].map((cell) => cell.textContent.toLowerCase()).join(" ");
-    row.hidden = !words.every((word) => text.includes(word));
-  }
-}
-
-for (const block of all("details")) {
-  const table = block.querySelector("table");
-  const rows = all("tbody tr", table);
-  for (const button of all("th button", table)) {
-    button.addEventListener("click", () => sort(table, rows, button.parentElement));
-  }
-  const box = block.querySelector("input");
-  box.addEventListener("input", () => filter(rows, box.value));
-}
