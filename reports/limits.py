@@ -126,6 +126,7 @@ def _texts(results: Results) -> Iterator[str]:
     for run in results.runs:
         yield from (run.platform, run.machine, run.counter.name, *run.warnings)
         yield from (*run.build.model_dump().values(), *run.state, *run.state.values())
+        yield from (name + how for name, how in (*run.recipes.items(), *run.lanes.items()))
         yield from (each.name + each.reason for each in run.counter.refused)
         yield from (each.reason for each in run.skipped)
         yield from (name + area.model_dump_json() for name, area in (run.area or {}).items())

@@ -216,7 +216,10 @@ class Run(Record):
     state: dict[str, str] = {}
     """The machine's state: system, CPU, virtualisation, governor, turbo, throttling."""
     recipes: dict[str, str] = {}
-    """For each id that names a recipe, that recipe with what the generator chose."""
+    """For each id that follows a recipe, its own or its tuning's, that recipe with what the
+    generator chose."""
+    lanes: dict[str, str] = {}
+    """For each id of a KEM whose back end has a choice of Keccak lanes, those that it ran."""
     warnings: Many[str] = []
     rows: Many[Row] = []
     skipped: Many[Skipped] = []

@@ -109,6 +109,9 @@ class Series:
     """Its place in a report."""
     tag: str = ""
     """Its platform, with the machine or build where a report has the platform more than once."""
+    recipes: dict[str, str] = field(default_factory=dict)
+    lanes: dict[str, str] = field(default_factory=dict)
+    """These two are as in Run, by id."""
     schemes: dict[str, Scheme] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -175,7 +178,7 @@ def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-loc
     series.counter, series.coins = run.counter.name, run.coins
     series.state, series.facts = run.state, _facts(results, run)
     series.commit = results.commit
-    series.area = run.area or {}
+    series.area, series.recipes, series.lanes = run.area or {}, run.recipes, run.lanes
     series.complete, series.crowded = results.complete, NO_FREE_CORE in run.warnings
     for name, info in results.sets.items():
         level = sets.level(name, info.level, ntru_levels)
@@ -270,11 +273,23 @@ def _judge_twin(series: Series, name: str, operation: str, twin: Grid) -> None:
         series.warnings.append(f"Unsteady machine: {finding}. Distrust gaps of that size.")
 
 
+def _lanes(run: Run) -> str:
+    """Such as "neon: x1; saber/neon: x3". A back end's most usual come first."""
+    said = []
+    for backend, ids in group(map(Id, run.lanes), lambda name: name.backend).items():
+        by_lanes = group(ids, run.lanes.__getitem__)
+        usual = max(by_lanes, key=lambda lanes: len(by_lanes[lanes]))
+        said.append(f"{backend}: {usual}")
+        said += [f"{i.set}/{backend}: {run.lanes[i]}" for i in ids if run.lanes[i] != usual]
+    return "; ".join(dict.fromkeys(said))
+
+
 def _facts(results: Results, run: Run) -> dict[str, str]:
     cost = run.counter.read_cost
     facts = {
         "Compiler": run.build.compiler,
         "Flags": run.build.flags,
+        "Keccak lanes": _lanes(run),
         "Binary SHA-256": run.build.binary_sha256,
         **{f"Counter {each.name}": f"refused: {each.reason}" for each in run.counter.refused},
         "Counter read": "" if cost is None else f"{cost:g} {run.unit}, subtracted",

@@ -18,6 +18,7 @@ from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup.packages import Need
 from kemrank.errors import UsageError
 from kemrank.ids import Id
+from kemrank.manifest import tuning
 from kemrank.manifest.contents import Contents
 from kemrank.reports.results import Check, Row, Run
 
@@ -79,6 +80,17 @@ class Platform(ABC):
         """How each implementation multiplies."""
         options = self.contents.options
         return {entry.id: entry.method(options) for entry in self.contents.implementations}
+
+    def label(self, run: Run, tasks: Sequence[Task]) -> None:
+        """Records what the tasks were built with, where their ids do not say."""
+        contents, ids = self.contents, {task.id for task in tasks}
+        kems = {task.id for task in tasks if task.kind == "kem"}
+        entries = [entry for entry in contents.implementations if entry.id in ids]
+        run.recipes = {e.id: e.method(contents.options) for e in entries if e.recipe}
+        run.lanes = {e.id: e.lanes for e in entries if e.lanes and e.id in kems}
+        given = tuning.from_words(self.options.recipes)
+        if any(tuning.ours().get(key) != value for key, value in given.items()):
+            run.build.name += " (tuned)"
 
     def verify(self, sampling: Sampling) -> None:
         """Fails if it cannot measure in this way."""
