@@ -36,13 +36,14 @@ def _restart_in_newer_python() -> NoReturn:
     os.execv(python, [python, *sys.argv])
 
 
-def declared(group: str | None = None) -> list[str]:
-    """The dependencies in pyproject.toml, with those of a group."""
+def declared(group: str | None = None, extra: str | None = None) -> list[str]:
+    """The dependencies in pyproject.toml, with those of a group or an extra."""
     import tomllib
 
     project = tomllib.loads((paths.SOURCES / "pyproject.toml").read_text(encoding="utf-8"))
-    extra = project["dependency-groups"][group] if group else []
-    return [*project["project"]["dependencies"], *extra]
+    grouped = project["dependency-groups"][group] if group else []
+    optional = project["project"]["optional-dependencies"][extra] if extra else []
+    return [*project["project"]["dependencies"], *grouped, *optional]
 
 
 def _run(what: str, *command: str | Path) -> None:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from kemrank.reports.render import templating
+from kemrank.reports.render import bibtex, captions, templating
+from kemrank.reports.render.captions import Caption
 from kemrank.reports.render.latex_letters import escape
 from kemrank.reports.tables.document import Section
 from kemrank.reports.tables.table import Table
@@ -51,13 +52,13 @@ def _layout(table: Table) -> _Layout:
     return _Layout(size, columns, LINES_PER_FLOAT // (3 if long else 1))
 
 
-def _floats(sections: Sequence[Section]) -> Iterator[tuple[Section, Table, _Layout, range]]:
+def _floats(sections: Sequence[Section]) -> Iterator[tuple[Caption, Table, _Layout, range]]:
     """Each table, cut into ranges of lines that fit on a page."""
-    for section in sections:
-        for _, table in section.tables:
-            layout, lines = _layout(table), range(len(table.lines))
-            for start in lines[:: layout.lines_per_float]:
-                yield section, table, layout, lines[start : start + layout.lines_per_float]
+    tables = (table for section in sections for _, table in section.tables)
+    for caption, table in zip(captions.of(sections), tables, strict=True):
+        layout, lines = _layout(table), range(len(table.lines))
+        for start in lines[:: layout.lines_per_float]:
+            yield caption, table, layout, lines[start : start + layout.lines_per_float]
 
 
 def fragment(sections: Sequence[Section]) -> str:
@@ -66,5 +67,6 @@ def fragment(sections: Sequence[Section]) -> str:
 
 
 def render(sections: Sequence[Section]) -> str:
-    """A whole document."""
-    return _TEMPLATES.get_template("report.tex.jinja").render(floats=_floats(sections))
+    """A whole document. It holds its bibliography too, in case it is saved alone."""
+    template = _TEMPLATES.get_template("report.tex.jinja")
+    return template.render(floats=_floats(sections), entries=Markup(bibtex.render()))

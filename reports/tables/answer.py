@@ -10,7 +10,7 @@ from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import EXCHANGE, REF, Place, Standings
 from kemrank.reports.series import Entry, Series
 from kemrank.reports.tables import across, coins, footnotes
-from kemrank.reports.tables.rankings import TIE_NOTE, TIER, TIER_TITLES
+from kemrank.reports.tables.rankings import EXCHANGE_NOTE, TIE_NOTE, TIER, TIER_TITLES
 from kemrank.reports.tables.styles import count, figure, short
 from kemrank.reports.tables.table import Column, Line, Table
 
@@ -68,29 +68,36 @@ def is_standard(name: str) -> bool:
 def outcomes(
     runs: Sequence[Standings], operation: str | None = None, *, brief: bool = False
 ) -> list[Outcome]:
-    """Of the runs that rank the operation. Without one, each takes that which most sets have."""
+    """Of the runs that rank the operation. Without one, all take the same if they can."""
     names = [_name(run.series, brief) for run in runs]
-    alike = Counter(names)
+    alike, fullest = Counter(names), [_fullest(run) for run in runs]
+    common = [each for each in OPERATIONS if all(each in its for its in fullest if its)]
     found = []
-    for run, name in zip(runs, names, strict=True):
-        ranked = {
-            (level, each): places
-            for (tier, level, each), places in run.rankings.items()
-            if level and tier == run.tiers[0]
-        }
-        entered = Counter(each for (_, each), places in ranked.items() for _ in places)
-        chosen = operation or max(OPERATIONS, key=entered.__getitem__)
-        if not entered[chosen]:
+    for run, name, its in zip(runs, names, fullest, strict=True):
+        chosen = operation or [*common, *its, ""][0]
+        ranked = {level: places for (level, each), places in _ranked(run) if each == chosen}
+        if not ranked:
             continue
         unseated = {key: coins.sentence(run.series, each) for key, each in upsets(run).items()}
         podiums = {
-            level: _podium(places, unseated.get((level, each), ""))
-            for (level, each), places in ranked.items()
-            if each == chosen
+            level: _podium(places, unseated.get((level, chosen), ""))
+            for level, places in ranked.items()
         }
         name = f"run {run.series.number}: " * (alike[name] > 1) + name
         found.append(Outcome(run.series, name, chosen, run.tiers[0], podiums))
     return found
+
+
+def _ranked(run: Standings) -> Iterator[tuple[tuple[int, str], list[Place]]]:
+    for (tier, level, operation), places in run.rankings.items():
+        if level and tier == run.tiers[0]:
+            yield (level, operation), places
+
+
+def _fullest(run: Standings) -> list[str]:
+    """The operations in which the most sets are ranked."""
+    entered = Counter(operation for (_, operation), places in _ranked(run) for _ in places)
+    return [each for each in OPERATIONS if 0 < entered[each] == max(entered.values(), default=0)]
 
 
 def _name(series: Series, brief: bool) -> str:
@@ -133,7 +140,8 @@ def caveats(found: Sequence[Outcome]) -> list[str]:
         said = [note for note in said if note not in notes.COIN_RULES.values()]
         said.insert(0, "The runs may differ in whether their times include drawing coins.")
     tied = any(podium.winners[1:] for outcome in found for podium in outcome.podiums.values())
-    return [*[TIE_NOTE] * tied, *dict.fromkeys(said)]
+    summed = any(outcome.operation == EXCHANGE for outcome in found)
+    return [*[TIE_NOTE] * tied, *[EXCHANGE_NOTE] * summed, *dict.fromkeys(said)]
 
 
 def _entries(found: Sequence[Outcome]) -> Iterator[Entry]:
