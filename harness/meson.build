@@ -110,6 +110,7 @@ libtiming = static_library(
     'timing/UnifiedSource.cpp',
     'timing/shares.c',
     'timing/stack.c',
+    'timing/ticks.c',
     'timing/watchdog.c',
   ),
   c_args: timing_args,

@@ -59,6 +59,13 @@ class Bench:
             return [self.round()]
         return [self.round() for _ in range(WARM_UP - 1 + ROUNDS)][-ROUNDS:]
 
+    def coins(self) -> int | None:
+        """The cycles of expanding the open task's coins, or None if it has none."""
+        self.timed.reset()
+        for _ in range(2):  # The first call warms the caches.
+            trace = self.timed.call("kr_workload_expand_coins", WORKLOAD)
+        return None if trace.result & 0xFFFFFFFF else trace.cycles
+
 
 class PeerBench(Bench):
     """For someone else's code, which may rely on all that a process has. Its heap remembers, so a

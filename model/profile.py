@@ -1,9 +1,12 @@
 """Where a traced call spent its cycles."""
 
 from collections import Counter
+from collections.abc import Collection
+from dataclasses import replace
 from pathlib import PurePosixPath
 
 import numpy as np
+from numpy.typing import NDArray
 
 from kemrank.model.image import UNNAMED, Ranges
 from kemrank.model.pipeline import Trace
@@ -11,6 +14,8 @@ from kemrank.model.pipeline import Trace
 FOLDERS = ("common", "polymul", "schemes", "harness")
 # NTRU's products of low precision are the same whichever multiplier an id names.
 COUNTED_AS = {"polymul/narrow": "schemes"}
+WIPER = "common/wipe_stack.c"
+"""It lies among the hashes, and is none."""
 
 
 def _by_name(trace: Trace, ranges: Ranges) -> Counter[str]:
@@ -47,10 +52,23 @@ def top_of(folder: str) -> str:
     return COUNTED_AS.get("/".join(parts[:2]), parts[0])
 
 
+def _tops(trace: Trace) -> NDArray[np.str_]:
+    """For each of the trace's instructions, the top-level folder under which it counts."""
+    sources = trace.image.sources
+    used, places = np.unique(sources.find(trace.addresses), return_inverse=True)
+    names = (sources.names[index] for index in used)
+    tops = ["schemes" if name.endswith(WIPER) else top_of(folder_of(name)) for name in names]
+    return np.array(tops)[places]
+
+
 def share(trace: Trace, top: str) -> float:
     """The fraction of the cycles that count under one top-level folder."""
-    inside = sum(n for folder, n in by_folder(trace).items() if top_of(folder) == top)
-    return inside / trace.cycles
+    return int(trace.spent[_tops(trace) == top].sum()) / trace.cycles
+
+
+def functions_outside(trace: Trace, tops: Collection[str]) -> Counter[str]:
+    """Cycles by function, without those that count under these top-level folders."""
+    return by_function(replace(trace, spent=trace.spent * ~np.isin(_tops(trace), list(tops))))
 
 
 def code_bytes(trace: Trace) -> int:

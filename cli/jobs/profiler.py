@@ -21,7 +21,7 @@ from kemrank.cli.selection.suites import SUITES, Suite
 from kemrank.errors import UsageError, unknown
 from kemrank.ids import Id, is_recipe
 from kemrank.reports.output import RENDERERS
-from kemrank.reports.rank import notes
+from kemrank.reports.rank import notes, phases
 from kemrank.reports.render import csv, flame, html
 from kemrank.reports.results import PEER_PREFIX
 from kemrank.reports.series import Series, from_run
@@ -93,7 +93,11 @@ def _render(form: str, found: Profile, series: Series, task: Task) -> str:
             ui.warn(alert)
         return _as_csv(parts, series, task)
     title = f"{task.id} {task.operation}: {figure(total)} {series.unit}"
-    tables = [("profile", table) for table in (parts, *found.tables)]
+    overview = []
+    if found.part != "phase" and (row := series.entries[0].row) and row.shares:
+        by_phase = Profile("phase", phases.named(row.shares), [phases.NOTE])
+        overview = [_parts(by_phase, series, total)]
+    tables = [("profile", table) for table in (*overview, parts, *found.tables)]
     section = Section(title, [f"{series.name}; {series.conditions}"], notes.alerts(series), tables)
     if form == "html":
         return html.with_charts(section, flame.charts(found.chains, series.unit))

@@ -53,9 +53,7 @@ def measure(args: argparse.Namespace) -> tuple[OutputFolder, bool]:
     suite = find_suite(args.suite)
     if args.counter is not None and args.counter not in COUNTERS:
         raise unknown("counter", args.counter, COUNTERS)
-    sampling = Sampling(
-        args.counter, args.coins, args.sudo, shares=suite.shares, seconds=suite.seconds
-    )
+    sampling = Sampling(args.counter, args.coins, args.sudo, shares=True, seconds=suite.seconds)
     OutputFolder.verify(args.out)
     plans = plan(args, suite, sampling)
 

@@ -14,7 +14,7 @@ from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.child import ChildError, Reply
-from kemrank.cli.measure import budget
+from kemrank.cli.measure import budget, phases
 from kemrank.errors import UsageError
 from kemrank.reports import calm, stats
 from kemrank.reports.results import (
@@ -36,6 +36,7 @@ _PATIENCE = 900.0
 """Seconds for a whole round, or for a password. The harness itself notices a row that hangs."""
 _ROW_SECONDS = 0.001
 _DISCARD_TOLERANCE = 0.05
+_FEWEST_TICKS = 50
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,7 @@ class Sampling:
     processes: int = 10
     rounds: int = 10
     shares: bool = False
+    """Whether to split each KEM operation's time too, and to time expanding its coins."""
     seconds: float | None = None
     """A rough budget of wall time for timing all rows. It scales `processes` and `rounds` up or
     down, within the limits in budget.py."""
@@ -87,9 +89,12 @@ def try_counters(harness: Probe, sampling: Sampling) -> Choice:
         return Choice(counter, choice["unit"], {each["name"]: each["code"] for each in refused})
 
 
-def sample(harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None]) -> None:
+def sample(
+    harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None], symbols: str = ""
+) -> None:
     """Times the rows whose check passed, and calls `save` after each process.
 
+    `symbols` is what `nm` prints of the harness. Without it, the shares name no further phases.
     On Ctrl-C, the finished rounds are kept and saved.
     """
     if sampling.processes < 1 or sampling.rounds < 1:
@@ -117,7 +122,7 @@ def sample(harness: Probe, run: Run, sampling: Sampling, save: Callable[[], None
         timer.conclude()
         save()
     try:
-        _profile(harness, run, sampling)
+        _profile(harness, run, sampling, phases.Symbols(symbols))
     finally:
         save()
 
@@ -284,8 +289,18 @@ def _commonest(reasons: list[str]) -> str:
     return collections.Counter(reasons).most_common(1)[0][0]
 
 
-def _profile(harness: Probe, run: Run, sampling: Sampling) -> None:
-    """Fills in the stack use and, if wanted, the shares of each KEM row of ours."""
+def _shares(reply: Reply, operation: str, symbols: phases.Symbols) -> Shares | None:
+    if "shares" not in reply:
+        return None
+    timed = Shares(**reply["shares"])
+    if symbols.anchor is None or reply["ticks"] < _FEWEST_TICKS or not reply["offsets"]:
+        return timed
+    functions = symbols.count(reply["offsets"])
+    return phases.with_phases(timed.hashing, timed.multiplying, functions, operation)
+
+
+def _profile(harness: Probe, run: Run, sampling: Sampling, symbols: phases.Symbols) -> None:
+    """Fills in the stack use and, if wanted, the shares and the coins of each KEM row of ours."""
     rows = [row for row in _passed(run) if row.kind == "kem" and not row.peer]
     if not rows:
         return
@@ -299,7 +314,9 @@ def _profile(harness: Probe, run: Run, sampling: Sampling) -> None:
                     for reply in replies:
                         row = rows[reply["profiled"]]
                         row.stack_bytes = reply["stack_bytes"] or None
-                        row.shares = Shares(**reply["shares"]) if "shares" in reply else None
+                        row.shares = _shares(reply, row.operation, symbols)
+                        if "coins" in reply and (whole := stats.figure(stats.grid(row.samples))):
+                            row.coin_time = float(f"{reply['coins'] * whole.value:.4g}")
                         advance(1)
                 return
             except _RowError as error:

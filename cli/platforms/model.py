@@ -1,6 +1,7 @@
 """The cycle model of one core. QEMU checks the very binary that the model then runs."""
 
 import threading
+from collections import Counter as Tally
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cache, cached_property, partial
@@ -13,6 +14,7 @@ from kemrank.cli import ui
 from kemrank.cli.builds.tools import job_count
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Depth
+from kemrank.cli.measure import phases
 from kemrank.cli.measure.row_cache import RowCache
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.peers import crates
@@ -27,7 +29,7 @@ from kemrank.model import profile
 from kemrank.model.bench import Bench, PeerBench
 from kemrank.model.image import Image, ModelError
 from kemrank.model.pipeline import Trace
-from kemrank.reports.results import Counter, Row, Run, Shares, Skipped
+from kemrank.reports.results import Counter, Row, Run, Skipped
 
 PIPELINE = "model/pipeline.so"
 MOST_THREADS = 8  # each holds two emulators
@@ -104,6 +106,7 @@ class Modelled(Qemu):
     def _cache(self, sampling: Sampling, guest: Guest | None) -> RowCache:
         """Of our rows, or of a peer's, which outlast most changes to the library."""
         patterns = ["model/*.py", "cores/*.*", "vectors/**/*.json", "cli/peers/checks.py"]
+        patterns.append("cli/measure/phases.py")
         inputs = [path for pattern in patterns for path in paths.SOURCES.glob(pattern)]
         inputs += [guest.file if guest else self.binary, self.pipeline, Path(__file__)]
         label = guest and (guest.record([]), guest.pinned, guest.level)
@@ -127,6 +130,7 @@ class Modelled(Qemu):
         caches = {name: self._cache(sampling, guest) for name, guest in guests.items()}
         rows = {task: row for task in tasks if (row := caches.get(task.id, ours).get(task))}
         threads = threading.local()
+        coin_times: dict[tuple[str, str, str], int | None] = {}  # Multipliers share them.
 
         def bench_for(task: Task) -> Bench:
             if task.id in guests:
@@ -137,7 +141,11 @@ class Modelled(Qemu):
 
         def model_row(task: Task, row: Row) -> Row:
             if row.check.passed:
-                _add_figures(row, bench_for(task).measure(str(task), sampling.coins == "shake"))
+                bench = bench_for(task)
+                add_figures(row, bench.measure(str(task), sampling.coins == "shake"))
+                if row.kind == "kem" and not row.peer:
+                    draw = (task.id.set, task.id.backend, task.operation)
+                    row.coin_time = coin_times[draw] = coin_times.get(draw) or bench.coins()
                 caches.get(task.id, ours).put(task, row)
             return row
 
@@ -163,15 +171,15 @@ class Modelled(Qemu):
             pool.shutdown(cancel_futures=True)
 
 
-def _add_figures(row: Row, traces: Sequence[Trace]) -> None:
+def add_figures(row: Row, traces: Sequence[Trace]) -> None:
     row.samples = [[trace.cycles for trace in traces]]
     if row.kind != "kem" or row.peer:
         return
     row.stack_bytes = max(trace.stack_bytes for trace in traces)
     row.code_bytes = max(map(profile.code_bytes, traces))
-    # Every KEM hashes, so no share of it means that flags such as -g0 hid the sources.
-    if profile.share(traces[0], "common"):
-        row.shares = Shares(
-            hashing=round(fmean(profile.share(trace, "common") for trace in traces), 4),
-            multiplying=round(fmean(profile.share(trace, "polymul") for trace in traces), 4),
-        )
+    if not profile.share(traces[0], "schemes"):  # Flags such as -g0 hid the sources.
+        return
+    folders = ("common", "polymul")
+    hashing, multiplying = (fmean(profile.share(each, top) for each in traces) for top in folders)
+    functions = sum((profile.functions_outside(each, folders) for each in traces), Tally[str]())
+    row.shares = phases.with_phases(hashing, multiplying, functions, row.operation)

@@ -27,6 +27,8 @@ class Native(Platform):
     leak_method: Literal["taint"] | None = "taint"
     party: Party | None = None
     built: Build
+    program = ""
+    """The harness's path on the machine that built it."""
 
     @property
     def host(self) -> Host:
@@ -70,7 +72,7 @@ class Native(Platform):
 
     def build(self) -> Probe:
         binary = self.builder.program(HARNESS, self.parts)
-        self.built = self.builder.record(binary)
+        self.built, self.program = self.builder.record(binary), str(binary)
         return Probe((str(binary),))
 
     @property
@@ -107,7 +109,14 @@ class Native(Platform):
         if self.party:
             run.rows += self.party.rows([task for task in tasks if task.id in peers])
         with machine.recording(self.probe.host, run):
-            sample(self.probe, run, sampling, save)
+            sample(self.probe, run, sampling, save, self.symbols() if sampling.shares else "")
+
+    def symbols(self) -> str:
+        """What `nm` prints of the harness; nothing if its kernels may have been inlined away."""
+        return "" if "-flto" in self.built.flags else self._list_symbols() or ""
+
+    def _list_symbols(self) -> str | None:
+        return self.probe.host.output("nm", self.program)
 
     def profile(self, task: Task, row: Row, figure: float) -> Profile:
         return sampled.by_function(self.probe, task, figure) or sampled.by_phase(row)

@@ -16,6 +16,7 @@ from kemrank.cli.builds.builder import HARNESS, Builder
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts import cpu, remote
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
@@ -43,6 +44,7 @@ _TAKE = 'cat "$1"; rm "$1"'
 class Ssh(Native):
     leak_method = None
     runs_public_peers = runs_own_code = False
+    _was_built_here = False
 
     def __init__(self, name: str, options: BuildOptions) -> None:
         super().__init__(name, options)
@@ -98,7 +100,8 @@ class Ssh(Native):
         compiler = toolchain.aarch64(self.options.cc, self.options.cflags)
         builder = Builder(compiler, benchmark_source.fetch(), self.options.recipes)
         binary = builder.program(HARNESS, self.parts)
-        self.built = builder.record(binary)
+        self.built, self.program = builder.record(binary), str(binary)
+        self._was_built_here = True
         return f"{self._send({binary.name: binary})}/{binary.name}"
 
     def _build_there(self) -> str:
@@ -120,7 +123,13 @@ class Ssh(Native):
             raise UsageError(f"could not build on {self.destination}; the cause is above")
         reply = json.loads(self.host.script("read the build's reply", _TAKE, reply_file))
         self.built = Build.model_validate(reply["build"])
-        return str(reply["harness"])
+        self.program, self._was_built_here = str(reply["harness"]), False
+        return self.program
+
+    def _list_symbols(self) -> str | None:
+        if self._was_built_here:
+            return Host().output(f"{toolchain.TRIPLET}-nm", self.program)
+        return super()._list_symbols()
 
     def _send(self, files: Mapping[str, Path]) -> str:
         """Copies files into the board's cache, and returns their folder there."""

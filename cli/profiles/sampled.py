@@ -10,6 +10,7 @@ from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.profiles.profile import Profile
 from kemrank.errors import UsageError
+from kemrank.reports.rank import phases
 from kemrank.reports.results import Row
 
 ROUNDS = 2000
@@ -51,6 +52,4 @@ def by_function(harness: Probe, task: Task, figure: float) -> Profile | None:
 def by_phase(row: Row) -> Profile:
     if not row.shares:
         raise UsageError(f"{row.id} {row.operation} has no phases; for functions, {ADVICE}")
-    weights = {"hashing": row.shares.hashing, "multiplying": row.shares.multiplying}
-    weights["the rest"] = 1 - sum(weights.values())
-    return Profile("phase", weights, [f"For functions, {ADVICE}."])
+    return Profile("phase", phases.named(row.shares), [phases.NOTE, f"For functions, {ADVICE}."])

@@ -275,7 +275,6 @@ def load(path: Path) -> Suite:
     return Suite(
         selection.tasks,
         hurried=all(SUITES[name].hurried for name in file.measure),
-        shares=any(SUITES[name].shares for name in file.measure),
         builds=tuple(BuildOptions(build.cc, build.cflags) for build in file.builds),
         seconds=file.seconds,
         implementations=implementations,

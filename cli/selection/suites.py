@@ -41,8 +41,6 @@ class Suite:
     tasks: Callable[[Catalogue], list[Task]]
     hurried: bool = False
     """Whether a platform may leave out what is slow there."""
-    shares: bool = False
-    """Whether the harness also splits each operation's time."""
     builds: tuple[BuildOptions, ...] = ()
     """Each platform runs once per build. Without any, the command line names the build."""
     seconds: float | None = None
@@ -59,11 +57,11 @@ class Suite:
 
 SUITES = {
     "quick": Suite(_quick, hurried=True),
-    "schemes": Suite(_of_kind("kem"), shares=True),
+    "schemes": Suite(_of_kind("kem")),
     "multipliers": Suite(_of_kind("multiplier")),
     "kernels": Suite(_of_kind("kernel")),
     "keccak": Suite(_of_kind("keccak")),
-    "full": Suite(lambda catalogue: catalogue.tasks, shares=True),
+    "full": Suite(lambda catalogue: catalogue.tasks),
 }
 
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <limits>
@@ -139,12 +140,12 @@ int time_tasks(const System &system, const Choice &choice, char **arguments)
     return 0;
 }
 
-// The median of each part over about 20 ms of calls, as fractions of the three medians' sum.
+// The median of each part over about 2 ms of calls, as fractions of the three medians' sum.
 void print_shares(void *workload, Counter &counter, double cost, const Strayed &strayed)
 {
     const auto read = [](void *from) { return static_cast<Counter *>(from)->read(); };
     const kr_stopwatch stopwatch = {read, &counter, cost};
-    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(20);
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
     std::vector<double> counts[KR_PARTS];
     for (int call = 0; call < 5 || std::chrono::steady_clock::now() < end; call++) {
         double parts[KR_PARTS];
@@ -166,6 +167,43 @@ void print_shares(void *workload, Counter &counter, double cost, const Strayed &
                     multiplying / total);
 }
 
+// Where the rest of the time goes: the addresses at which a timer found the scheme's own code.
+void print_ticks(void *workload)
+{
+    static kr_ticks ticks;
+    kr_take_ticks(&ticks, workload);
+    std::printf(",\"ticks\":%zu,\"offsets\":[", ticks.seen);
+    for (std::size_t i = 0; i < ticks.count; i++)
+        std::printf("%s%jd", i ? "," : "", static_cast<std::intmax_t>(ticks.offsets[i]));
+    std::putchar(']');
+}
+
+// The fastest expansion of the coins over the fastest call. They take turns for about 1 ms, so
+// that the quotient holds even if the machine is slower now than it was in the rounds.
+void print_coins(void *workload, Counter &counter, double cost, const Strayed &strayed)
+{
+    if (kr_workload_expand_coins(workload))
+        return;
+    const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+    constexpr double never = std::numeric_limits<double>::infinity();
+    double coins = never, whole = never;
+    for (int call = 0; call < 3 || std::chrono::steady_clock::now() < end; call++) {
+        kr_workload_next(workload);
+        strayed();
+        const std::uint64_t start = counter.read();
+        kr_workload_expand_coins(workload);
+        const std::uint64_t middle = counter.read();
+        const int failed = kr_workload_run(workload);
+        const std::uint64_t stop = counter.read();
+        if (counter.take_fault() || failed || strayed() || middle <= start || stop <= middle)
+            continue;
+        coins = std::min(coins, static_cast<double>(middle - start) - cost);
+        whole = std::min(whole, static_cast<double>(stop - middle) - cost);
+    }
+    if (coins > 0 && whole > 0 && whole < never)
+        std::printf(",\"coins\":%.7g", coins / whole);
+}
+
 int profile_tasks(const System &system, const Choice &choice, char **arguments)
 {
     const bool shake = pick(arguments[0], "COINS", "free", "shake");
@@ -181,8 +219,12 @@ int profile_tasks(const System &system, const Choice &choice, char **arguments)
         if (!workload)
             return 1;
         std::printf("{\"profiled\":%zu,\"stack_bytes\":%zu", row, kr_stack_bytes(workload.get()));
-        if (shares)
-            print_shares(workload.get(), *choice.counter, cost, watch_placement(system));
+        if (shares) {
+            const Strayed strayed = watch_placement(system);
+            print_shares(workload.get(), *choice.counter, cost, strayed);
+            print_coins(workload.get(), *choice.counter, cost, strayed);
+            print_ticks(workload.get());
+        }
         std::puts("}");
     }
     kr_watch_nothing();

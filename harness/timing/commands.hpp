@@ -8,8 +8,8 @@
 // Before the command, each `--peer ID FILE` adds an implementation from a shared object.
 //
 // Tasks come on standard input, where "control" names the fixed control. COINS is "free" or
-// "shake". PARTS is "stack", or "shares" for both. A row that cannot go on ends the output with its
-// number.
+// "shake". PARTS is "stack", or "shares" to add the shares of time and the cost of the coins. A
+// row that cannot go on ends the output with its number.
 #ifndef KR_COMMANDS_HPP
 #define KR_COMMANDS_HPP
 

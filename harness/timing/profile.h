@@ -2,6 +2,7 @@
 #ifndef KR_PROFILE_H
 #define KR_PROFILE_H
 
+#include <signal.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -23,6 +24,20 @@ struct kr_stopwatch {
 /* Runs the workload once with timing proxies for its hashes and its multiplier, and gives the count
  * of each part, net of the reads. Nonzero on failure. Not thread-safe. */
 int kr_time_parts(double parts[KR_PARTS], void *workload, const struct kr_stopwatch *stopwatch);
+
+/* Set while kr_time_parts runs the scheme's own code, which is neither of those. */
+extern volatile sig_atomic_t kr_in_scheme;
+
+enum { KR_MAX_TICKS = 4096 };
+
+struct kr_ticks {
+    size_t seen, count;             /* all the ticks, and those in the scheme's own code */
+    intptr_t offsets[KR_MAX_TICKS]; /* of those, from kr_workload_run */
+};
+
+/* Runs the workload for some milliseconds under a fast timer, and notes where each tick found it.
+ * It borrows the timer of the watchdog, which must be watching. Not thread-safe. */
+void kr_take_ticks(struct kr_ticks *ticks, void *workload);
 
 #ifdef __cplusplus
 }

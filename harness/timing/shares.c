@@ -16,6 +16,8 @@ static struct {
     bool went_back;
 } real;
 
+volatile sig_atomic_t kr_in_scheme;
+
 /* Gives `part` the count since the last read. */
 static void charge(enum kr_part part)
 {
@@ -25,7 +27,8 @@ static void charge(enum kr_part part)
     real.last = now;
 }
 
-#define TIMED(part, call) (charge(KR_PART_REST), (call), charge(part))
+#define TIMED(part, call)                                                                          \
+    (kr_in_scheme = 0, charge(KR_PART_REST), (call), charge(part), kr_in_scheme = 1)
 #define MULTIPLYING(call) TIMED(KR_PART_MULTIPLYING, call)
 
 static void hash(const struct kr_hash_job *jobs, size_t count)
@@ -117,7 +120,9 @@ int kr_time_parts(double parts[KR_PARTS], void *memory, const struct kr_stopwatc
     for (int part = 0; part < KR_PARTS; part++)
         parts[part] = 0;
     real.last = stopwatch->read(stopwatch->counter);
+    kr_in_scheme = 1;
     const int failed = kr_workload_run(&workload);
+    kr_in_scheme = 0;
     charge(KR_PART_REST);
     return failed || real.went_back;
 }

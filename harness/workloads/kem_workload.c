@@ -1,6 +1,7 @@
 /* Key generation, encapsulation and decapsulation as workloads. */
 #include <string.h>
 
+#include "harness/workloads/workload.h"
 #include "harness/workloads/workload_kinds.h"
 
 #define SEED_BYTES 32
@@ -29,10 +30,10 @@ KR_INLINE struct buffers buffers_at(uint8_t *start, const struct kr_scheme *sche
 }
 
 /* The drawn coins, or with SHAKE their first bytes expanded into `expanded`. */
-KR_INLINE const uint8_t *coins(const struct kr_workload *workload, uint8_t *expanded,
-                               const uint8_t *drawn, size_t bytes)
+KR_INLINE const uint8_t *coins(kr_hash_runner *shake, uint8_t *expanded, const uint8_t *drawn,
+                               size_t bytes)
 {
-    if (!workload->shake)
+    if (!shake)
         return drawn;
     const struct kr_hash_job job = {
         .function = KR_SHAKE256,
@@ -41,7 +42,7 @@ KR_INLINE const uint8_t *coins(const struct kr_workload *workload, uint8_t *expa
         .out = expanded,
         .out_bytes = (uint16_t)bytes,
     };
-    workload->shake(&job, 1);
+    shake(&job, 1);
     return expanded;
 }
 
@@ -53,12 +54,26 @@ KR_INLINE int run(const struct kr_workload *workload, enum kr_operation operatio
     const struct buffers out = buffers_at(workload->scratch, scheme);
     if (operation == KR_KEYGEN)
         return kemrank_keygen_derand(
-            kem, out.pk, out.sk, coins(workload, out.coins, in.coins, scheme->keygen_coin_bytes));
+            kem, out.pk, out.sk,
+            coins(workload->shake, out.coins, in.coins, scheme->keygen_coin_bytes));
     if (operation == KR_ENCAPS)
         return kemrank_encaps_derand(
             kem, out.ct, out.ss, in.pk,
-            coins(workload, out.coins, in.coins, scheme->encaps_coin_bytes));
+            coins(workload->shake, out.coins, in.coins, scheme->encaps_coin_bytes));
     return kemrank_decaps(kem, out.ss, in.ct, in.sk);
+}
+
+int kr_workload_expand_coins(void *memory)
+{
+    const struct kr_workload *workload = memory;
+    if (!workload->expander || workload->task.operation == KR_DECAPS)
+        return 1;
+    const struct kr_scheme *scheme = workload->task.kem->scheme;
+    coins(workload->expander, buffers_at(workload->scratch, scheme).coins,
+          buffers_at(workload->slot, scheme).coins,
+          workload->task.operation == KR_KEYGEN ? scheme->keygen_coin_bytes
+                                                : scheme->encaps_coin_bytes);
+    return 0;
 }
 
 static int run_keygen(const struct kr_workload *workload)

@@ -69,9 +69,10 @@ int kr_workload_open(void *memory, const char *task, unsigned pool, int shake_co
     struct kr_workload *workload = memory;
     if (!plan(workload, task, pool))
         return 1;
-    if (shake_coins && workload->task.kind == KR_TASK_KEM) {
-        workload->shake = kr_shake_of(workload->task.kem);
-        if (!workload->shake)
+    if (workload->task.kind == KR_TASK_KEM) {
+        workload->expander = kr_shake_of(workload->task.kem);
+        workload->shake = shake_coins ? workload->expander : NULL;
+        if (shake_coins && !workload->shake)
             return 1;
     }
     workload->scratch = (uint8_t *)memory + HEADER_BYTES;

@@ -1,6 +1,6 @@
 /* A task with a pool of inputs, ready to be timed.
  *
- * The cycle model calls these four functions inside an emulator with no C start-up, so they make no
+ * The cycle model calls these functions inside an emulator with no C start-up, so they make no
  * system call, allocate nothing and print nothing. A task is named KIND:ID:OPERATION. */
 #ifndef KR_WORKLOAD_H
 #define KR_WORKLOAD_H
@@ -28,6 +28,9 @@ void kr_workload_next(void *memory);
 
 /* The timed call. Nonzero on failure. */
 int kr_workload_run(void *memory);
+
+/* Only expands the current input's coins, as `shake_coins` would. Nonzero if the task has none. */
+int kr_workload_expand_coins(void *memory);
 
 /* Whether the set's fastest implementation makes the keys, where they cannot change the time. The
  * cycle model sets this, since it takes seconds over a key from NTRU's `ref`. */

@@ -11,7 +11,8 @@ struct kr_workload {
     size_t scratch_bytes, slot_bytes;
     unsigned pool, index;
     struct kr_task task;
-    kr_hash_runner *shake;              /* expands coins; NULL if they are free */
+    kr_hash_runner *expander;           /* can expand a KEM's coins */
+    kr_hash_runner *shake;              /* does so within a run; NULL if they are free */
     const struct kr_ntt_domain *domain; /* NULL unless a multiplier task goes through it */
 };
 

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from kemrank.reports.rank import frames
+from kemrank.reports.rank import frames, phases
 from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import Entry, Series, group
-from kemrank.reports.tables import coins, parts, rankings, strategies
+from kemrank.reports.tables import coins, rankings, strategies
 from kemrank.reports.tables.styles import count, short, three_digits
 
 Json = dict[str, Any]
@@ -23,7 +23,14 @@ Views = dict[str, list[Json]]
 ORDER = (EXCHANGE, *KEM_OPERATIONS)
 FAMILY_COLOURS = {"kyber": "#3d85d8", "saber": "#e08a1e", "ntru": "#1fa187"}
 OTHER_COLOUR = "#8d93a1"
-PART_COLOURS = ("#8a6fd1", "#d95f76", OTHER_COLOUR)
+PHASE_COLOURS = {
+    "hashing": "#8a6fd1",
+    "multiplying": "#d95f76",
+    "inverting": "#e0b21e",
+    "sampling": "#2fa3b8",
+    "packing": "#7fb04a",
+    "rest": OTHER_COLOUR,
+}
 HEAT = [[0, "#c4ecd4"], [0.35, "#fbeeb4"], [1, "#f0997f"]]
 LONGEST_BAR = 5
 """As a multiple of the fastest, so that NTRU's keygen does not flatten the rest."""
@@ -75,7 +82,7 @@ def charts(standings: Standings) -> list[Chart]:
             "Shares of time",
             "Where each ranked implementation spends its time.",
             _share_views(standings),
-            dict(zip(("hashing", "multiplying", "rest"), PART_COLOURS, strict=True)),
+            {phases.TITLES[phase]: colour for phase, colour in _phase_colours(standings).items()},
         ),
         Chart(
             "Speed against bytes sent",
@@ -255,22 +262,33 @@ def _ranked(standings: Standings) -> Iterator[tuple[str, str, list[Entry]]]:
                 yield rankings.TIER_TITLES[tier], operation, entries
 
 
+def _phase_colours(standings: Standings) -> dict[str, str]:
+    """Of the phases that the run tells apart."""
+    rows = (entry.row for entry in standings.series.entries)
+    known = {phase for row in rows if row and row.shares for phase in phases.split(row.shares)}
+    return {phase: colour for phase, colour in PHASE_COLOURS.items() if phase in known}
+
+
 def _share_views(standings: Standings) -> Views:
     views: Views = {}
+    colours = _phase_colours(standings)
     for tier, operation, entries in _ranked(standings):
-        known = {e: parts.split(e.row.shares) for e in entries if e.row and e.row.shares}
+        known = {e: phases.split(e.row.shares) for e in entries if e.row and e.row.shares}
         if not known:
             continue
         traces = [
             {
                 "type": "bar",
                 "orientation": "h",
-                "x": [shares[part] for shares in known.values()],
+                "x": [shares.get(part, 0) for shares in known.values()],
                 "marker": {"color": colour},
-                "hovertext": [_text(f"{e.id}: {s[part]:.0%} {part}") for e, s in known.items()],
+                "hovertext": [
+                    _text(f"{e.id}: {s.get(part, 0):.0%} {phases.TITLES[part]}")
+                    for e, s in known.items()
+                ],
                 "hoverinfo": "text",
             }
-            for part, colour in zip(next(iter(known.values())), PART_COLOURS, strict=True)
+            for part, colour in colours.items()
         ]
         x_axis = {"tickformat": ".0%", "range": [0, 1], "dtick": 0.5}
         panel = _panel(operation, traces, [[entry.set] for entry in known], x_axis)

@@ -24,6 +24,7 @@ COLUMNS = {
     **dict.fromkeys(("source", "warnings", "peer_version", "peer_notes"), "string"),
     **dict.fromkeys(("figure", "figure_low", "figure_high"), "float64"),
     **dict.fromkeys(("statistic", "notes"), "string"),
+    **dict.fromkeys(("inverting", "sampling", "packing", "coin_time"), "float64"),
 }
 """Names and types. Outside tools rely on the order as far as `origin`."""
 
@@ -58,6 +59,7 @@ def _details(standings: Standings, entry: Entry) -> dict[str, Cell]:
         record["coin_bytes"] = coins.get(entry.operation, 0)
     if row := entry.row:
         record |= {"stack_bytes": row.stack_bytes, "code_bytes": row.code_bytes}
+        record["coin_time"] = row.coin_time
         record |= row.shares.model_dump() if row.shares else {}
         if row.peer:
             record["peer_version"] = row.peer.version

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from kemrank.reports.rank import frames
+from kemrank.reports.rank import frames, phases
 from kemrank.reports.rank.ranking import REF, Standings
-from kemrank.reports.results import KEM_OPERATIONS, Kind, Shares
+from kemrank.reports.results import KEM_OPERATIONS, Kind
 from kemrank.reports.series import Entry, Series
 from kemrank.reports.sets import ONE_RING_FAMILIES
 from kemrank.reports.tables import pivot, times
@@ -103,24 +103,23 @@ def lanes_of(entry: Entry) -> tuple[str, int]:
     return (match[1], int(match[2])) if match else (entry.operation, 1)
 
 
-def split(shares: Shares) -> dict[str, float]:
-    rest = max(0.0, 1 - shares.hashing - shares.multiplying)
-    return {"hashing": shares.hashing, "multiplying": shares.multiplying, "rest": rest}
-
-
 def time_shares(standings: Standings) -> Iterator[Table]:
+    known = {
+        e: phases.split(e.row.shares) for e in standings.series.entries if e.row and e.row.shares
+    }
+    shown = [part for part in phases.TITLES if any(part in each for each in known.values())]
     lines: list[Line] = [
         {
             SET: entry.set,
             IMPLEMENTATION: entry.implementation,
             OPERATION: entry.operation,
             **times.of(entry),
-            **{Column(part, percent): share for part, share in split(entry.row.shares).items()},
+            **{Column(part, percent): shares.get(part) for part in shown},
         }
-        for entry in standings.series.entries
-        if entry.row and entry.row.shares
+        for entry, shares in known.items()
     ]
-    yield Table("Shares of time", lines, standings.series, divide_by=SET)
+    notes = [phases.NOTE] if "sampling" in shown else []
+    yield Table("Shares of time", lines, standings.series, notes, SET)
 
 
 def sizes(standings: Standings) -> Iterator[Table]:

@@ -10,6 +10,7 @@ import subprocess
 import pytest
 
 from kemrank.cli.main import main
+from kemrank.reports.rank.phases import TITLES
 
 ID = "lightsaber/neon/ntt"
 
@@ -59,7 +60,7 @@ def test_without_perf_a_machine_gives_phases(profile, tmp_path, monkeypatch):
     (tmp_path / "perf").chmod(0o755)
     monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
     rows = rows_of(profile, "lightsaber")
-    assert {row["function"] for row in rows} == {"hashing", "multiplying", "the rest"}
+    assert {"hashing", "multiplying"} < {row["function"] for row in rows} <= set(TITLES.values())
     assert sum(float(row["share"]) for row in rows) == pytest.approx(1, abs=1e-4)
     assert all(bool(row["ns"]) == (row["unit"] == "ns") != bool(row["cycles"]) for row in rows)
 

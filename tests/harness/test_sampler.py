@@ -189,6 +189,8 @@ def test_the_real_harness_fills_every_row_and_both_controls(native_harness, new_
         assert [len(process) for process in grid] == [3, 3]
         assert any(map(any, grid))
     assert 0 < run.rows[0].shares.hashing < 1
+    assert run.rows[0].shares.sampling is None  # It was given no symbols.
+    assert run.rows[0].coin_time > 0
     assert type(run).model_validate_json(run.model_dump_json()) == run
 
 

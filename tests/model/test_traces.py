@@ -8,11 +8,13 @@ from statistics import geometric_mean
 import numpy as np
 import pytest
 
+from kemrank.cli.platforms.model import add_figures
 from kemrank.cli.setup import paths
 from kemrank.model import profile
 from kemrank.model.bench import Bench
 from kemrank.model.pipeline import disassemble
-from kemrank.reports.results import KEM_OPERATIONS
+from kemrank.reports.rank import phases
+from kemrank.reports.results import KEM_OPERATIONS, Check, Row
 
 SETS = list(json.loads((paths.SOURCES / "vectors" / "kat-digests.json").read_text()))
 QUICK_SETS = ("kyber512", "kyber768-90s", "ml-kem-1024", "saber", "ntru-hps2048509", "ntru-hrss701")
@@ -108,6 +110,16 @@ def test_ntru_multiplies_only_in_its_named_multiplier(trace):
     cycles = profile.by_folder(keygen)
     assert cycles["polymul/narrow/neon"] > keygen.cycles / 10
     assert profile.share(keygen, "polymul") == cycles["polymul/tmvp/neon"] / keygen.cycles
+
+
+def test_ntru_keygen_has_shares_though_it_never_hashes(trace):
+    name = "ntru-hps2048509/neon/tmvp"
+    row = Row(kind="kem", id=name, operation="keygen", check=Check(passed=True, method="", cases=0))
+    add_figures(row, [trace(name, "keygen")])
+    shares = phases.split(row.shares)
+    assert shares["hashing"] == 0
+    assert shares["inverting"] > shares["multiplying"] > shares["sampling"] > shares["packing"] > 0
+    assert shares["rest"] < 0.04, "a function of the scheme may be missing from measure/phases.py"
 
 
 def test_planted_aliases_are_caught(trace):
