@@ -110,6 +110,7 @@ parts = {}
 # {part: its line of the table}
 implementation_rows = {}
 kernel_rows = {}
+product_rows = {}
 
 subdir('codegen')
 subdir('common/vector')
@@ -154,10 +155,10 @@ endforeach
 configure_file(output: 'parts.json', output_format: 'json', configuration: part_libraries)
 if_selected = '#if !defined(KR_SELECTED) || defined(KR_HAS_@0@)\n@1@\n#endif'
 
-foreach name, rows : {'implementations.inc': implementation_rows, 'kernels.inc': kernel_rows}
+foreach name, rows : {'implementations.inc': implementation_rows, 'kernels.inc': kernel_rows, 'products.inc': product_rows}
   lines = []
   foreach part, row : rows
-    lines += if_selected.format(part.underscorify(), row)
+    lines += if_selected.format(part.replace('+', 'p').underscorify(), row)
   endforeach
   configure_file(input: 'schemes/rows.inc.in', output: name, configuration: {'ROWS': '\n'.join(lines)})
 endforeach

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import cast
 
 from kemrank.ids import Id
+from kemrank.manifest import ring
 from kemrank.manifest.contents import KECCAK, Contents
 from kemrank.manifest.library import Set
 from kemrank.reports.results import KEM_OPERATIONS, Kind, SetInfo
@@ -82,6 +83,18 @@ def kem_tasks(ids: Iterable[str]) -> list[Task]:
     return [Task("kem", each, operation) for each in ids for operation in KEM_OPERATIONS]
 
 
+def main_tasks(ids: Iterable[Id]) -> list[Task]:
+    """What a multiplier is judged by: the KEM's operations, or the product of a user's ring."""
+    found = []
+    for each in ids:
+        if ring.is_users(each.set):
+            alone = Set.of_ring(ring.named(each.set))
+            found += [Task("multiplier", each, name) for name in _products(alone)]
+        else:
+            found += kem_tasks([each])
+    return found
+
+
 def describe(each: Set) -> SetInfo:
     return SetInfo(
         family=each.family.name,
@@ -96,7 +109,8 @@ def describe(each: Set) -> SetInfo:
 
 
 def _products(each: Set) -> Iterator[str]:
-    yield "product"
+    if each.ring.max_small:
+        yield "product"
     if each.ring.needs_full:
         yield "product-full"
     if each.rank > 1:
@@ -116,7 +130,7 @@ def of(contents: Contents, features: Collection[str]) -> Catalogue:
         )
         shape = (each.ring.name, each.rank, entry.strategy.recipe)
         first = first_of_shape.setdefault(shape, each.name)
-        if runnable:
+        if runnable and each.is_kem:
             found.tasks.extend(kem_tasks([entry.id]))
         if runnable and first == each.name:
             found.tasks.extend(Task("multiplier", entry.id, name) for name in _products(each))

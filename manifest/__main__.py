@@ -9,13 +9,14 @@ import sys
 from dataclasses import asdict
 
 from .contents import Contents
-from .library import ROOT
+from .library import ROOT, load
+from .ring import NAME
 from .tuning import MULTIPLIER, WORD, our_files
 
 Field = str | int | list[str]
 
 
-def record(table: str, name: object, **fields: Field) -> None:
+def record(table: str, name: object, /, **fields: Field) -> None:
     parts = [table, str(name)]
     for key, value in fields.items():
         if isinstance(value, list):
@@ -26,18 +27,20 @@ def record(table: str, name: object, **fields: Field) -> None:
 
 
 def main(architecture: str, *options: str) -> None:
-    contents = Contents(architecture, dict(option.split("=", 1) for option in options))
-    library = contents.library
-    if file_name := contents.options.get("tuning"):
+    given = dict(option.split("=", 1) for option in options)
+    if file_name := given.get("tuning"):
         record("files", ROOT / file_name)
-    for word in filter(None, contents.options.get("recipes", "").split(",")):
-        if not re.fullmatch(rf"[\w-]+={MULTIPLIER.pattern}(@\w+)?|{WORD.pattern}", word):
+    forms = rf"[\w+^-]+={MULTIPLIER.pattern}(@\w+)?|{WORD.pattern}|{NAME.pattern}"
+    for word in filter(None, given.get("recipes", "").split(",")):
+        if not re.fullmatch(forms, word):
             sys.exit(f"{word!r} is no recipe such as saber=toom:T4.K2.K2.S16")
     try:
+        contents = Contents(architecture, given)
         for reason in contents.unmet_choices():
             sys.exit(f"the tuning names {reason}")
     except (OSError, ValueError) as error:
-        sys.exit(f"the tuning {file_name or ''}".strip() + f": {error}")
+        sys.exit(f"the tuning {file_name}: {error}" if file_name else str(error))
+    library = contents.library
     for file in [*library.files, *our_files()]:
         record("files", file)
     for backend in library.backends.values():
@@ -54,11 +57,12 @@ def main(architecture: str, *options: str) -> None:
                 lanes=contents.usual_lanes(backend),
             )
     for ring in library.rings.values():
-        fields = {key: value for key, value in asdict(ring).items() if key != "name"}
-        record("rings", ring.name, **fields, log_q=ring.log_q)
+        fields = {key: value for key, value in asdict(ring).items() if key != "tail"}
+        tail = ",".join(f"{{{e},{sign}}}" for e, sign in (*ring.tail, (0, 0), (0, 0))[:2])
+        record("rings", ring.token, **fields, log_q=ring.log_q, wrap=ring.wrap, tail=tail)
     for strategy in contents.strategies:
         record("strategies", strategy.name)
-    for each in library.sets.values():
+    for each in load().sets.values():
         record(
             "sets",
             each.name,
@@ -71,18 +75,21 @@ def main(architecture: str, *options: str) -> None:
             args=[f"-D{macro}={value}" for macro, value in each.macros.items()],
         )
     for entry in contents.implementations:
+        token, name, general = entry.set.ring.token, entry.strategy.name, entry.is_general(given)
         record(
-            "implementations",
+            "implementations" if entry.set.is_kem else "products",
             entry.id,
             set=entry.set.name,
+            ring=token,
             backend=entry.backend.name,
-            multiplier=entry.strategy.name,
+            multiplier=name,
             plan=entry.plan,
+            recipe=entry.recipe,
+            general=general,
             lanes=entry.lanes,
         )
-        if recipe := entry.recipe:
-            ring_name, name = entry.set.ring.name, entry.strategy.name
-            record("plans", entry.plan, ring=ring_name, strategy=name, recipe=recipe)
+        if entry.recipe and not general:
+            record("plans", entry.plan, ring=token, strategy=name, recipe=entry.recipe)
     for index, kernels in enumerate(contents.kernel_lists):
         record(
             "kernel_lists",

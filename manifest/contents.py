@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from . import ring as rings
 from . import tuning
 from .library import KECCAK as KECCAK
 from .library import ROOT, Backend, Ring, Set, Strategy, load
@@ -37,8 +38,11 @@ class Implementation:
     @property
     def plan(self) -> str:
         """Names the generated code of its multiplier, which sets of one ring share."""
-        ring, recipe = self.set.ring.name, self.recipe.replace(".", "_")
+        ring, recipe = self.set.ring.token, self.recipe.replace(".", "_")
         return f"{ring}_{self.strategy.name}_{recipe}" if recipe else ring
+
+    def is_general(self, options: Mapping[str, str]) -> bool:
+        return self.strategy.following(self.recipe).is_general(self.set.ring, self.backend, options)
 
     def method(self, options: Mapping[str, str]) -> str:
         return self.strategy.following(self.recipe).method(self.set.ring, self.backend, options)
@@ -66,13 +70,18 @@ class KernelList:
 class Contents:
     def __init__(self, architecture: str, options: Mapping[str, str]) -> None:
         """`options` are Meson's, as they are written after -D."""
-        self.library, self.options = load(), options
+        self.options = options
+        scopes = [word.partition("=")[0] for word in self._words]
+        names = dict.fromkeys([*scopes, *(key.subject for key in self.users_tuning)])
+        self.library = load().with_rings(map(rings.named, filter(rings.is_users, names)))
         self.backends = [
             each
             for each in self.library.backends.values()
             if each.architecture in (architecture, None) and self._wanted("backends", each.name)
         ]
-        self.sets = [s for s in self.library.sets.values() if self._wanted("sets", s.name)]
+        self.sets = [
+            s for s in self.library.sets.values() if not s.is_kem or self._wanted("sets", s.name)
+        ]
         self.strategies = [
             s for s in self.library.strategies.values() if self._wanted("multipliers", s.name)
         ]
@@ -102,14 +111,15 @@ class Contents:
         """Within a set, faster back ends come first, and in each the default multiplier."""
         found = []
         for each, backend in self._pairs():
-            default = self.choices.get(Key(DEFAULTS, backend.name, each.name))
+            likeliest = self.library.likeliest["power_of_two" if each.ring.log_q else "odd"]
+            default = self.choices.get(Key(DEFAULTS, backend.name, each.name), likeliest)
             entries = [e for e in self._wished(each, backend) if e.id not in self.refused_recipes]
             found += sorted(entries, key=lambda entry: entry.multiplier != default)
         return found
 
     @cached_property
     def _words(self) -> list[str]:
-        return re.findall(r"[\w.:=@-]+", self.options.get("recipes", ""))
+        return re.findall(r"[\w.:=@+^-]+", self.options.get("recipes", ""))
 
     @cached_property
     def users_tuning(self) -> tuning.Tuning:
@@ -158,7 +168,7 @@ class Contents:
         asked = (word.partition("=") for word in self._words)
         wanted = [*serving, *(multiplier for scope, _, multiplier in asked if each.is_in(scope))]
         wanted.append(self.choices.get(Key(DEFAULTS, backend.name, each.name), ""))
-        choices = backend.lanes if each.hash == KECCAK else ()
+        choices = backend.lanes if each.hash == KECCAK and each.is_kem else ()
         tuned = self.choices.get(Key(LANES, backend.name, each.name))
         lanes = (tuned or self.usual_lanes(backend)) if choices else ""
         for word in dict.fromkeys(wanted):
@@ -174,11 +184,12 @@ class Contents:
 
     @cached_property
     def refused_recipes(self) -> dict[str, str]:
-        """By id, why a back end cannot follow a user's recipe."""
+        """By id, why a back end cannot follow a user's recipe, or serve a user's ring."""
         reasons = {}
         for each, backend in self._pairs():
             for entry in self._wished(each, backend):
-                if entry.strategy.recipe or self._is_tuned(entry.strategy, each.ring, backend):
+                tuned = self._is_tuned(entry.strategy, each.ring, backend)
+                if entry.strategy.recipe or tuned or not each.is_kem:
                     following = entry.strategy.following(entry.recipe)
                     reasons[entry.id] = following.refusal(each.ring, backend, self.options)
         return {name: reason for name, reason in reasons.items() if reason}
@@ -211,5 +222,7 @@ class Contents:
     def absences(self) -> Iterator[tuple[Set, Strategy, str]]:
         for each in self.sets:
             for strategy in self.strategies:
-                if reason := each.ring.pick(strategy.absent):
+                ids = (f"{each.name}/{backend.name}/{strategy.name}" for backend in self.backends)
+                refusals = () if each.is_kem else map(self.refused_recipes.get, ids)
+                if reason := each.ring.pick(strategy.absent) or next(filter(None, refusals), ""):
                     yield each, strategy, reason

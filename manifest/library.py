@@ -2,16 +2,21 @@
 
 import sys
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
+
+from .ring import USERS
+from .ring import Ring as Ring
 
 ROOT = Path(__file__).resolve().parent.parent
 KECCAK = "keccak"
-Value = TypeVar("Value")
+GENERAL = "polymul.general.generate.method"
+LEAST_FOR_OWN_CODE = 128
+"""The n from which a strategy's own code takes a user's ring."""
 
 
 @dataclass(frozen=True)
@@ -23,28 +28,6 @@ class Backend:
     needs: Sequence[str] = ()
     borrows: str | None = None
     lanes: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Ring:
-    name: str
-    family: str
-    n: int
-    q: int
-    wrap: int
-    max_terms: int = 1
-    max_small: int = 1
-    max_weight: int = 1
-    needs_full: bool = True
-
-    @property
-    def log_q(self) -> int:
-        """0 unless q is a power of two."""
-        return self.q.bit_length() - 1 if self.q.bit_count() == 1 else 0
-
-    def pick(self, table: Mapping[str, Value]) -> Value | None:
-        """The entry for this ring, or else for its family."""
-        return table.get(self.name, table.get(self.family))
 
 
 class Sizes(NamedTuple):
@@ -80,6 +63,16 @@ class Set:
     """The side of its matrix."""
     hash: str = KECCAK
 
+    @staticmethod
+    def of_ring(ring: Ring) -> "Set":
+        """Stands for a user's ring, and has only products."""
+        family = Family(USERS, "schoolbook", ("ref", "neon", "x86"))
+        return Set(ring.name, family, ring, 0, Sizes(0, 0, 0, 0, 0), {})
+
+    @property
+    def is_kem(self) -> bool:
+        return self.family.name != USERS
+
     def is_in(self, scope: str) -> bool:
         """`saber` names both a set and its family, and stands for the family."""
         return scope in (self.name, self.family.name)
@@ -100,6 +93,8 @@ class Strategy:
     """By ring or family."""
     recipes: str = ""
     """If it follows recipes, MODULE:FUNCTION, which proposes some for a ring and a back end."""
+    general: bool = False
+    """Whether polymul/general writes it for the rings and recipes that its own code cannot take."""
     recipe: str = ""
     """The one to follow. Without it, an implementation follows that of its tuning."""
 
@@ -112,19 +107,54 @@ class Strategy:
         return replace(self, recipe=recipe)
 
     def serves(self, ring: Ring, backend: Backend) -> bool:
-        return backend.isa in self.isas and ring.pick(self.methods) is not None
+        able = self.general if ring.family == USERS else ring.pick(self.methods) is not None
+        return backend.isa in self.isas and able
+
+    def _own_text(self, ring: Ring) -> str:
+        """Of users' rings, a strategy's own code takes those that resemble Saber's and NTRU's."""
+        alike = ring.log_q and ring.wrap and ring.n >= LEAST_FOR_OWN_CODE
+        return ring.pick(self.methods) or "" if ring.family != USERS or alike else ""
+
+    def _own_method(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> str:
+        """It is empty if that is left to polymul/general."""
+        text = self._own_text(ring)
+        if not text.startswith("polymul."):
+            return "" if self.recipe else text
+        try:
+            return str(_function(text)(ring, backend, options, self.recipe))
+        except ValueError:
+            if ring.family != USERS:
+                raise
+            return ""
+
+    def is_general(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> bool:
+        if ring.family != USERS:
+            return bool(self.recipe) and not self.has_recipe_for(ring)
+        return not self._own_method(ring, backend, options)
+
+    def has_recipe_for(self, ring: Ring) -> bool:
+        """Whether its bare name follows a recipe, and is not code that was written by hand."""
+        generated = ring.family == USERS or self._own_text(ring).startswith("polymul.")
+        return bool(self.recipes) and generated
 
     def method(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> str:
-        text = ring.pick(self.methods) or ""
-        if not text.startswith("polymul."):
-            return text
-        return str(_function(text)(ring, backend, options, self.recipe))
+        return self._own_method(ring, backend, options) or str(
+            _function(f"{GENERAL}:describe")(self.name, ring, backend, self.recipe)
+        )
 
     def proposals(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> Iterator[str]:
         """Recipes that it accepts, the most promising first."""
-        for recipe in _function(self.recipes)(ring, backend) if self.recipes else ():
-            if not self.following(recipe).refusal(ring, backend, options):
-                yield recipe
+        seen = set()
+        if self.recipes and self._own_text(ring):
+            for recipe in _function(self.recipes)(ring, backend):
+                rival = self.following(recipe)
+                general = ring.family == USERS and rival.is_general(ring, backend, options)
+                if not general and not rival.refusal(ring, backend, options):
+                    seen.add(recipe)
+                    yield recipe
+        if self.recipes and ring.family == USERS:
+            others = _function(f"{GENERAL}:candidates")(self.name, ring, backend)
+            yield from (recipe for recipe in others if recipe not in seen)
 
     def refusal(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> str:
         """Why it cannot follow its recipe, or "" if it can."""
@@ -152,7 +182,13 @@ class Library:
     sets: dict[str, Set]
     strategies: dict[str, Strategy]
     hash_kernels: Mapping[str, Sequence[str]]
+    likeliest: Mapping[str, str]
     files: list[Path]
+
+    def with_rings(self, rings: Iterable[Ring]) -> "Library":
+        named = {ring.name: ring for ring in rings}
+        sets = {name: Set.of_ring(ring) for name, ring in named.items()}
+        return replace(self, rings=self.rings | named, sets=self.sets | sets)
 
 
 @cache
@@ -164,7 +200,9 @@ def load() -> Library:
         return tomllib.loads(files[-1].read_text(encoding="utf-8"))
 
     top = read("manifest", "library.toml")
-    rings = {name: Ring(name, **keys) for name, keys in top["rings"].items()}
+    rings = {}
+    for name, keys in top["rings"].items():
+        rings[name] = Ring(name, tail=((0, keys.pop("wrap")),), **keys)
     sets = {}
     for family_name in top["families"]:
         file = read("schemes", family_name, "family.toml")
@@ -180,5 +218,6 @@ def load() -> Library:
         sets,
         {n: Strategy(n, **read("polymul", n, "strategy.toml")) for n in top["strategies"]},
         top["hash_kernels"],
+        top["likeliest"],
         files,
     )

@@ -12,7 +12,7 @@ if records.returncode() != 0
   error(records.stderr().strip())
 endif
 
-manifest = {'strategies': {}, 'plans': {}, 'implementations': {}, 'kernel_lists': {}}
+manifest = {'strategies': {}, 'plans': {}, 'implementations': {}, 'products': {}, 'kernel_lists': {}}
 foreach line : records.stdout().splitlines()
   words = line.split('\t')
   fields = {}
@@ -29,6 +29,6 @@ foreach line : records.stdout().splitlines()
 endforeach
 
 # Reading a file makes Meson configure again when it changes.
-foreach file : manifest['files'].keys() + files('__main__.py', 'contents.py', 'library.py', 'tuning.py')
+foreach file : manifest['files'].keys() + files('__main__.py', 'contents.py', 'library.py', 'ring.py', 'tuning.py')
   import('fs').read(file)
 endforeach

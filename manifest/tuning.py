@@ -8,13 +8,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from . import ring
 from .library import KECCAK, ROOT, load
 
 FORMAT = 1
 DEFAULTS, LANES = "defaults", "lanes"
 RECIPE = re.compile(r"([A-Z][0-9]+\.)*S[0-9]+")
 MULTIPLIER = re.compile(rf"([a-z]+)(:{RECIPE.pattern})?")
-WORD = re.compile(r"(\w+)\.([\w-]+)\.([\w-]+)=([\w:.]+)")
+WORD = re.compile(r"(\w+)\.([\w-]+)\.([\w+^-]+)=([\w:.]+)")
 """One choice, as Meson's option `recipes` takes it."""
 
 
@@ -42,14 +43,14 @@ def _table(value: object, key: str, known: Collection[str]) -> dict[str, Any]:
     return value
 
 
-def _subjects() -> dict[str, list[str]]:
-    """The keys that each table may have."""
-    library = load()
+def _subjects(names: Iterable[str] = ()) -> dict[str, list[str]]:
+    """The keys that each table may have, with the users' rings among the names."""
+    library = load().with_rings(map(ring.named, filter(ring.is_users, names)))
     return {
         DEFAULTS: list(library.sets),
-        LANES: [each.name for each in library.sets.values() if each.hash == KECCAK],
+        LANES: [each.name for each in load().sets.values() if each.hash == KECCAK],
         **{
-            strategy.name: [r.name for r in library.rings.values() if r.pick(strategy.methods)]
+            strategy.name: [r.name for r in library.rings.values() if strategy.has_recipe_for(r)]
             for strategy in library.strategies.values()
             if strategy.recipes
         },
@@ -74,12 +75,13 @@ def _checked(key: Key, value: object) -> str:
 
 def parse(file: Mapping[str, Any]) -> Tuning:
     """Of a file's tables. A ValueError says what is wrong with them."""
-    tables, subjects, found = dict(file), _subjects(), {}
+    tables, found = dict(file), {}
     if (version := tables.pop("format", FORMAT)) != FORMAT:
         raise ValueError(f"its format is {version!r:.20}; this kemrank reads format = {FORMAT}")
-    for table, backends in _table(tables, "the file", subjects).items():
+    for table, backends in _table(tables, "the file", _subjects()).items():
         for backend, rows in _table(backends, table, load().backends).items():
-            for subject, value in _table(rows, f"{table}.{backend}", subjects[table]).items():
+            known = _subjects(rows if isinstance(rows, dict) else ())[table]
+            for subject, value in _table(rows, f"{table}.{backend}", known).items():
                 key = Key(table, backend, subject)
                 found[key] = _checked(key, value)
     if not found:
@@ -119,11 +121,15 @@ def from_words(given: Iterable[str]) -> Tuning:
     return parse(tables) if tables else {}
 
 
+def _quoted(subject: str) -> str:
+    return f'"{subject}"' if ring.is_users(subject) else subject
+
+
 def text(remarks: Iterable[str], tuning: Mapping[Key, str]) -> str:
     lines = [*(f"# {' '.join(remark.split())}" for remark in remarks), f"format = {FORMAT}"]
     for backend in load().backends:
-        for table, subjects in _subjects().items():
+        for table, subjects in _subjects(key.subject for key in tuning).items():
             keys = [key for name in subjects if (key := Key(table, backend, name)) in tuning]
-            rows = [f'{key.subject} = "{tuning[key]}"' for key in keys]
+            rows = [f'{_quoted(key.subject)} = "{tuning[key]}"' for key in keys]
             lines += ["", f"[{table}.{backend}]", *rows] if rows else []
     return "\n".join([*lines, ""])

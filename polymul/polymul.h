@@ -7,7 +7,7 @@
  * Polynomials are arrays of `ring->padded` coefficients, constant term first, aligned to 16 bytes.
  * Coefficients from n on are zero, in operands and in results.
  *
- *                q a power of two             q = 3329
+ *                q a power of two             q odd
  *   full operand any values, taken modulo q   |a[i]| < q
  *   result       right modulo q; the higher   |c[i]| < q
  *                bits are arbitrary
@@ -18,15 +18,19 @@
 
 #include "common/stack.h"
 
-/* Z_q[x] / (x^n - wrap), and the products that its schemes need. */
+/* Polynomials modulo q and one of degree n, and the products that its schemes need. */
 struct kr_ring {
     const char *name;
     unsigned n, padded, q;
-    int wrap;            /* 1 or -1 */
+    int wrap;            /* x^n, if that is 1 or -1, and otherwise 0 */
     unsigned max_terms;  /* the longest dot product */
-    unsigned max_small;  /* the largest |coefficient| of a small operand */
+    unsigned max_small;  /* the largest |coefficient| of a small operand; 0 if there is none */
     unsigned max_weight; /* the largest (terms × largest |coefficient|) of small operands */
     bool needs_full;     /* whether schemes multiply two full operands */
+    struct {
+        unsigned exponent;
+        int sign;
+    } tail[2]; /* x^n is the sum of sign * x^exponent; a sign may be 0 */
 };
 
 /* One way to compute a dot product. Prepared operands and accumulators have private layouts, and

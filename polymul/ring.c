@@ -10,4 +10,5 @@ const struct kr_ring kr_this_ring = {
     .max_small = KR_MAX_SMALL,
     .max_weight = KR_MAX_WEIGHT,
     .needs_full = KR_NEEDS_FULL,
+    .tail = {KR_TAIL},
 };

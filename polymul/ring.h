@@ -1,7 +1,7 @@
 /* The ring that this source is being compiled for.
  *
- * Meson defines KR_N, KR_Q, KR_LOG_Q (0 unless q is a power of two), KR_WRAP, KR_MAX_TERMS,
- * KR_MAX_SMALL, KR_MAX_WEIGHT and KR_NEEDS_FULL from manifest/library.toml. */
+ * Meson defines KR_N, KR_Q, KR_LOG_Q (0 unless q is a power of two), KR_WRAP, KR_TAIL,
+ * KR_MAX_TERMS, KR_MAX_SMALL, KR_MAX_WEIGHT and KR_NEEDS_FULL from the manifest. */
 #ifndef KR_RING_H
 #define KR_RING_H
 

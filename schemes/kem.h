@@ -54,4 +54,7 @@ struct kemrank_kem {
  * NULL. Within a set, faster back ends and then faster multipliers come first. */
 extern const struct kemrank_kem kr_implementations[];
 
+/* Likewise, the multipliers of users' rings, which have no scheme and are not in kemrank.h. */
+extern const struct kemrank_kem kr_ring_products[];
+
 #endif

@@ -57,28 +57,8 @@ foreach id, entry : manifest['implementations']
   headers = family.get('headers', {}).get(set_name, {}).get(isa, [])
   declared += {scheme['unit']: [family['sources'][isa] + headers, scheme['flags']]}
 
-  strategy = multipliers[entry['multiplier']]
-  plan = entry['plan']
-  sources = strategy['sources'].get(plan, strategy['sources'].get(set['family'], {}))
-  kernels = strategy.get('kernels', {})
-  kernels = kernels.get(ring, kernels.get(set['family'], []))
-  plan_kernels = strategy.get('plan_kernels', {}).get(plan, {})
-  multiplier = {
-    'unit': '-'.join([entry['multiplier'], plan, lender.underscorify()]),
-    'symbol': '_'.join(['kr', ring, lender.underscorify(), entry['multiplier']]),
-    'flags': all_backend_args[lender] + ring_args[ring],
-    'kernels': plan_kernels.get(lender, plan_kernels.get(isa, kernels)),
-    'base': base,
-  }
-  if plan != ring  # Each recipe compiles the strategy's sources under names of its own.
-    symbol = '_'.join(['kr', plan, lender.underscorify()])
-    renames = ['-DKR_PLAN=' + plan]
-    foreach suffix : ['', '_kernels']
-      renames += '-D@0@@2@=@1@@2@'.format(multiplier['symbol'], symbol, suffix)
-    endforeach
-    multiplier += {'symbol': symbol, 'flags': multiplier['flags'] + renames}
-  endif
-  declared += {multiplier['unit']: [sources.get(lender, sources[isa]), multiplier['flags']]}
+  multiplier = multiplier_modules[id] + {'base': base}
+  declared += {multiplier['unit']: [multiplier['sources'], multiplier['flags']]}
   modules += {set_name + ' ' + entry['backend']: scheme, id: multiplier}
 
   common = 'kr_common_' + entry['backend'].underscorify()

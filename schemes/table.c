@@ -1,4 +1,4 @@
-/* Turns the rows that Meson writes to implementations.inc into a table. */
+/* Turns the rows that Meson writes to implementations.inc and products.inc into tables. */
 #include "common/cpu.h"
 #include "schemes/kem.h"
 
@@ -15,4 +15,14 @@
     {id, family, submitted, level, features, &(scheme), &(multiplier), hash, &hash##_stack, wiper},
 const struct kemrank_kem kr_implementations[] = {
 #include "implementations.inc"
+    {.id = NULL}};
+
+#define KR_PRODUCTS(name, features, table) extern const struct kr_multiplier table;
+#include "products.inc"
+#undef KR_PRODUCTS
+
+#define KR_PRODUCTS(name, features, table)                                                         \
+    {.id = (name), .family = "ring", .cpu_features = (features), .multiplier = &(table)},
+const struct kemrank_kem kr_ring_products[] = {
+#include "products.inc"
     {.id = NULL}};

@@ -44,7 +44,9 @@ class Selection:
         self.folder = folder
         needs = json.loads((folder / "parts.json").read_bytes())
         units = {"api", *(unit for part in parts for unit in needs.get(part, "").split())}
-        self.names = sorted({*units, *(re.sub(r"\W", "_", part) for part in parts)})
+        self.names = sorted(
+            {*units, *(re.sub(r"\W", "_", part.replace("+", "p")) for part in parts)}
+        )
         homes = {f"lib{unit}.a.p" for unit in units}
         self.objects = [
             each.output for each in compilations(folder) if each.output.partition("/")[0] in homes

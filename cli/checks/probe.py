@@ -168,7 +168,8 @@ def _batches(identifier: Id, depth: Depth, nist: dict[str, vectors.Batch]) -> li
 
 def _comparison(task: Task) -> str:
     if task.kind == "multiplier":
-        return "random inputs against schoolbook"
+        plain = task.operation.startswith("product")
+        return f"random{' and extreme' * plain} inputs against schoolbook"
     if task.id.backend == "ref":
         return "repeatable within its buffers; ref is the reference"
     return "random inputs against ref"

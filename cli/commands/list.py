@@ -1,6 +1,7 @@
 """List the implementations, and the pairs that cannot work."""
 
 import argparse
+from dataclasses import replace
 
 from kemrank.cli.jobs import options
 
@@ -8,18 +9,24 @@ from kemrank.cli.jobs import options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_one_platform(parser, options.PLATFORM_HELP)
     options.add_only(parser)
+    options.add_ring(parser)
 
 
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.platforms import registry
+    from kemrank.cli.selection import rings
     from kemrank.cli.selection.suites import families_of
     from kemrank.reports import patterns
 
-    (platform,) = registry.create([args.platform], options.build_options(args))
+    ring = rings.name_of(args)
+    if ring:
+        registry.expect([args.platform], lambda kind: kind.follows_recipes, "takes no ring")
+    build = replace(options.build_options(args), recipes=rings.words(ring))
+    (platform,) = registry.create([args.platform], build)
     catalogue, methods = platform.catalogue, platform.methods()
     runnable = [entry for entry in catalogue.implementations if entry.runnable]
     defaults = {(entry.set, entry.backend): entry for entry in reversed(runnable)}
-    ids = [entry.id for entry in catalogue.implementations]
+    ids = [entry.id for entry in catalogue.implementations if ring in ("", entry.set)]
     kept = set(patterns.select(args.only, ids, families_of([catalogue])))
     chosen = [entry for entry in catalogue.implementations if entry.id in kept]
     runnable = [entry for entry in chosen if entry.runnable]
@@ -28,7 +35,7 @@ def execute(args: argparse.Namespace) -> int:
     for entry in runnable:
         info = catalogue.sets[entry.set]
         default = "yes" if defaults[entry.set, entry.backend] is entry else ""
-        sizes = f"{info.pk_bytes:5} {info.sk_bytes:5} {info.ct_bytes:5}"
+        sizes = " ".join(f"{n or '':5}" for n in (info.pk_bytes, info.sk_bytes, info.ct_bytes))
         print(f"{entry.id:{width}}  {default:7}  {sizes}  {methods[entry.id]}")
 
     lacking = dict.fromkeys(e.backend for e in chosen if not e.runnable)

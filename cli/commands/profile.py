@@ -20,6 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--suite", metavar="FILE", help="the suite file that names ID, if the code is your own"
     )
+    parser.set_defaults(ring=None, small=None)  # An id names its ring in full.
 
 
 def execute(args: argparse.Namespace) -> int:

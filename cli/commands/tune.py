@@ -9,6 +9,7 @@ from kemrank.cli.jobs import options
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_one_platform(parser, options.TUNING_PLATFORMS)
     options.add_only(parser)
+    options.add_ring(parser)
     options.add_compiler(parser, "the C compiler, GCC or Clang")
     parser.add_argument(
         "--seconds",

@@ -41,14 +41,9 @@ def top_files(name: str) -> list[str]:
     return [*_templates(name), "LICENSE"]
 
 
-def _tail(ring: Ring) -> list[tuple[int, int]]:
-    """x^n, as each term's exponent and sign."""
-    return [(0, ring.wrap)]
-
-
 def _modulus(ring: Ring) -> str:
     powers = {0: "1", 1: "x"}
-    terms = sorted(_tail(ring), reverse=True)
+    terms = sorted(ring.tail, reverse=True)
     lower = (f" {'-' if sign > 0 else '+'} {powers.get(at, f'x^{at}')}" for at, sign in terms)
     return f"x^{ring.n}{''.join(lower)}"
 
@@ -75,7 +70,7 @@ def texts(multiplier: Multiplier, sources: Sources, origin: str) -> dict[str, st
     offered = {"small": ring.max_small > 0, "full": ring.needs_full}
     facts = vars(multiplier) | {
         "NAME": multiplier.name.upper(),
-        "tail": _tail(ring),
+        "tail": ring.tail,
         "modulus": _modulus(ring),
         "products": [kind for kind, has in offered.items() if has],
         "multiply": {"small": f"{multiplier.name}_mul_small", "full": f"{multiplier.name}_mul"},

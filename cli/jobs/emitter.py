@@ -23,6 +23,7 @@ from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.manifest import tuning
+from kemrank.manifest.ring import is_users
 from kemrank.reports.results import Run
 
 
@@ -43,7 +44,9 @@ def _multiplier(platform: Platform, name: str, winner: Id) -> Multiplier:
     entry = next(each for each in contents.implementations if each.id == winner)
     ring, strategy = entry.set.ring, entry.strategy
     backend = contents.library.backends[entry.backend.borrows or entry.backend.name]
-    words = (entry.plan, backend.name) if entry.recipe else (ring.name, backend.name, strategy.name)
+    words = (
+        (entry.plan, backend.name) if entry.recipe else (ring.token, backend.name, strategy.name)
+    )
     table = "_".join(("kr", *words)).replace("-", "_")  # as in schemes/meson.build
     return Multiplier(name, winner, ring, backend, table, entry.method(contents.options))
 
@@ -70,7 +73,7 @@ def _self_test(builder: Builder, texts: dict[str, str], flags: Sequence[str], ru
 class Emitter:
     def __init__(self, top: Path, platform: Platform, sets: Collection[str]) -> None:
         """Make it before the search, since it refuses whatever would stop `emit`."""
-        self.names = {name: re.sub(r"\W", "_", name) for name in sets}
+        self.names = {name: "ring" if is_users(name) else re.sub(r"\W", "_", name) for name in sets}
         self.folders = {name: top / self.names[name] if len(sets) > 1 else top for name in sets}
         for name, path in self.folders.items():
             folder.verify(path, package.top_files(self.names[name]))

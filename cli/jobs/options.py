@@ -49,6 +49,15 @@ def add_only(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_ring(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--ring", type=text, help="the multipliers of your own ring, such as 'x^761-x-1 mod 4591'"
+    )
+    parser.add_argument(
+        "--small", type=int, metavar="BOUND", help="one operand in that ring is within ±BOUND"
+    )
+
+
 def add_compiler(parser: argparse.ArgumentParser, which: str) -> None:
     parser.add_argument("--cc", type=text, help=which)
     parser.add_argument(

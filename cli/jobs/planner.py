@@ -11,11 +11,12 @@ from kemrank.cli.jobs import options
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.selection import multipliers, refusals, suite_file, suites
+from kemrank.cli.selection import multipliers, refusals, rings, suite_file, suites
 from kemrank.cli.selection.suites import Suite
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError, unknown
 from kemrank.manifest import tuning
+from kemrank.manifest.ring import is_users
 from kemrank.reports import limits
 
 
@@ -89,7 +90,9 @@ def _platforms(args: argparse.Namespace, suite: Suite, recipes: tuple[str, ...])
     builds = _builds(args, suite, recipes)
     registry.expect(args.platform, lambda kind: kind.measures, "is for `check` only")
     if recipes:
-        registry.expect(args.platform, lambda kind: kind.follows_recipes, "takes no recipes")
+        registry.expect(
+            args.platform, lambda kind: kind.follows_recipes, "takes no recipes or rings"
+        )
     wanted = registry.create(args.platform or ["native"], *builds)
     _expect_size(len(wanted))
     if args.counter and not any(platform.has_counters for platform in wanted):
@@ -107,21 +110,26 @@ def _platforms(args: argparse.Namespace, suite: Suite, recipes: tuple[str, ...])
 
 
 def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
+    unserved = rings.unserved(platform.catalogue, tasks)
     if not suite.hurried:
-        return Plan(platform, tasks, {}, [])
+        return Plan(platform, tasks, unserved, [])
     slow = {task: why for task in tasks if (why := platform.too_slow(task))}
     offered, chosen = ({t.id.backend for t in each} for each in (platform.catalogue.tasks, tasks))
     warnings = []
     if "avx2" in chosen and "avx512" in offered - chosen:  # It may be the faster here.
         warnings.append("this CPU also runs avx512; the suite `schemes` times it")
-    return Plan(platform, [task for task in tasks if task not in slow], slow, warnings)
+    return Plan(platform, [task for task in tasks if task not in slow], slow | unserved, warnings)
 
 
 def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Plan]:
-    chosen = multipliers.parse(args.multiplier)
+    ring = rings.name_of(args)
+    suite = rings.added_to(suite, ring)
+    chosen = multipliers.parse([rings.scoped(each, ring) for each in args.multiplier])
+    if strange := [scope for scope in chosen if is_users(scope) and scope != ring]:
+        raise UsageError(f"--multiplier names the ring {strange[0]:.60}; give it as --ring too")
     recipes = multipliers.recipes(suite.multipliers, chosen)
     tuned = multipliers.read_tuning(args.tuning, args.tuning_text) if args.tuning else {}
-    platforms = _platforms(args, suite, (*recipes, *tuning.words(tuned)))
+    platforms = _platforms(args, suite, (*rings.words(ring), *recipes, *tuning.words(tuned)))
     multipliers.expect_tuning(tuned, platforms)
     wishes = [refusals.Wishes(platform, recipes) for platform in platforms]
     catalogues = [each.catalogue for each in wishes]

@@ -12,7 +12,7 @@ from typing import Annotated
 from pydantic import Field, TypeAdapter
 
 from kemrank.cli import ui
-from kemrank.cli.catalogue import kem_tasks
+from kemrank.cli.catalogue import main_tasks
 from kemrank.cli.measure.outdir import new_results
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
@@ -51,15 +51,16 @@ def subject(platform: Platform, ids: Sequence[Id]) -> Subject:
 
 
 def built_with(platform: Platform, words: Iterable[str]) -> Platform:
-    """The same platform, with these words for Meson's option `recipes`."""
-    (other,) = registry.create([platform.name], replace(platform.options, recipes=tuple(words)))
+    """The same platform, with more words for Meson's option `recipes`."""
+    recipes = (*platform.options.recipes, *words)
+    (other,) = registry.create([platform.name], replace(platform.options, recipes=recipes))
     return other
 
 
 def race(platform: Platform, ids: Sequence[Id], sampling: Sampling) -> Series:
-    """Checks and times the KEM operations, which must have been prepared, and warns of troubles."""
+    """Checks and times their main tasks, which must have been prepared, and warns of troubles."""
     run = platform.start(sampling)
-    platform.measure(run, kem_tasks(ids), sampling, lambda: None)
+    platform.measure(run, main_tasks(ids), sampling, lambda: None)
     series = from_run(new_results("tune", platform.catalogue.sets), run)
     for name, problem in {problem.id: problem for problem in series.problems}.items():
         ui.warn(f"{name} {problem.operation} {problem.status}: {problem.reason}")
@@ -112,9 +113,9 @@ class Search:
     def _try(self, ring: Subject, batch: list[Id]) -> None:
         platform = built_with(self.platform, (f"{each.set}={each.multiplier}" for each in batch))
         try:
-            platform.prepare(kem_tasks([ring.default, *batch]))
+            platform.prepare(main_tasks([ring.default, *batch]))
         except UsageError as error:
-            platform.prepare(kem_tasks([ring.default]))  # If this fails, no recipe is to blame.
+            platform.prepare(main_tasks([ring.default]))  # If this fails, no recipe is to blame.
             if len(batch) > 1:
                 for each in batch:
                     self._try(ring, [each])

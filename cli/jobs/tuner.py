@@ -3,6 +3,7 @@
 import argparse
 import math
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import kem_tasks
@@ -12,6 +13,7 @@ from kemrank.cli.measure.outdir import OutputFolder
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
+from kemrank.cli.selection import rings as users_rings
 from kemrank.cli.selection.multipliers import MOST_RECIPES
 from kemrank.cli.selection.suites import families_of
 from kemrank.errors import UsageError
@@ -25,15 +27,15 @@ FINALISTS = 2
 """For each ring and strategy."""
 
 
-def _fields(platform: Platform, only: Sequence[str]) -> dict[str, list[Id]]:
+def _fields(platform: Platform, only: Sequence[str], ring: str) -> dict[str, list[Id]]:
     """For each selected set, the multipliers of its best selected back end, the default first."""
     catalogue = platform.catalogue
-    runnable = [entry.id for entry in catalogue.implementations if entry.runnable]
+    runnable = [e.id for e in catalogue.implementations if e.runnable and ring in ("", e.set)]
     chosen = patterns.select(only, runnable, families_of([catalogue]))
     fields = {}
     for name, ids in group(chosen, lambda each: each.set).items():
         first, *others = (each for each in ids if each.backend == ids[0].backend)
-        fields[name] = [first, *(each for each in others if each.multiplier != "schoolbook")]
+        fields[name] = [first, *(i for i in others if ring or i.multiplier != "schoolbook")]
     return fields
 
 
@@ -81,10 +83,10 @@ def _lanes(platform: Platform, choices: tuning.Tuning) -> tuple[tuning.Tuning, b
     return found, search.any_failed(series)
 
 
-def _final(args: argparse.Namespace, ids: Sequence[Id]) -> argparse.Namespace:
+def _final(args: argparse.Namespace, ids: Sequence[Id], ring: str) -> argparse.Namespace:
     """The arguments of the `run` that races these."""
     choices = {
-        "suite": "schemes",
+        "suite": "multipliers" if ring else "schemes",
         "platform": [args.platform],
         "only": list(ids),
         "multiplier": [f"{each.set}={each.multiplier}" for each in ids],
@@ -97,8 +99,10 @@ def tune(args: argparse.Namespace) -> int:
         raise UsageError(f"--seconds must be 0 or more, not {args.seconds:g}")
     OutputFolder.verify(args.out, FILE)
     registry.expect([args.platform], lambda k: k.measures and k.follows_recipes, "cannot be tuned")
-    (platform,) = registry.prepare(registry.create([args.platform], options.build_options(args)))
-    fields, sets = _fields(platform, args.only), platform.contents.library.sets
+    ring = users_rings.name_of(args)
+    build = replace(options.build_options(args), recipes=users_rings.words(ring))
+    (platform,) = registry.prepare(registry.create([args.platform], build))
+    fields, sets = _fields(platform, args.only, ring), platform.contents.library.sets
     by_ring = group(fields.values(), lambda ids: (sets[ids[0].set].ring.name, ids[0].backend))
     rings = [search.subject(platform, members[0]) for members in by_ring.values()]
     emitter = Emitter(args.emit, platform, fields) if args.emit else None
@@ -115,7 +119,7 @@ def tune(args: argparse.Namespace) -> int:
         for field in members
         for each in (*field, *(Id.of(field[0].set, r.backend, r.multiplier) for r in best))
     ]
-    folder, failed = runner.measure(_final(args, ids))
+    folder, failed = runner.measure(_final(args, ids, ring))
 
     (run,) = folder.results.runs
     judge = winners.Judge(from_run(folder.results, run))
@@ -123,7 +127,7 @@ def tune(args: argparse.Namespace) -> int:
     for members in by_ring.values():
         choices |= winners.of_ring(judge, platform.contents, members)
     if choices:
-        timed = sum(len(found.ranking(ring)) for ring in rings)
+        timed = sum(len(found.ranking(each)) for each in rings)
         remarks = [
             f"From `kemrank tune` on {run.machine}, with {run.build.name}.",
             f"It timed {timed} recipes, and kept each earlier choice that none clearly beat.",

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from kemrank.cli import ui
 from kemrank.ids import Id
 from kemrank.manifest.contents import Contents
+from kemrank.manifest.ring import is_users
 from kemrank.manifest.tuning import DEFAULTS, Key, Tuning
 from kemrank.reports import stats
 from kemrank.reports.rank.ranking import Standings
@@ -21,6 +22,8 @@ class Judge:
             for name, each in rows.items()
             if len(each) == len(KEM_OPERATIONS)
         }
+        """And for a user's ring, its product."""
+        self.exchanges |= {e.id: e for e in series.of_kind("multiplier") if is_users(e.set)}
 
     def choose(self, key: Key, field: Mapping[str, Id]) -> Tuning:
         """`field` has the row of each value that the key can take, the present one first."""
@@ -47,7 +50,7 @@ def of_ring(judge: Judge, contents: Contents, members: Sequence[Sequence[Id]]) -
     choices: Tuning = {}
     raced_as = {}
     for name in members[0]:
-        if (strategy := library.strategies.get(name.multiplier)) and strategy.recipes:
+        if (strategy := library.strategies.get(name.multiplier)) and strategy.has_recipe_for(ring):
             own = contents.recipe_of(strategy, ring, backend)
             field = {own: name}
             for each in judge.exchanges:
@@ -63,5 +66,9 @@ def of_ring(judge: Judge, contents: Contents, members: Sequence[Sequence[Id]]) -
             )
             for each in ids
         }
+        for each in judge.exchanges:  # Recipes of a strategy whose bare name follows none
+            strategy_name = each.multiplier.partition(":")[0]
+            if each.set == ids[0].set and strategy_name in rows and strategy_name not in raced_as:
+                rows.setdefault(each.multiplier, each)
         choices |= judge.choose(Key(DEFAULTS, backend.name, ids[0].set), rows)
     return choices

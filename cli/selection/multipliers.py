@@ -9,13 +9,13 @@ from kemrank.cli.platforms.base import Platform
 from kemrank.cli.selection import toml_file
 from kemrank.errors import UsageError, unknown
 from kemrank.ids import is_recipe
-from kemrank.manifest import library, tuning
+from kemrank.manifest import library, ring, tuning
 
 Choices = Mapping[str, Sequence[str]]
 """The multipliers of each family or set."""
 
 MOST_RECIPES = 15
-LONGEST_RECIPE = 40
+LONGEST_RECIPE = 64
 
 
 def spell(typed: str) -> str:
@@ -26,7 +26,7 @@ def spell(typed: str) -> str:
         return name
     able = [each.name for each in library.load().strategies.values() if each.recipes]
     if name not in able:
-        raise UsageError(f"{typed!r:.60}: only {' and '.join(able)} take a recipe")
+        raise UsageError(f"{typed!r:.60}: only {', '.join(able)} take a recipe")
     if len(recipe) > LONGEST_RECIPE or not re.fullmatch(r"([A-Z][0-9]+\.)*[A-Z][0-9]+", recipe):
         raise UsageError(
             f"{typed!r:.60} is no recipe; write its splits and its leaf, such as toom:T4.K2.K2.S16"
@@ -53,7 +53,7 @@ def recipes(*choices: Choices) -> tuple[str, ...]:
     words = {}
     for scope, names in (item for chosen in choices for item in chosen.items()):
         for name in filter(is_recipe, names):
-            if not any(each.is_in(scope) for each in sets):
+            if not ring.is_users(scope) and not any(each.is_in(scope) for each in sets):
                 scopes = [*(each.family.name for each in sets), *(each.name for each in sets)]
                 raise unknown("family or set", scope, dict.fromkeys(scopes))
             words[f"{scope}={name}"] = name
@@ -75,6 +75,10 @@ def verify(chosen: Choices, catalogues: Sequence[Catalogue]) -> None:
         if not offered:
             raise unknown("family or set", scope, dict.fromkeys([*families.values(), *families]))
         for name in names:
+            absent = (a for each in catalogues for a in each.absences if a.set == scope)
+            if name not in offered and ring.is_users(scope):
+                for absence in (each for each in absent if each.multiplier == name):
+                    raise UsageError(f"{name} cannot serve {scope}: {absence.reason}")
             if name not in offered:
                 raise unknown(f"{scope} multiplier", name, sorted(offered))
 

@@ -41,6 +41,8 @@ KR_INLINE size_t refill(struct scheduler *s, size_t width)
 {
     size_t running = 0;
 
+    if (width > KR_KECCAK_LANES)
+        __builtin_unreachable();
     while (running < width && (s->lanes[running].job != 0 ||
                                queue_start(&s->queue, &s->lanes[running], state_of(s, running))))
         running++;

@@ -6,8 +6,8 @@
 #include "harness/probe/probe.h"
 #include "harness/support/guarded.h"
 #include "harness/support/text.h"
+#include "harness/workloads/extremes.h"
 #include "harness/workloads/workload.h"
-#include "harness/workloads/workload_kinds.h"
 
 struct result {
     size_t bytes;
@@ -72,6 +72,12 @@ static const char *compare(const char *name, unsigned cases)
     for (unsigned i = 0; i < cases && !failure; i++) {
         failure = compare_case((struct kr_workload *)memory.data);
         kr_workload_next(memory.data);
+    }
+    struct kr_workload *workload = (struct kr_workload *)memory.data;
+    for (unsigned i = 0; task.kind == KR_TASK_MULTIPLIER && !failure; i++) {
+        if (!kr_product_workload_extreme(workload, i))
+            break;
+        failure = compare_case(workload) ? "differs from schoolbook at the extremes" : NULL;
     }
     return kr_guarded_free(&memory) || failure ? failure : "wrote outside its memory";
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "harness/workloads/backend.h"
-#include "harness/workloads/workload_kinds.h"
+#include "harness/workloads/extremes.h"
 
 #define KYBER_N 256
 #define KYBER_ZETA 17
@@ -24,12 +24,12 @@ KR_INLINE struct shape shape_of(const struct kr_workload *workload)
 {
     const struct kr_task *task = &workload->task;
     const struct kr_multiplier *multiplier = task->kem->multiplier;
-    const unsigned rank = task->kem->scheme->rank;
+    const unsigned rank = task->operation >= KR_INNER_PRODUCT ? task->kem->scheme->rank : 1;
     return (struct shape){
         .ring = multiplier->ring,
         .product = task->operation == KR_PRODUCT_FULL ? multiplier->full : multiplier->small,
         .rows = task->operation == KR_MATRIX_VECTOR ? rank + (workload->domain != NULL) : 1,
-        .terms = task->operation >= KR_INNER_PRODUCT ? rank : 1,
+        .terms = rank,
     };
 }
 
@@ -102,25 +102,54 @@ static void draw(int16_t *out, const struct kr_ring *ring, int low, int high, ui
         out[i] = (int16_t)(i < ring->n ? low + (uint16_t)out[i] % (high - low + 1) : 0);
 }
 
+/* The largest |coefficient| of the vector if that is small, and otherwise 0. */
+static int small_bound(const struct kr_workload *workload, const struct shape *shape)
+{
+    const enum kr_operation operation = workload->task.operation;
+    const unsigned most = shape->ring->max_small, per_term = shape->ring->max_weight / shape->terms;
+    if (workload->domain ? operation != KR_MATRIX_VECTOR : operation == KR_PRODUCT_FULL)
+        return 0;
+    return (int)(per_term < most ? per_term : most);
+}
+
 int kr_product_workload_fill(const struct kr_workload *workload)
 {
     const struct shape shape = shape_of(workload);
-    const struct kr_ring *ring = shape.ring;
-    const enum kr_operation operation = workload->task.operation;
-    const bool has_small =
-        workload->domain ? operation == KR_MATRIX_VECTOR : operation != KR_PRODUCT_FULL;
-    const unsigned per_term = ring->max_weight / shape.terms;
-    const int small = (int)(per_term < ring->max_small ? per_term : ring->max_small);
+    const int small = small_bound(workload, &shape);
     const unsigned count = (1 + shape.rows) * shape.terms;
     for (unsigned i = 0; i < count; i++) {
         int16_t *out = polynomial(workload->slot, &shape, i);
         const uint64_t seed = workload->index * count + i;
-        if (i < shape.terms && has_small)
-            draw(out, ring, -small, small, seed);
+        if (i < shape.terms && small)
+            draw(out, shape.ring, -small, small, seed);
         else
-            draw(out, ring, 0, (int)ring->q - 1, seed);
+            draw(out, shape.ring, 0, (int)shape.ring->q - 1, seed);
     }
     return 0;
+}
+
+/* Half of q is the worst for a multiplier that centres its operands, and the contract's own limit
+ * for one that does not. Equal signs make the largest sums, and alternating ones the largest
+ * differences. */
+bool kr_product_workload_extreme(const struct kr_workload *workload, unsigned index)
+{
+    enum { EQUAL, OPPOSITE, ALTERNATING, RANDOM, SIGNS };
+    const struct shape shape = shape_of(workload);
+    const int q = (int)shape.ring->q, small = small_bound(workload, &shape);
+    const int limit = q % 2 ? q - 1 : INT16_MAX, half = q / 2 < limit ? q / 2 : limit;
+    const unsigned signs = index % SIGNS;
+    if (workload->domain || index >= 2 * SIGNS)
+        return false;
+    for (unsigned i = 0; i < (1 + shape.rows) * shape.terms; i++) {
+        int16_t *out = polynomial(workload->slot, &shape, i);
+        const int size = i < shape.terms && small ? small : index < SIGNS ? half : limit;
+        draw(out, shape.ring, 0, 1, i);
+        for (unsigned k = 0; k < shape.ring->n; k++) {
+            const bool negative[SIGNS] = {false, i < shape.terms, k % 2, out[k]};
+            out[k] = (int16_t)(negative[signs] ? -size : size);
+        }
+    }
+    return true;
 }
 
 static unsigned power(unsigned base, unsigned exponent, unsigned q)
@@ -151,36 +180,40 @@ static const int16_t *interpolate(int16_t *out, const int16_t *in, unsigned q)
     return out;
 }
 
-/* Coefficient k of a × b, unreduced. */
-static int64_t coefficient(const struct kr_ring *ring, const int16_t *a, const int16_t *b,
-                           unsigned k)
+/* Whether `got` is the remainder of a plain product, in the form that polymul.h promises. */
+static bool is_remainder(const struct kr_ring *ring, const int16_t *got, int64_t *sum, bool bounded)
 {
-    int64_t low = 0, wrapped = 0;
-    for (unsigned i = 0; i <= k; i++)
-        low += a[i] * b[k - i];
-    for (unsigned i = k + 1; i < ring->n; i++)
-        wrapped += a[i] * b[ring->n + k - i];
-    return low + ring->wrap * wrapped;
+    const int64_t q = ring->q;
+    for (unsigned k = 2 * ring->n - 2; k >= ring->n; k--)
+        for (size_t t = 0; t < KR_COUNT(ring->tail); t++)
+            sum[k - ring->n + ring->tail[t].exponent] += ring->tail[t].sign * (sum[k] % q);
+    for (unsigned k = 0; k < ring->padded; k++) {
+        const bool wrong = k < ring->n ? (sum[k] - got[k]) % q != 0 : got[k] != 0;
+        if (wrong || (bounded && q % 2 && (got[k] >= q || got[k] <= -q)))
+            return false;
+    }
+    return true;
 }
 
 bool kr_product_workload_is_right(const struct kr_workload *workload)
 {
     const struct shape shape = shape_of(workload);
     const struct kr_ring *ring = shape.ring;
-    int64_t sum[ring->n];
+    int64_t sum[2 * ring->n];
     int16_t plain[KYBER_N];
     for (unsigned i = 0; i < shape.rows; i++) {
         memset(sum, 0, sizeof sum);
         for (unsigned j = 0; j < shape.terms; j++) {
             const int16_t *a = entry(workload->slot, &shape, i, j);
+            const int16_t *b = polynomial(workload->slot, &shape, j);
             if (workload->domain)
                 a = interpolate(plain, a, ring->q);
-            for (unsigned k = 0; k < ring->n; k++)
-                sum[k] += coefficient(ring, a, polynomial(workload->slot, &shape, j), k);
+            for (size_t k = 0; k < ring->n; k++)
+                for (size_t l = 0; l < ring->n; l++)
+                    sum[k + l] += (int64_t)a[k] * b[l];
         }
-        for (unsigned k = 0; k < ring->n; k++)
-            if ((sum[k] - polynomial(workload->scratch, &shape, i)[k]) % ring->q)
-                return false;
+        if (!is_remainder(ring, polynomial(workload->scratch, &shape, i), sum, !workload->domain))
+            return false;
     }
     return true;
 }

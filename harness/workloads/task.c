@@ -52,17 +52,19 @@ struct kr_task_name kr_task_name(const struct kr_task *task)
 
 static bool has_operation(const kemrank_kem *kem, enum kr_operation operation)
 {
+    if (operation == KR_PRODUCT)
+        return kem->multiplier->ring->max_small > 0;
     if (operation == KR_PRODUCT_FULL)
         return kem->multiplier->ring->needs_full;
-    return operation < KR_INNER_PRODUCT || kem->scheme->rank > 1;
+    return kem->scheme && (operation <= KR_DECAPS || kem->scheme->rank > 1);
 }
 
-/* Calls `stop` on every runnable task until it returns true, and leaves that one in `task`. */
-static bool search(struct kr_task *task, bool (*stop)(const struct kr_task *, const void *),
-                   const void *context)
+typedef bool stopper(const struct kr_task *task, const void *context);
+
+static bool search_table(const kemrank_kem *kem, struct kr_task *task, stopper *stop,
+                         const void *context)
 {
-    const unsigned missing = ~kr_cpu_features();
-    for (const kemrank_kem *kem = kr_implementations; kem->id; kem++) {
+    for (const unsigned missing = ~kr_cpu_features(); kem->id; kem++) {
         if (kem->cpu_features & missing)
             continue;
         for (enum kr_operation operation = 0; operation < KR_COUNT(operation_names); operation++) {
@@ -75,6 +77,16 @@ static bool search(struct kr_task *task, bool (*stop)(const struct kr_task *, co
                 return true;
         }
     }
+    return false;
+}
+
+/* Calls `stop` on every runnable task until it returns true, and leaves that one in `task`. */
+static bool search(struct kr_task *task, stopper *stop, const void *context)
+{
+    const unsigned missing = ~kr_cpu_features();
+    if (search_table(kr_implementations, task, stop, context) ||
+        search_table(kr_ring_products, task, stop, context))
+        return true;
     for (const struct kr_kernel_list *list = kr_kernel_lists; list->kernels; list++) {
         if (list->cpu_features & missing)
             continue;

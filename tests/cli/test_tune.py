@@ -48,8 +48,8 @@ def test_what_no_tuning_names_gets_the_estimate_s_recipe_and_the_usual_lanes(mon
     left = {k: v for k, v in tuning.ours().items() if k.subject not in ("saber", "lightsaber")}
     monkeypatch.setattr(tuning, "ours", lambda: left | {Key("lanes", "avx2", "kyber512"): "x1"})
     contents = Contents("x86_64", {"sets": "lightsaber", "backends": "avx2"})
-    ntt, toom, *_ = contents.implementations
-    assert (ntt.id, ntt.lanes, toom.recipe) == ("lightsaber/avx2/ntt", "x4", "T4.K2.K2.S16")
+    first, _, toom, _ = contents.implementations
+    assert (first.id, first.lanes, toom.recipe) == ("lightsaber/avx2/tmvp", "x4", "T4.K2.K2.S16")
 
 
 @pytest.mark.parametrize("options", [{"tuning": str(FIXTURE)}, {"recipes": WORDS}])

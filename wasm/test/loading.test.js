@@ -23,7 +23,7 @@ test("locate gives a module's URL, path or bytes", async () => {
   };
   for (const [id, locate] of Object.entries(ways)) {
     const lost = all.load(id, { locate: (name) => `nowhere/${name}` });
-    await assert.rejects(lost, /cannot load nowhere.*ENOENT.*\n.*load\(id, { locate }\)/);
+    await assert.rejects(lost, /cannot load nowhere.*ENOENT.*load\(id, { locate }\)/);
     assert.equal((await all.load(id, { locate })).id, `${id}/ntt`);
   }
 });
