@@ -32,6 +32,8 @@ class Podium(NamedTuple):
     """The standard's place, if it is ranked and no winner."""
     upset: str
     """Who wins under the other rule for coins, if that is someone else."""
+    is_walkover: bool
+    """Whether the run has no other set at this level."""
 
     @property
     def places(self) -> list[Place]:
@@ -107,7 +109,8 @@ def _name(series: Series, brief: bool) -> str:
 
 def _podium(places: list[Place], upset: str) -> Podium:
     behind = (each for each in places if each.rank != 1 and is_standard(each.entry.set))
-    return Podium([each for each in places if each.rank == 1], next(behind, None), upset)
+    winners = [each for each in places if each.rank == 1]
+    return Podium(winners, next(behind, None), upset, len(places) == 1)
 
 
 def levels(found: Sequence[Outcome]) -> list[int]:
@@ -138,8 +141,11 @@ def caveats(found: Sequence[Outcome]) -> list[str]:
     ]
     if len({outcome.series.coins for outcome in found}) > 1:
         said = [note for note in said if note not in notes.COIN_RULES.values()]
-        said.insert(0, "The runs may differ in whether their times include drawing coins.")
-    tied = any(podium.winners[1:] for outcome in found for podium in outcome.podiums.values())
+        said.insert(0, "The runs may differ in timing the coins. Leaving them out favours NTRU.")
+    podiums = [podium for outcome in found for podium in outcome.podiums.values()]
+    if any(podium.is_walkover for podium in podiums):
+        said.append("Some sets here had no rival at their level in their run.")
+    tied = any(podium.winners[1:] for podium in podiums)
     summed = any(outcome.operation == EXCHANGE for outcome in found)
     return [*[TIE_NOTE] * tied, *[EXCHANGE_NOTE] * summed, *dict.fromkeys(said)]
 

@@ -26,7 +26,7 @@ TIER = Column("tier", only="csv")
 TIER_TITLES: dict[Tier, str] = {"tuned": "fastest tuned code", "ref": "reference code"}
 EXCHANGE_NOTE = "An exchange is keygen + encaps + decaps, all by one implementation."
 PARTIAL_NOTE = "A set that lacks keygen, encaps or decaps is left out."
-TIE_NOTE = "= joins sets that cannot be told apart."
+TIE_NOTE = "Sets joined by = cannot be told apart."
 PLACE = {
     "implementation": Column("implementation", only="csv"),
     "rank": Column("rank", count),

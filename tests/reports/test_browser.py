@@ -36,14 +36,22 @@ def three_platforms():
     return results(run(rows, "measured", unit="ns"), run(rows), run(rows, platform="model:m1"))
 
 
+def write_page(path, stored, names=()):
+    runs = rank_all([from_run(stored, each) for each in stored.runs])
+    text = output.render(runs, "html", names)
+    path.write_text(text.replace("<head>", f"<head>{SPY}", 1), "utf-8")
+
+
 @pytest.fixture(scope="module")
-def tab(tmp_path_factory):
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("report")
+
+
+@pytest.fixture(scope="module")
+def tab(folder):
     if not packages.obtainable(CHROMIUM.need):
         pytest.skip("needs Chromium")
-    folder = tmp_path_factory.mktemp("report")
-    for name, stored in (("hostile", hostile(EVERY_LABEL)), ("three", three_platforms())):
-        text = output.render(rank_all([from_run(stored, each) for each in stored.runs]), "html")
-        (folder / f"{name}.html").write_text(text.replace("<head>", f"<head>{SPY}", 1), "utf-8")
+    write_page(folder / "hostile.html", hostile(EVERY_LABEL))
     with open_tab(CHROMIUM, folder, Path(__file__).with_name("reader.js")) as opened:
         yield opened
 
@@ -56,9 +64,21 @@ def page(tab):
     assert tab("takeFaults") == []
 
 
+@pytest.fixture(
+    scope="module",
+    params=[("answer", "ranking", "sizes"), pytest.param((), marks=pytest.mark.long)],
+    ids=["tables", "whole"],
+)
+def three(request, folder):
+    """The name of a page of three platforms. Without its charts it loads much sooner."""
+    name = f"three-{len(request.param)}.html"
+    write_page(folder / name, three_platforms(), request.param)
+    return name
+
+
 @pytest.fixture
-def phone(tab):
-    tab("open", "three.html")
+def phone(tab, three):
+    tab("open", three)
     tab("resize", 390, 720)
     yield tab
     assert tab("takeFaults") == []
