@@ -58,6 +58,9 @@ class Command:
                 found.flags += [option, value]
             elif word not in _TAKE_A_VALUE and not _OF_THE_BUILD.match(word):
                 found.flags.append(word)
+        levels = [flag for flag in found.flags if flag.startswith("-O")]
+        if levels[-1:] in (["-O2"], ["-O3"]):  # These imply -fgcse, and Clang would warn of it.
+            found.flags = [flag for flag in found.flags if flag != "-fgcse"]
         return found
 
 
