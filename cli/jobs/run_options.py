@@ -18,6 +18,7 @@ def add(parser: argparse.ArgumentParser) -> None:
     )
     default = "native, with model:a72 and model:m1 unless this is Arm"
     options.add_selection(parser, default, options.MEASURING_PLATFORMS)
+    options.add_ring(parser)
     parser.add_argument(
         "--multiplier",
         action="append",
