@@ -5,6 +5,7 @@
 #ifndef KR_GENERAL_LEAVES_H
 #define KR_GENERAL_LEAVES_H
 
+#include "common/vector/hide.h"
 #include "polymul/general/lanes.h"
 
 #define KR_MOST_HEIGHT 4
@@ -21,6 +22,12 @@ struct kr_leaves {
     int16_t period, shrink_ratio; /* after so many kr_add_windows, kr_shrink; 0 for never */
 };
 
+/* Rows share their windows. In a long leaf a compiler would keep those, and spill them. */
+KR_INLINE const int16_t *kr_afresh(const int16_t *windows, ptrdiff_t side)
+{
+    return KR_LANES > 1 && side > 16 ? kr_hide(windows) : windows;
+}
+
 KR_INLINE void kr_leaf_rows(const struct kr_leaves *leaves, int16_t *out, const int16_t *a,
                             const int16_t *t, ptrdiff_t row, unsigned terms)
 {
@@ -33,9 +40,10 @@ KR_INLINE void kr_leaf_rows(const struct kr_leaves *leaves, int16_t *out, const 
 #pragma GCC unroll 8
         for (ptrdiff_t j = first; j < last; j += 4) {
             const bool full = leaves->period && --room == 0;
+            const int16_t *windows = kr_afresh(t + (row - j), side);
             KR_UNROLL
             for (ptrdiff_t i = 0; i < height; i++) {
-                sums[i] = kr_add_windows(sums[i], t + (row + i * KR_LANES - j), a + j);
+                sums[i] = kr_add_windows(sums[i], windows + i * KR_LANES, a + j);
                 if (full)
                     sums[i] = kr_shrink(sums[i], leaves->shrink_ratio);
             }

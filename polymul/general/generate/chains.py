@@ -82,7 +82,7 @@ def _descend(
         target, stride, ready = last
         if depth < len(recipe.splits):
             target, stride, ready = step.buffer(groups * count * part), part, lambda _, x: x
-        sweep = step.sweep(f"Splits by {split.name}.", product.columns(part), groups)
+        sweep = step.sweep(f"split {split.name}", product.columns(part), groups)
         lanes = modulo(sweep, product.ring.q)
         column = [sweep.load(array, width * side) for array in inputs]
         for index, value in enumerate(transform(lanes, split, column)):
@@ -100,7 +100,7 @@ def _ascend(product: Product, recipe: Recipe, source: Array, transform: Map, wid
         groups //= split.points
         size_in, size_out = (width * count * part for count in (split.points, split.ways))
         target = step.buffer(max(groups * size_out + product.lanes, ends.plain_size(product)))
-        sweep = step.sweep(f"Joins by {split.name}.", product.columns(part), groups)
+        sweep = step.sweep(f"join {split.name}", product.columns(part), groups)
         column = [sweep.load(source.at(at), size_in) for at in range(0, size_in, part)]
         for index, value in enumerate(transform(modulo(sweep, product.ring.q), split, column)):
             sweep.store(target.at(index * part), value, size_out)
@@ -156,7 +156,7 @@ def _diagonals(product: Product, side: int) -> Array:
     step.clear(room, 2 * lead)
     step.copy(main, source.at(k), ring.n - k)
     if k:
-        sweep = step.sweep("Moves the first rows to the end.", product.columns(k))
+        sweep = step.sweep("rotate", product.columns(k))
         moved = modulo(sweep, ring.q).times(signs[0], sweep.load(source))
         sweep.store(main.at(ring.n - k), moved)
     if not signs:
@@ -184,7 +184,7 @@ def tmvp(product: Product, recipe: Recipe) -> None:
         step = product.finish
         step.clear(rows.at(recipe.side), product.lanes)
         turned = step.buffer(ring.n + product.lanes)
-        sweep = step.sweep("Moves the last rows to the start.", product.columns(k))
+        sweep = step.sweep("rotate", product.columns(k))
         moved = modulo(sweep, ring.q).times(signs[0], sweep.load(rows.at(ring.n - k)))
         sweep.store(turned, moved)
         step.copy(turned.at(k), rows, ring.n - k + product.lanes)

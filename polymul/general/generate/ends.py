@@ -61,7 +61,7 @@ def ending(q: int, scale: int | Fraction = 1, lost_bits: int = 0) -> Ending:
 def write(product: Product, terms: Sequence[tuple[int, Array]], end: Ending) -> None:
     """The result, as a signed sum of arrays."""
     ring, step = product.ring, product.finish
-    sweep = step.sweep("Reduces the result.", product.columns(ring.n))
+    sweep = step.sweep("reduce", product.columns(ring.n))
     total = modulo(sweep, ring.q).combine((sign, sweep.load(array)) for sign, array in terms)
     sweep.store(OUT, end(sweep, total))
     step.clear(OUT.at(ring.n), ring.padded - ring.n)
@@ -73,7 +73,7 @@ def recur(product: Product, step: Step, target: Array, terms: Sequence[tuple[int
     n, q = product.ring.n, product.ring.q
     ahead = [array.offset - target.offset for _, array in terms if array.base == target.base]
     stride = min([product.lanes, n, *ahead])
-    sweep = step.sweep("Follows the modulus polynomial.", range(n - stride, -stride, -stride))
+    sweep = step.sweep("recur", range(n - stride, -stride, -stride))
     # An entry is fed back a few times at most, or else is reduced to within `most` each time.
     most, held = max(target.bound, q - 1) if q % 2 else ANY, target.bound
     fresh = sum(array.bound for _, array in terms if array.base != target.base)

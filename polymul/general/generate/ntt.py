@@ -173,7 +173,7 @@ class Residue:
         """The factor that its result lacks."""
 
     def _sweep(self, step: Step, verb: str, each: Pass) -> tuple[Sweep, Bounded]:
-        purpose = f"{verb} modulo {self.prime}, by the radix {each.radix}."
+        purpose = f"{verb} P{self.prime} R{each.radix}"
         sweep = step.sweep(purpose, self.product.columns(each.part), each.groups)
         return sweep, Bounded(sweep, self.prime)
 
@@ -184,7 +184,7 @@ class Residue:
         first = self.passes[0]
         inputs = ends.parts(self.product, source, first.part, first.radix)
         for each in self.passes:
-            sweep, lanes = self._sweep(step, "Transforms", each)
+            sweep, lanes = self._sweep(step, "forward", each)
             if each is first:
                 column = [sweep.load(array) for array in inputs]
                 if self.prime != self.product.ring.q:
@@ -216,7 +216,7 @@ class Residue:
 
         acc = leaves.multiply(ACC.at(self.offset), lhs._replace(bound=sweep.bound_out), rhs)
         for each in reversed(self.passes):
-            sweep, lanes = self._sweep(product.finish, "Transforms back", each)
+            sweep, lanes = self._sweep(product.finish, "inverse", each)
             places = [acc.at(index * each.part) for index in range(each.radix)]
             column = [sweep.load(place, each.step) for place in places]
             values = self.transform.inverse(lanes, column, each.rings)
@@ -233,7 +233,7 @@ def _recombine(
 
     Any digit but the last may be any residue. The last is right if no other value that it could
     have is congruent to it."""
-    sweep = product.finish.sweep("Joins the residues.", product.columns(length))
+    sweep = product.finish.sweep("recombine", product.columns(length))
     digits: list[tuple[int, Value]] = []
     weight = 1
     for residue, array in residues:

@@ -39,6 +39,7 @@ class Sweep(Body):
     def __init__(self, purpose: str, columns: range, groups: int = 1) -> None:
         super().__init__()
         self.purpose, self.columns, self.groups = purpose, columns, groups
+        """The purpose is a few words, which name its function in a profile."""
         self.pointers: dict[tuple[str, int], str] = {}
         """By array, and by the coefficients that it moves on for each group."""
         self.stores: list[str] = []
@@ -94,7 +95,7 @@ class Sweep(Body):
             f"{'' if p in self.written else 'const '}int16_t *{p}" for p in self.pointers.values()
         )
         return [
-            f"/* {self.purpose} In: within ±{self.bound_in}. Out: within ±{self.bound_out}. */",
+            f"/* In: within ±{self.bound_in}. Out: within ±{self.bound_out}. */",
             f"static KR_NOINLINE void {name}({', '.join(parameters)})",
             *block("", [*(self._table() if self.factors else ()), "KR_ROLLED", *body]),
         ]
@@ -135,10 +136,11 @@ class Step:
 
     def functions(self, name: str) -> Iterator[str]:
         statements = []
-        for index, part in enumerate(self.parts):
+        for part in self.parts:
             if isinstance(part, Sweep):
-                yield from [*part.function(f"{name}_{index}"), ""]
-                statements.append(f"{name}_{index}({', '.join(b for b, _ in part.pointers)});")
+                own = f"{name}_{self.sweeps.index(part) + 1}_{part.purpose.replace(' ', '_')}"
+                yield from [*part.function(own), ""]
+                statements.append(f"{own}({', '.join(base for base, _ in part.pointers)});")
             else:
                 statements.append(part)
         yield from [f"static void {name}({self.signature})", *block("", statements), ""]
