@@ -87,7 +87,7 @@ def main_tasks(ids: Iterable[Id]) -> list[Task]:
     """What a multiplier is judged by: the KEM's operations, or the product of a user's ring."""
     found = []
     for each in ids:
-        if ring.is_users(each.set):
+        if ring.names_a_ring(each.set):
             alone = Set.of_ring(ring.named(each.set))
             found += [Task("multiplier", each, name) for name in _products(alone)]
         else:

@@ -73,7 +73,7 @@ class Contents:
         self.options = options
         scopes = [word.partition("=")[0] for word in self._words]
         names = dict.fromkeys([*scopes, *(key.subject for key in self.users_tuning)])
-        self.library = load().with_rings(map(rings.named, filter(rings.is_users, names)))
+        self.library = load().with_rings(map(rings.named, filter(rings.names_a_ring, names)))
         self.backends = [
             each
             for each in self.library.backends.values()

@@ -117,7 +117,8 @@ def _parse(text: str, small: int | None) -> Ring:
     if not 1 <= n <= MOST_N:
         raise ValueError(f"has the degree {n}; it must be from 1 to {MOST_N}")
     small = int(parts[3]) if small is None and parts[3] else small
-    if small is not None and not 1 <= small <= (most := min(q // 2, MOST_ODD_Q)):
+    most = min(q // 2, MOST_ODD_Q)
+    if small is not None and not 1 <= small <= most:
         raise ValueError(f"cannot have a small operand within ±{small}; choose from 1 to {most}")
     tail = tuple((e, -terms[e] * terms[n]) for e in sorted(terms)[:-1])
     return Ring(_name(n, tail, q, small), USERS, n, q, tail, 1, small or 0, small or 0, not small)
@@ -133,7 +134,7 @@ def parse(text: str, small: int | None = None) -> Ring:
         raise ValueError(f"the ring {text[:60]!r} {error}") from None
 
 
-def is_users(name: str) -> bool:
+def names_a_ring(name: str) -> bool:
     """Whether a set's or a ring's name is that of a user's ring."""
     return bool(NAME.fullmatch(name))
 

@@ -45,7 +45,7 @@ def _table(value: object, key: str, known: Collection[str]) -> dict[str, Any]:
 
 def _subjects(names: Iterable[str] = ()) -> dict[str, list[str]]:
     """The keys that each table may have, with the users' rings among the names."""
-    library = load().with_rings(map(ring.named, filter(ring.is_users, names)))
+    library = load().with_rings(map(ring.named, filter(ring.names_a_ring, names)))
     return {
         DEFAULTS: list(library.sets),
         LANES: [each.name for each in load().sets.values() if each.hash == KECCAK],
@@ -122,7 +122,7 @@ def from_words(given: Iterable[str]) -> Tuning:
 
 
 def _quoted(subject: str) -> str:
-    return f'"{subject}"' if ring.is_users(subject) else subject
+    return f'"{subject}"' if ring.names_a_ring(subject) else subject
 
 
 def text(remarks: Iterable[str], tuning: Mapping[Key, str]) -> str:

@@ -52,6 +52,11 @@ class Selection:
             each.output for each in compilations(folder) if each.output.partition("/")[0] in homes
         ]
 
+    @property
+    def own_objects(self) -> list[Path]:
+        """Without those that every program has."""
+        return [self.folder / name for name in self.objects if not name.startswith("libapi.")]
+
     def write(self) -> None:
         """Call this once the objects are built. Ninja sees only the header, so that must be newer
         than any of them for the program to be linked again."""

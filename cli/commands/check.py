@@ -8,6 +8,7 @@ from kemrank.cli.jobs import options
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_selection(parser, "native")
+    options.add_ring(parser)
     parser.add_argument(
         "--acvp", type=Path, metavar="DIR", help="also run NIST's ML-KEM tests from this folder"
     )

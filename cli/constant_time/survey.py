@@ -16,6 +16,7 @@ from kemrank.cli.platforms.qemu import Qemu
 from kemrank.cli.selection.suites import families_of
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports import patterns
 from kemrank.reports.results import Check
 
@@ -50,6 +51,7 @@ def survey(platforms: Sequence[Platform], only: Sequence[str]) -> Iterator[Findi
     packages.ensure([need for inspector in inspectors for need in inspector.needs()])
     catalogues = [platform.catalogue for platform in platforms]
     entries = [entry for each in catalogues for entry in each.implementations]
+    entries = [entry for entry in entries if not names_a_ring(entry.set)]
     families = families_of(catalogues)
     patterns.select(only, (entry.id for entry in entries if entry.runnable), families)
     kept = set(patterns.select(only, (entry.id for entry in entries), families))

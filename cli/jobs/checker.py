@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
@@ -11,7 +12,7 @@ from kemrank.cli.constant_time import survey
 from kemrank.cli.jobs import options
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.selection import suites
+from kemrank.cli.selection import rings, suites
 from kemrank.errors import CONTROL, UsageError
 from kemrank.ids import Id
 from kemrank.reports.results import Check
@@ -70,9 +71,10 @@ def _account_for(nist: acvp.Tests, outcomes: Mapping[str, Outcomes]) -> Gaps:
 
 
 def _check_answers(wanted: Sequence[Platform], args: argparse.Namespace) -> dict[str, Outcomes]:
-    platforms = registry.prepare(wanted)
+    platforms, ring = registry.prepare(wanted), rings.name_of(args)
     catalogues = [platform.catalogue for platform in platforms]
-    selections = suites.only(args.only, [each.tasks for each in catalogues], catalogues)
+    offered = [[task for task in each.tasks if ring in ("", task.id.set)] for each in catalogues]
+    selections = suites.only(args.only, offered, catalogues)
 
     outcomes: dict[str, Outcomes] = {}
     for platform, tasks in zip(platforms, selections, strict=True):
@@ -111,7 +113,12 @@ def _check_secrets(
 
 def check(args: argparse.Namespace) -> int:
     default = survey.default_platform() if args.constant_time else "native"
-    wanted = registry.create(args.platform or [default], options.build_options(args))
+    if ring := rings.name_of(args):
+        registry.expect(args.platform, lambda kind: kind.follows_recipes, "takes no ring")
+        if args.constant_time or args.acvp:
+            raise UsageError("--constant-time and --acvp examine whole KEMs, and a ring has none")
+    build = replace(options.build_options(args), recipes=rings.words(ring))
+    wanted = registry.create(args.platform or [default], build)
     if args.acvp and not args.acvp.is_dir():
         raise UsageError(f"--acvp {args.acvp} is not a folder")
     if args.junit and args.junit.is_dir():

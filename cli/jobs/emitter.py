@@ -23,7 +23,7 @@ from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.manifest import tuning
-from kemrank.manifest.ring import is_users
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports.results import Run
 
 
@@ -73,7 +73,9 @@ def _self_test(builder: Builder, texts: dict[str, str], flags: Sequence[str], ru
 class Emitter:
     def __init__(self, top: Path, platform: Platform, sets: Collection[str]) -> None:
         """Make it before the search, since it refuses whatever would stop `emit`."""
-        self.names = {name: "ring" if is_users(name) else re.sub(r"\W", "_", name) for name in sets}
+        self.names = {
+            name: "ring" if names_a_ring(name) else re.sub(r"\W", "_", name) for name in sets
+        }
         self.folders = {name: top / self.names[name] if len(sets) > 1 else top for name in sets}
         for name, path in self.folders.items():
             folder.verify(path, package.top_files(self.names[name]))

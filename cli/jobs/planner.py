@@ -16,7 +16,7 @@ from kemrank.cli.selection.suites import Suite
 from kemrank.cli.setup import packages
 from kemrank.errors import UsageError, unknown
 from kemrank.manifest import tuning
-from kemrank.manifest.ring import is_users
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports import limits
 
 
@@ -125,7 +125,7 @@ def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Pla
     ring = rings.name_of(args)
     suite = rings.added_to(suite, ring)
     chosen = multipliers.parse([rings.scoped(each, ring) for each in args.multiplier])
-    if strange := [scope for scope in chosen if is_users(scope) and scope != ring]:
+    if strange := [scope for scope in chosen if names_a_ring(scope) and scope != ring]:
         raise UsageError(f"--multiplier names the ring {strange[0]:.60}; give it as --ring too")
     recipes = multipliers.recipes(suite.multipliers, chosen)
     tuned = multipliers.read_tuning(args.tuning, args.tuning_text) if args.tuning else {}

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from kemrank.cli import ui
 from kemrank.ids import Id
 from kemrank.manifest.contents import Contents
-from kemrank.manifest.ring import is_users
+from kemrank.manifest.ring import names_a_ring
 from kemrank.manifest.tuning import DEFAULTS, Key, Tuning
 from kemrank.reports import stats
 from kemrank.reports.rank.ranking import Standings
@@ -23,7 +23,7 @@ class Judge:
             if len(each) == len(KEM_OPERATIONS)
         }
         """And for a user's ring, its product."""
-        self.exchanges |= {e.id: e for e in series.of_kind("multiplier") if is_users(e.set)}
+        self.exchanges |= {e.id: e for e in series.of_kind("multiplier") if names_a_ring(e.set)}
 
     def choose(self, key: Key, field: Mapping[str, Id]) -> Tuning:
         """`field` has the row of each value that the key can take, the present one first."""

@@ -16,6 +16,7 @@ from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.child import ChildError, Reply
 from kemrank.cli.measure import budget, phases
 from kemrank.errors import UsageError
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports import calm, stats
 from kemrank.reports.results import (
     BROKE_WHEN_TIMED,
@@ -300,8 +301,11 @@ def _shares(reply: Reply, operation: str, symbols: phases.Symbols) -> Shares | N
 
 
 def _profile(harness: Probe, run: Run, sampling: Sampling, symbols: phases.Symbols) -> None:
-    """Fills in the stack use and, if wanted, the shares and the coins of each KEM row of ours."""
-    rows = [row for row in _passed(run) if row.kind == "kem" and not row.peer]
+    """Fills in the stack use and, if wanted, the shares and the coins of each KEM row of ours.
+
+    The products of a user's ring get their stack use too."""
+    ours = (row for row in _passed(run) if not row.peer)
+    rows = [row for row in ours if row.kind == "kem" or names_a_ring(row.id.set)]
     if not rows:
         return
     parts = "shares" if sampling.shares else "stack"

@@ -25,6 +25,7 @@ from kemrank.cli.platforms.qemu import EMULATOR, Qemu
 from kemrank.cli.profiles import modelled
 from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup import paths
+from kemrank.manifest.ring import names_a_ring
 from kemrank.model import profile
 from kemrank.model.bench import Bench, PeerBench
 from kemrank.model.image import Image, ModelError
@@ -173,11 +174,11 @@ class Modelled(Qemu):
 
 def add_figures(row: Row, traces: Sequence[Trace]) -> None:
     row.samples = [[trace.cycles for trace in traces]]
-    if row.kind != "kem" or row.peer:
+    if row.peer or not (row.kind == "kem" or names_a_ring(row.id.set)):
         return
     row.stack_bytes = max(trace.stack_bytes for trace in traces)
     row.code_bytes = max(map(profile.code_bytes, traces))
-    if not profile.share(traces[0], "schemes"):  # Flags such as -g0 hid the sources.
+    if not profile.share(traces[0], "schemes"):  # It is a product, or -g0 hid the sources.
         return
     folders = ("common", "polymul")
     hashing, multiplying = (fmean(profile.share(each, top) for each in traces) for top in folders)

@@ -1,11 +1,12 @@
 """This machine, timed by the harness."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from kemrank.cli.builds import toolchain
+from kemrank.cli.builds import selection, toolchain
 from kemrank.cli.builds.builder import HARNESS, Builder
 from kemrank.cli.catalogue import Task
 from kemrank.cli.checks.probe import Depth, Probe
@@ -19,6 +20,7 @@ from kemrank.cli.platforms.base import Platform
 from kemrank.cli.profiles import sampled
 from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup import packages
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports.results import Build, Row, Run
 
 
@@ -106,10 +108,18 @@ class Native(Platform):
         run.rows = [
             Row(kind=t.kind, id=t.id, operation=t.operation, check=checks[t]) for t in checks
         ]
+        for row in (row for row in run.rows if names_a_ring(row.id.set)):
+            row.code_bytes = self._code_bytes(row.id)
         if self.party:
             run.rows += self.party.rows([task for task in tasks if task.id in peers])
         with machine.recording(self.probe.host, run):
             sample(self.probe, run, sampling, save, self.symbols() if sampling.shares else "")
+
+    def _code_bytes(self, name: str) -> int | None:
+        """Of the functions of a ring's multiplier, if `nm` gives their sizes, as for ELF."""
+        objects = selection.Selection(self.builder.folder, [name]).own_objects
+        listing = Host().output("nm", "-P", "-t", "d", *map(str, objects)) or ""
+        return sum(map(int, re.findall(r"(?m)^\S+ [tT] \d+ (\d+)", listing))) or None
 
     def symbols(self) -> str:
         """What `nm` prints of the harness; nothing if its kernels may have been inlined away."""

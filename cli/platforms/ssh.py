@@ -126,6 +126,10 @@ class Ssh(Native):
         self.program, self._was_built_here = str(reply["harness"]), False
         return self.program
 
+    def _code_bytes(self, name: str) -> int | None:
+        """The objects may be on the board."""
+        return None
+
     def _list_symbols(self) -> str | None:
         if self._was_built_here:
             return Host().output(f"{toolchain.TRIPLET}-nm", self.program)

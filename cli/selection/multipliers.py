@@ -53,7 +53,7 @@ def recipes(*choices: Choices) -> tuple[str, ...]:
     words = {}
     for scope, names in (item for chosen in choices for item in chosen.items()):
         for name in filter(is_recipe, names):
-            if not ring.is_users(scope) and not any(each.is_in(scope) for each in sets):
+            if not ring.names_a_ring(scope) and not any(each.is_in(scope) for each in sets):
                 scopes = [*(each.family.name for each in sets), *(each.name for each in sets)]
                 raise unknown("family or set", scope, dict.fromkeys(scopes))
             words[f"{scope}={name}"] = name
@@ -76,7 +76,7 @@ def verify(chosen: Choices, catalogues: Sequence[Catalogue]) -> None:
             raise unknown("family or set", scope, dict.fromkeys([*families.values(), *families]))
         for name in names:
             absent = (a for each in catalogues for a in each.absences if a.set == scope)
-            if name not in offered and ring.is_users(scope):
+            if name not in offered and ring.names_a_ring(scope):
                 for absence in (each for each in absent if each.multiplier == name):
                     raise UsageError(f"{name} cannot serve {scope}: {absence.reason}")
             if name not in offered:

@@ -19,7 +19,7 @@ def name_of(args: argparse.Namespace) -> str:
             return ring.parse(args.ring, args.small).name
         if args.small is not None:
             raise UsageError(f"--small needs a --ring, such as {ring.EXAMPLE}")
-        named = filter(ring.is_users, (Id(pattern.lower()).set for pattern in args.only))
+        named = filter(ring.names_a_ring, (Id(pattern.lower()).set for pattern in args.only))
         return next((ring.named(name).name for name in named), "")
     except ValueError as error:
         raise UsageError(str(error)) from None
@@ -49,7 +49,7 @@ def added_to(suite: Suite, name: str) -> Suite:
 
 def unserved(catalogue: Catalogue, tasks: list[Task]) -> dict[Task, str]:
     """Why each absent strategy cannot stand beside the selected products of a user's ring."""
-    places = dict.fromkeys((t.id.set, t.id.backend) for t in tasks if ring.is_users(t.id.set))
+    places = dict.fromkeys((t.id.set, t.id.backend) for t in tasks if ring.names_a_ring(t.id.set))
     return {
         task: f"{absence.multiplier} cannot serve this ring: {absence.reason}"
         for name, backend in places

@@ -213,13 +213,14 @@ int profile_tasks(const System &system, const Choice &choice, char **arguments)
     print_choice(choice, cost);
     for (std::size_t row = 0; row < tasks.size(); row++) {
         kr_watch_nothing();
-        if (!is_kem(tasks[row]) || tasks[row].find("/peer-") != std::string::npos)
-            kr_refuse("only KEM tasks of ours have a profile, not '%s'", tasks[row].c_str());
+        const bool is_product = tasks[row].rfind("multiplier:", 0) == 0;
+        if (!(is_product || is_kem(tasks[row])) || tasks[row].find("/peer-") != std::string::npos)
+            kr_refuse("only our KEMs and products have a profile, not '%s'", tasks[row].c_str());
         const Memory workload = open_workload(tasks[row], row, shake);
         if (!workload)
             return 1;
         std::printf("{\"profiled\":%zu,\"stack_bytes\":%zu", row, kr_stack_bytes(workload.get()));
-        if (shares) {
+        if (shares && !is_product) {
             const Strayed strayed = watch_placement(system);
             print_shares(workload.get(), *choice.counter, cost, strayed);
             print_coins(workload.get(), *choice.counter, cost, strayed);

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports.rank import frames, phases
 from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings
@@ -323,9 +324,10 @@ def _recipe_views(standings: Standings) -> Views:
     found = frames.rivals(strategies.beside_recipes(standings), "set", "backend", "multiplier")
     kems = [[entry for entry in rows if entry.kind == "kem"] for rows in found.values()]
     exchanges = [standings.exchange(rows) for rows in kems if len(rows) == len(KEM_OPERATIONS)]
+    exchanges += [rows[0] for rows in found.values() if names_a_ring(rows[0].set)]
     for name, rivals in group(exchanges, lambda entry: f"{entry.set}/{entry.backend}").items():
         for what in ("stack", "code"):
-            sizes = {entry: strategies.peak(entry.parts, f"{what}_bytes") for entry in rivals}
+            sizes = {e: strategies.peak(e.parts or [e], f"{what}_bytes") for e in rivals}
             dots = [_Dot(e, e.multiplier, n, f"{n:,} bytes") for e, n in sizes.items() if n]
             if dots:
                 panel = _scatter(standings.series, f"Against {what}", dots, f"{what}, bytes")

@@ -6,6 +6,7 @@ from string import ascii_lowercase
 
 import pandas as pd
 
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports.rank import frames, notes
 from kemrank.reports.rank.coins import OTHER_RULE, upsets
 from kemrank.reports.rank.ranking import Standings, fastest, tier_of
@@ -43,7 +44,9 @@ def summarise(standings: Standings, earlier: Sequence[Standings] = ()) -> str:
         lines += _ranking(standings, said) + text.paragraphs(_family_lines(standings))
         if others := [name for name, _ in index.of_run(standings, PART_TABLES)]:
             lines += text.wrap(f"The report also has tables of {', '.join(others)}.")
-    else:
+    elif not all(
+        names_a_ring(entry.set) for entry in series.entries
+    ):  # `recipes` has all of those.
         for _, table in index.of_run(standings, PART_TABLES):
             lines += ["", table.title, *text.grid(table, compact=True)]
     for _, table in index.of_run(standings, ["recipes", "coprocessor"]):

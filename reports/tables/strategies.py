@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 import pandas as pd
 
 from kemrank.ids import is_recipe
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports import stats
 from kemrank.reports.rank import frames, notes, rounding
 from kemrank.reports.rank.ranking import Standings, fastest, place_frame, rank, tier_of
@@ -79,10 +80,13 @@ def in_products(standings: Standings) -> Iterator[Table]:
 
 
 def beside_recipes(standings: Standings) -> pd.DataFrame:
-    """The products and KEM operations of each set and back end that ran a user's recipe."""
-    tried = {(e.set, e.backend) for e in standings.series.entries if is_recipe(e.multiplier)}
+    """The products and KEM operations of each set and back end that ran a user's recipe, and the
+    products of a user's ring."""
+    entries = standings.series.entries
+    tried = {(e.set, e.backend) for e in entries if is_recipe(e.multiplier) or names_a_ring(e.set)}
     products = standings.of_kind("multiplier")
-    frame = pd.concat([products[products["operation"] == "product"], standings.of_kind("kem")])
+    main = (products["operation"] == "product") | products["set"].map(names_a_ring).astype(bool)
+    frame = pd.concat([products[main], standings.of_kind("kem")])
     return frame.loc[[key in tried for key in zip(frame["set"], frame["backend"], strict=True)]]
 
 
@@ -97,14 +101,16 @@ def recipes(standings: Standings) -> Iterator[Table]:
     places = frames.gathered(contests(standings.series, frame, fewest=1), "set", "backend")
     index = {"set": SET, "backend": BACKEND, "multiplier": Column("multiplier")}
     fields = {"figure": times.FIGURE, "ratio": Column("ratio", ratio)}
-    spread = pivot.under(("product", *KEM_OPERATIONS), fields)
+    spread = pivot.under(("product", "product-full", *KEM_OPERATIONS), fields)
     lines = pivot.wide(places, index, "operation", spread)
     for line, rows in zip(lines, frames.rivals(places, *index).values(), strict=True):
+        if names_a_ring(rows[0].set) and not is_recipe(rows[0].multiplier):
+            line[Column("recipe")] = standings.series.recipes.get(rows[0].id, "").split(",")[0]
         for name in ("stack", "code"):
             line[Column(name, count, "bytes")] = peak(rows, f"{name}_bytes")
     remark = (
         "A ratio is to the fastest multiplier of its set and back end, and a bare name has the "
-        "recipe of its tuning. Bytes are the most of any KEM operation."
+        "recipe of its tuning. Bytes are the most of any operation that has them."
     )
     yield Table("Recipes", lines, standings.series, [remark], SET)
 

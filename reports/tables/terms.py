@@ -26,7 +26,8 @@ TERMS = {
     "tmvp": "tmvp multiplies by Toeplitz matrix-vector products.",
     "schoolbook": "schoolbook multiplies every coefficient by every other.",
     "recipe recipes": "A recipe lists the splits from the outside in, Tk for Toom-Cook and Kk for "
-    "Karatsuba in k parts, and then the size S of the last product.",
+    "Karatsuba in k parts, and then the size S of the last product. An NTT's lists its primes P, "
+    "and the radix R of each pass.",
     "peers": "A peer is someone else's implementation.",
     "kernel kernels": "A kernel is one small routine, timed alone.",
     "lane lanes": "Lanes are Keccak states that are permuted together.",
