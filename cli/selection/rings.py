@@ -13,8 +13,6 @@ from kemrank.manifest import ring
 def name_of(args: argparse.Namespace) -> str:
     """That of --ring, or of a ring that --only names in full. It is empty if there is none."""
     try:
-        if "ring" not in args:
-            return ""
         if args.ring is not None:
             return ring.parse(args.ring, args.small).name
         if args.small is not None:

@@ -68,7 +68,7 @@ def test_every_strategy_is_checked_and_timed(capfd, tmp_path):
 def test_the_manual_leads_from_a_ring_to_a_table(kemrank):
     page = (paths.SOURCES / "docs/rings.md").read_text().replace("\\\n", "")
     for line in page.splitlines():
-        if line.startswith("./kemrank"):
+        if line.lstrip().startswith("./kemrank"):
             done = kemrank(*shlex.split(line, comments=True)[1:])
             assert done.returncode == 0, done.stderr
     assert "P4591.R17.R6.S16" in (kemrank.folder / "ring.tex").read_text()
