@@ -31,7 +31,17 @@ EXCERPTS: dict[str, Renderer] = {
 }
 """For named tables, where that differs."""
 DETAIL = {
-    "text": ("winners", "strategies", "sizes", "memory", "shares", "machine", "figures"),
+    "text": (
+        "winners",
+        "why",
+        "coins",
+        "strategies",
+        "sizes",
+        "memory",
+        "shares",
+        "machine",
+        "figures",
+    ),
     "md": ("figures",),
     "latex": ("figures",),
 }
@@ -50,6 +60,13 @@ def conclusion(results: Results) -> str:
     """The terminal's table of winners, without a final line break. It may be empty."""
     results = results.model_copy(update={"complete": True})
     return conclude(rank_all([from_run(results, run) for run in results.runs]))
+
+
+def tables(results: Results, names: Sequence[str]) -> str:
+    """The terminal's text for those of the named tables that the results have."""
+    runs = rank_all([from_run(results, run) for run in results.runs])
+    found = [each for each in document.sections(runs, names) if each.tables]
+    return text.render(found) + "\n" if found else ""
 
 
 def write_reports(results: Results, folder: Path | str) -> None:

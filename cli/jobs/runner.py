@@ -13,7 +13,7 @@ from kemrank.cli.measure.outdir import OutputFolder
 from kemrank.cli.measure.sampling import COUNTERS, Sampling
 from kemrank.errors import UsageError, unknown
 from kemrank.ids import is_recipe
-from kemrank.reports.output import summary
+from kemrank.reports.output import summary, tables
 from kemrank.reports.results import Run, Skipped
 
 
@@ -86,4 +86,6 @@ def measure(args: argparse.Namespace) -> tuple[OutputFolder, bool]:
             reason = reasons[0] if reasons else "no back end here has those kernels"
             raise UsageError(f"all that is selected was skipped: {reason}")
         folder.results.complete = True
+        if suite.tables:
+            print(tables(folder.results, suite.tables), end="")
     return folder, failed

@@ -272,6 +272,7 @@ def load(path: Path) -> Suite:
         raise UsageError(f"{path}: {error}") from None
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
+    inherited = {k: v for name in file.measure for k, v in SUITES[name].multipliers.items()}
     return Suite(
         selection.tasks,
         hurried=all(SUITES[name].hurried for name in file.measure),
@@ -279,6 +280,6 @@ def load(path: Path) -> Suite:
         seconds=file.seconds,
         implementations=implementations,
         operations=tuple(file.operations),
-        multipliers=selection.multipliers,
+        multipliers={**inherited, **selection.multipliers},
         verify=selection.verify,
     )

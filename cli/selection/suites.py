@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.peers.own import Own
+from kemrank.cli.selection import talk
 from kemrank.cli.selection.multipliers import Choices
 from kemrank.errors import UsageError
 from kemrank.ids import is_recipe
-from kemrank.reports import patterns
+from kemrank.reports import nguyen_gaj, patterns
 from kemrank.reports.results import Kind
 
 BASELINE = "ref"
@@ -50,7 +51,9 @@ class Suite:
     operations: tuple[str, ...] = ()
     """Those that its file names."""
     multipliers: Choices = field(default_factory=dict)
-    """Those that its file names."""
+    """Those that its file names. The recipes among them are built."""
+    tables: tuple[str, ...] = ()
+    """What `run` prints after the last platform."""
     verify: Callable[[Sequence[Catalogue]], None] = lambda catalogues: None
     """Fails if the suite names something that no platform has."""
 
@@ -62,6 +65,11 @@ SUITES = {
     "kernels": Suite(_of_kind("kernel")),
     "keccak": Suite(_of_kind("keccak")),
     "full": Suite(lambda catalogue: catalogue.tasks),
+    nguyen_gaj.NAME: Suite(
+        lambda catalogue: talk.tasks(catalogue, _quick(catalogue)),
+        multipliers=talk.CHAINS,
+        tables=(nguyen_gaj.NAME,),
+    ),
 }
 
 

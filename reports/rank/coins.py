@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kemrank.reports import stats
-from kemrank.reports.rank.ranking import REF, Standings, Tier, by_speed, tier_of
+from kemrank.reports.rank.ranking import REF, Place, Standings, Tier, by_speed, tier_of
 from kemrank.reports.series import Entry, group
 
 OTHER_RULE = {"free": "With the coins expanded from a seed", "shake": "With free coins"}
@@ -73,6 +73,12 @@ def upsets(standings: Standings, tier: Tier | None = None) -> dict[tuple[int, st
         if upset := _upset(standings, fields, before):
             found[level, operation] = upset
     return found
+
+
+def upset_among(standings: Standings, places: Sequence[Place]) -> Upset | None:
+    """The same for any one ranking of the run's rows."""
+    before = {place.entry.set for place in places if place.rank == 1}
+    return _upset(standings, [[place.entry] for place in places], before)
 
 
 def _is_timed(entry: Entry) -> bool:

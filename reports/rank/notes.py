@@ -1,9 +1,9 @@
 """What a reader must know before comparing two rows."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from kemrank.reports.results import OTHER_FAMILY, Origin
-from kemrank.reports.series import Series, group
+from kemrank.reports.series import Entry, Series, group
 
 TIE_RULES: dict[Origin, str] = {
     "measured": "A figure is the lower quartile of the processes' fastest rounds. Rows tie unless "
@@ -40,6 +40,20 @@ def peers(series: Series, names: Collection[str] | None = None) -> list[str]:
         f"{backend} for {', '.join(name for _, name in keys)}: {text}."
         for (backend, text), keys in group(described, lambda key: (key[0], described[key])).items()
     ]
+
+
+def not_as_submitted(series: Series, entries: Iterable[Entry]) -> list[str]:
+    """For a ranking of reference code: the sets that stand in it with another multiplier."""
+    names = [
+        f"{entry.set} ({entry.multiplier})"
+        for entry in entries
+        if (submitted := series.schemes[entry.set].submitted_multiplier)
+        and entry.multiplier not in ("", submitted)
+    ]
+    warning = (
+        "Not with the submission's multiplier, which was not measured, so the order may differ"
+    )
+    return [f"{warning}: {_some(names, 6)}."] if names else []
 
 
 def levels(series: Series, names: Collection[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from kemrank.reports import nguyen_gaj
 from kemrank.reports.rank import notes
 from kemrank.reports.rank.ranking import Standings
 from kemrank.reports.tables import across, answer, footnotes, index
@@ -29,7 +30,11 @@ def section(standings: Standings, names: Iterable[str], *, numbered: bool = Fals
 def sections(runs: Sequence[Standings], names: Sequence[str]) -> list[Section]:
     """A run that has none of the named tables appears only if it has something to warn of."""
     found = [section(run, names, numbered=len(runs) > 1) for run in runs]
-    found.append(Section("Across runs", [], [], index.across_runs(runs, names)))
+    spanning = index.across_runs(runs, names)
+    talk = [each for each in spanning if each[0] == nguyen_gaj.NAME]
+    others = [each for each in spanning if each[0] != nguyen_gaj.NAME]
+    found.insert(0, Section("Nguyen and Gaj's talk, repeated", [], [], talk))
+    found.append(Section("Across runs", [], [], others))
     if answer.NAME in names:
         table = answer.table(runs)
         found.insert(0, Section("", [], [], [(answer.NAME, table)] * bool(table.lines), None, runs))

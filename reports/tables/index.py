@@ -13,6 +13,8 @@ from kemrank.reports.tables import (
     parts,
     rankings,
     strategies,
+    talk,
+    why,
 )
 from kemrank.reports.tables.table import Table
 
@@ -20,6 +22,7 @@ OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
     "winners": rankings.winner_table,
     "ranking": rankings.per_operation,
     "exchange": rankings.exchange,
+    "why": why.within_run,
     "coins": coins.both_rules,
     "peers": rankings.peers,
     "coprocessor": coprocessor.against_papers,
@@ -41,11 +44,18 @@ OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
     "figures": evidence.figures,
 }
 ACROSS_RUNS: dict[str, Callable[[Sequence[Standings]], Iterator[Table]]] = {
+    "nguyen-gaj": talk.tables,
     "side-by-side": across.side_by_side,
     "changes": across.changes,
+    "why-changes": why.across_runs,
     "model-error": model_error.model_error,
 }
-OBSTACLES = {"model-error": model_error.obstacle}
+OBSTACLES = {
+    "why": why.obstacle,
+    "nguyen-gaj": talk.obstacle,
+    "why-changes": why.obstacle_across,
+    "model-error": model_error.obstacle,
+}
 """For a table that needs particular runs, what says why these are not such."""
 NAMES = (answer.NAME, *OF_A_RUN, *ACROSS_RUNS)
 

@@ -138,7 +138,9 @@ def hostile(label):
     runs = []
     for origin, platform in (("measured", f"ssh:{label}"), ("modelled", "model:a72")):
         about = {"platform": platform, "machine": label, "build": build, "warnings": [label]}
-        runs.append(full_run(origin, names, backends=("ref", "neon", f"x{label}"), **about))
+        runs.append(
+            full_run(origin, names, backends=("ref", "neon", f"x{label}"), seed=len(runs), **about)
+        )
         runs[-1].rows += [row("saber/neon/ntt", [], check=failed), row("kyber512/peer-x/own", 9e4)]
         runs[-1].rows += [
             row("lightsaber/neon/toom:T4.K2.K2.S16", 9e4, operation, stack_bytes=9000)

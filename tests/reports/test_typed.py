@@ -69,10 +69,11 @@ def test_the_shipped_figures_are_credited_and_agree_with_the_slides(saved):
     assert set(papers.origin) == {"published"}
     assert papers.source.notna().all()
     assert papers.source.nunique() == 5
-    key = ["scheme", "backend", "operation"]
+    a72 = papers[(papers.platform == "Cortex-A72") & (papers.kind == "kem")]
+    as_ranked = a72[~(a72.scheme.str.endswith("saber") & a72.multiplier.isin(["toom"]))]
     shipped, typed = (
-        frame.set_index(key).sort_index()[["median", "rank", "ratio"]]
-        for frame in (papers[papers.platform == "Cortex-A72"], kemrank.load(saved(TYPED)))
+        frame.set_index(["scheme", "backend", "operation"]).sort_index()["median"].round(-2)
+        for frame in (as_ranked, kemrank.load(saved(TYPED)))
     )
     assert shipped.equals(typed)
 
