@@ -14,6 +14,7 @@ EXAMPLES = {
     "report": [
         "report pi/ mac/ --out report.html",
         "report pi/ --table ranking --table ntt-vs-toom --out tables.tex",
+        "report pi/ --run native --chart ranking:encaps --out encaps.pdf",
     ],
     "compare": ["compare old/ new/ --format md", "compare old/ new/ --threshold 2"],
     "history": [

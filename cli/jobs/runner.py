@@ -13,7 +13,7 @@ from kemrank.cli.measure.outdir import OutputFolder
 from kemrank.cli.measure.sampling import COUNTERS, Sampling
 from kemrank.errors import UsageError, unknown
 from kemrank.ids import is_recipe
-from kemrank.reports.output import summary, tables
+from kemrank.reports.output import conclusion, summary, tables
 from kemrank.reports.results import Run, Skipped
 
 
@@ -40,6 +40,11 @@ def _build(
     run.skipped = [Skipped(id=t.id, operation=t.operation, reason=left[t]) for t in left]
     run.warnings += planned.warnings
     return run, tasks
+
+
+def _show(text: str) -> None:
+    if text:
+        print(text, end="\n\n", flush=True)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -79,13 +84,17 @@ def measure(args: argparse.Namespace) -> tuple[OutputFolder, bool]:
             folder.results.sets |= planned.platform.catalogue.sets
             planned.platform.measure(run, tasks, sampling, folder.save)
             folder.save()
-            print(summary(folder.results, run), end="\n\n", flush=True)
+            if len(plans) == 1:
+                _show(conclusion(folder.results))
+            _show(summary(folder.results, run))
             failed |= sum(bool(row.samples) for row in run.rows) < len(tasks)
         if not folder:
             reasons = [skipped.reason for each in runs for skipped in each.skipped]
             reason = reasons[0] if reasons else "no back end here has those kernels"
             raise UsageError(f"all that is selected was skipped: {reason}")
         folder.results.complete = True
+        if len(plans) > 1:  # It needs every platform, and at the end it stays on the screen.
+            _show(conclusion(folder.results))
         if suite.tables:
             print(tables(folder.results, suite.tables), end="")
     return folder, failed

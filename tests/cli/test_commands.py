@@ -83,6 +83,7 @@ def test_run_writes_reports_and_never_overwrites_them(kemrank, native):
     assert done.returncode == 0, done.stderr
     folder = kemrank.folder / "my results"
     assert sorted(path.name for path in folder.iterdir()) == sorted(FILES)
+    assert done.stdout.startswith("== The fastest at each security level: exchange\n")
     assert "kyber512" in done.stdout
     assert "my results/report.html" in done.stdout
     rows = rows_of(folder)
