@@ -69,7 +69,8 @@ int kr_workload_open(void *memory, const char *task, unsigned pool, int shake_co
     struct kr_workload *workload = memory;
     if (!plan(workload, task, pool))
         return 1;
-    if (workload->task.kind == KR_TASK_KEM) {
+    /* A peer borrows the Keccak of one of ours, which a program of peers alone may lack. */
+    if (workload->task.kind == KR_TASK_KEM && (shake_coins || !kr_as_peer(workload->task.kem))) {
         workload->expander = kr_shake_of(workload->task.kem);
         workload->shake = shake_coins ? workload->expander : NULL;
         if (shake_coins && !workload->shake)

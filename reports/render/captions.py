@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from kemrank.reports import nguyen_gaj
 from kemrank.reports.rank.notes import alerts
 from kemrank.reports.rank.pairing import MODEL_PREFIX
 from kemrank.reports.read import papers
@@ -54,6 +55,8 @@ def of(sections: Sequence[Section]) -> list[Caption]:
 def _label(name: str, table: Table, series: Series | None) -> str:
     """It names what the table shows, so that it lasts when tables or runs are added."""
     words = [name, "ref" * table.title.endswith(TIER_TITLES["ref"])]
+    if name == nguyen_gaj.NAME:  # It stands for many tables.
+        words.append(table.title.replace("Nguyen and Gaj's", ""))
     if series:
         paper, is_model = papers.of(series), series.platform.startswith(MODEL_PREFIX)
         place = series.platform if is_model else f"{series.platform} {series.machine}"

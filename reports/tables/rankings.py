@@ -103,7 +103,8 @@ def _rankings(
             for (level, operation), upset in upsets(standings, tier).items()
             if operation in operations
         ]
-        remarks = [*unseated, *extra, *ratios, *notes.ranking(series, set(places["set"]))]
+        strays = notes.not_as_submitted(series, places["entry"]) if tier == "ref" else []
+        remarks = [*strays, *unseated, *extra, *ratios, *notes.ranking(series, set(places["set"]))]
         yield Table(f"{title}: {TIER_TITLES[tier]}", lines, series, remarks, LEVEL)
 
 

@@ -14,7 +14,7 @@ from kemrank.reports.rank.ranking import Standings
 from kemrank.reports.read import inputs
 from kemrank.reports.series import Series
 from kemrank.reports.tables import coins, why
-from kemrank.reports.tables.across import legend, tag
+from kemrank.reports.tables.across import tag
 from kemrank.reports.tables.styles import count, figure, ratio
 from kemrank.reports.tables.table import LEVEL, OPERATION, SET, Column, Line, Table
 
@@ -112,13 +112,18 @@ def _lines(keys: Iterable[Key], ours: Sequence[Lineup], *columns: Cells) -> list
     return lines
 
 
+def _about(run: Series) -> str:
+    return " ".join([f"Ours: {run.name} ({run.conditions}).", *notes.alerts(run)])
+
+
 def _table(title: str, lines: list[Line], runs: Sequence[Series], *remarks: str) -> Table:
     """`runs` has the sources of the figures, theirs first."""
     theirs, ours = [run for run in runs if run.source], [run for run in runs if not run.source]
-    machines = " and ".join(f"{run.name} ({run.conditions})" for run in theirs)
+    machines = "; ".join(f"{run.name} ({run.conditions})" for run in theirs)
     about = [f"Theirs: {machines}. From {theirs[0].source}."]
-    about += [f"Ours: {legend(run).partition(': ')[2]}" for run in ours]
-    title = f"{title}: Nguyen and Gaj's {theirs[0].platform} beside {tag(ours[0])}"
+    about += map(_about, ours)
+    sides = (" and ".join(run.platform for run in theirs), " and ".join(map(tag, ours)))
+    title = f"{title}: Nguyen and Gaj's {' beside '.join(sides)}"
     return Table(title, lines, None, [*remarks, *about], OPERATION)
 
 
@@ -201,7 +206,7 @@ def _why(theirs: Series, run: Series) -> Table:
     sides = baseline("C", run), their_method("their method", run)
     lines = why.swap_lines(*(why.Side(side.name, run, side.rankings) for side in sides))
     title = f"Why our order changes from C to NEON with their method: {tag(run)}"
-    return Table(title, lines, None, [why.SWAP_NOTE, legend(run)], LEVEL)
+    return Table(title, lines, None, [why.SWAP_NOTE, _about(run)], LEVEL)
 
 
 def _products(theirs: Series, run: Series) -> Table:

@@ -9,6 +9,7 @@ from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.selection import multipliers, suite_file, suites, toml_file
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
+from kemrank.reports import nguyen_gaj
 
 FIXTURE = Path(__file__).parent / "fixtures" / "suite-format-1.toml"
 
@@ -53,6 +54,27 @@ def test_examples_select_something(path, unbuilt):
     native = unbuilt("native")
     native.options = BuildOptions(recipes=multipliers.recipes(suite_file.load(path).multipliers))
     assert select(path, native)
+
+
+def test_the_example_of_the_talk_keeps_ntrus_c_as_submitted(unbuilt):
+    chosen = select(paths.SOURCES / "examples" / "nguyen-gaj.toml", unbuilt("native"))
+    assert {"ntru-hrss701/ref/schoolbook", "saber/ref/toom"} <= {task.id for task in chosen}
+
+
+def test_the_talks_suite_has_their_chains_and_c_as_submitted(unbuilt):
+    suite, a72 = suites.SUITES["nguyen-gaj"], unbuilt("model:a72")
+    a72.options = BuildOptions(recipes=multipliers.recipes(suite.multipliers))
+    tasks = suite.tasks(a72.catalogue)
+    ids = {task.id for task in tasks if task.kind == "kem"}
+    assert {f"{name}/neon/{method}" for name, method in nguyen_gaj.METHODS.items()} < ids
+    assert {each.multiplier for each in ids if each.startswith("ntru") and "/ref/" in each} == {
+        "schoolbook"
+    }
+    assert {
+        "multiplier:kyber768/ref/ntt:inner-product",
+        "multiplier:saber/neon/toom:T4.K2.K2.S16:matrix-vector",
+        "keccak:keccak/neon:shake128-6656-x2",
+    } < set(map(str, tasks))
 
 
 def test_the_multiplier_option_keeps_the_operations(tmp_path, a72):

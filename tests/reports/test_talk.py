@@ -8,7 +8,7 @@ from kemrank.reports import nguyen_gaj, output
 from kemrank.reports.rank.ranking import rank_all
 from kemrank.reports.read import inputs
 from kemrank.reports.series import from_run
-from kemrank.reports.tables import talk
+from kemrank.reports.tables import rankings, talk
 
 # The quotients that the slides print, which our copy of their figures must give.
 QUOTIENTS = {
@@ -78,6 +78,12 @@ def test_their_figures_give_the_quotients_on_their_slides(tables, where):
 def test_c_is_ranked_with_the_submissions_multiplier(tables):
     ranks = cells(tables, "Ranking in C", "Cortex-A72", "rank", "ours")
     assert ranks[:4] == [1, 1, 3, 3]
+
+
+def test_a_c_ranking_without_the_submissions_multiplier_says_so():
+    rows = [synthetic.row(name, 9) for name in ("ntru-hrss701/ref/toom", "lightsaber/ref/toom")]
+    (table,) = rankings.per_operation(*standings(synthetic.run(rows)))
+    assert table.notes[0].endswith("so the order may differ: ntru-hrss701 (toom).")
 
 
 def test_their_method_is_not_our_best(tables):
