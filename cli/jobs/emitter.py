@@ -39,6 +39,12 @@ def _local(platform: Platform) -> Native | Qemu:
     raise UsageError(f"--emit: this machine cannot build for {architecture}; tune on the board")
 
 
+def _prefix(platform: Platform, name: str) -> str:
+    """What starts the names in C. A user's ring has a polynomial for its name."""
+    ring = platform.contents.library.sets[name].ring
+    return f"ring{ring.n}_{ring.q}" if names_a_ring(name) else re.sub(r"\W", "_", name)
+
+
 def _multiplier(platform: Platform, name: str, winner: Id) -> Multiplier:
     contents = platform.contents
     entry = next(each for each in contents.implementations if each.id == winner)
@@ -73,9 +79,7 @@ def _self_test(builder: Builder, texts: dict[str, str], flags: Sequence[str], ru
 class Emitter:
     def __init__(self, top: Path, platform: Platform, sets: Collection[str]) -> None:
         """Make it before the search, since it refuses whatever would stop `emit`."""
-        self.names = {
-            name: "ring" if names_a_ring(name) else re.sub(r"\W", "_", name) for name in sets
-        }
+        self.names = {name: _prefix(platform, name) for name in sets}
         self.folders = {name: top / self.names[name] if len(sets) > 1 else top for name in sets}
         for name, path in self.folders.items():
             folder.verify(path, package.top_files(self.names[name]))

@@ -7,7 +7,7 @@ from pathlib import Path
 from kemrank.cli import ui
 from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Task
-from kemrank.cli.jobs import options
+from kemrank.cli.jobs import options, request
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
@@ -29,11 +29,12 @@ class Plan:
     warnings: list[str]
 
 
-def find_suite(name: str) -> Suite:
+def find_suite(name: str, text: str | None = None) -> Suite:
+    """`text` is that of its file, if that has been read."""
+    if text is not None or request.is_suite_file(name):
+        return suite_file.load(Path(name), text)
     if name in suites.SUITES:
         return suites.SUITES[name]
-    if name.lower().endswith(".toml") or Path(name).is_file():
-        return suite_file.load(Path(name))
     raise unknown("suite", name, [*suites.SUITES, "or a TOML file"])
 
 

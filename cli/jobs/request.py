@@ -3,7 +3,6 @@ option that `run` has."""
 
 import argparse
 import os
-from functools import cache
 from pathlib import Path
 
 from kemrank.cli.builds.builder import VARIABLE
@@ -23,7 +22,6 @@ def defaults() -> dict[str, object]:
     return vars(run_options.Parser().parse_args([]))
 
 
-@cache
 def actions() -> dict[str, argparse.Action]:
     """The arguments of `run`, by their names without dashes."""
     found = run_options.Parser()._actions

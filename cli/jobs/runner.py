@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
+from kemrank.cli.jobs import request
 from kemrank.cli.jobs.planner import Plan, find_suite, plan
 from kemrank.cli.measure.outdir import OutputFolder
 from kemrank.cli.measure.sampling import COUNTERS, Sampling
@@ -55,7 +56,8 @@ def run(args: argparse.Namespace) -> int:
 
 def measure(args: argparse.Namespace) -> tuple[OutputFolder, bool]:
     """Prints each platform's summary. It gives the finished folder, and whether any row failed."""
-    suite = find_suite(args.suite)
+    request.read_files(args)
+    suite = find_suite(args.suite, args.suite_text)
     if args.counter is not None and args.counter not in COUNTERS:
         raise unknown("counter", args.counter, COUNTERS)
     sampling = Sampling(args.counter, args.coins, args.sudo, shares=True, seconds=suite.seconds)
@@ -78,6 +80,7 @@ def measure(args: argparse.Namespace) -> tuple[OutputFolder, bool]:
             runs.append(run)
             if tasks and not folder:
                 folder = stack.enter_context(OutputFolder(args.out, title, {}))
+                folder.results.request = request.of(args)
             if not folder:
                 continue
             folder.results.runs = list(runs)

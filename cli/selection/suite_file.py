@@ -120,8 +120,8 @@ def _explain(error: ValidationError) -> str:
     return f"unknown key {_place(problem['loc'])!r}; {_suggestion(str(key), fields)}"
 
 
-def _parse(path: Path) -> _File:
-    table = toml_file.read(path)
+def _parse(path: Path, text: str | None) -> _File:
+    table = toml_file.read(path, text)
     if not table:
         raise UsageError("the file is empty")
     if isinstance(version := table.get("format"), int) and version > FORMAT:
@@ -263,9 +263,9 @@ class _Selection:
             raise UsageError(f"it selects nothing; the back ends here are {', '.join(runnable)}")
 
 
-def load(path: Path) -> Suite:
+def load(path: Path, text: str | None = None) -> Suite:
     try:
-        file = _parse(path)
+        file = _parse(path, text)
         implementations = _implementations(file, path.parent)
         selection = _Selection(path, file)
     except UsageError as error:

@@ -64,7 +64,7 @@ def compare(old: Sequence[Series], new: Sequence[Series], threshold: float) -> C
     for side, runs in (("OLD", old), ("NEW", new)):
         _require_samples(side, runs)
         result.unfinished += [side] * any(not run.complete for run in runs)
-    if not (pairs := _pair_runs(old, new)):
+    if not (pairs := pair_runs(old, new)):
         sides = (", ".join(f"{r.platform} in {r.unit}" for r in runs) for runs in (old, new))
         raise UsageError("no platform is in both files: OLD has {}; NEW has {}".format(*sides))
     for before, after in pairs:
@@ -97,7 +97,7 @@ def _require_samples(side: str, runs: Sequence[Series]) -> None:
         )
 
 
-def _pair_runs(old: Sequence[Series], new: Sequence[Series]) -> list[tuple[Series, Series]]:
+def pair_runs(old: Sequence[Series], new: Sequence[Series]) -> list[tuple[Series, Series]]:
     """Pairs the most alike first, so that other builds or machines meet only if left over."""
     if len(old) == len(new) == 1:
         return [(old[0], new[0])]

@@ -1,14 +1,17 @@
 """The text and the Markdown that `compare` prints."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 from kemrank.reports.rank.comparison import Comparison
+from kemrank.reports.rank.differences import Differences
 from kemrank.reports.rank.verdicts import Change, Match
 from kemrank.reports.render import markdown, one_line, templating, text
 from kemrank.reports.tables.styles import change, figure
 from kemrank.reports.tables.table import OPERATION, Column, Line, Table
 
 QUIET = ("within threshold", "within noise")
+FEW_ROWS = 3
 
 
 def _lists(comparison: Comparison) -> dict[str, list[str]]:
@@ -21,9 +24,13 @@ def _lists(comparison: Comparison) -> dict[str, list[str]]:
     return {heading: rows for heading, rows in lists.items() if rows}
 
 
+def _commit(name: str) -> str:
+    return "an unknown commit" if name in ("", "unknown") else f"commit {name}"
+
+
 def as_markdown(comparison: Comparison) -> str:
     """The outcome comes first, and the rows that did not change are folded away."""
-    old, new = (f"commit {each}" if each else "an unknown commit" for each in comparison.commits)
+    old, new = map(_commit, comparison.commits)
     matches = [
         (
             match,
@@ -38,7 +45,7 @@ def as_markdown(comparison: Comparison) -> str:
     return template.render(
         old=old,
         new=new,
-        outcome=last_line(comparison) if compared else "Nothing was compared.",
+        outcome=_last_line(comparison) if compared else "Nothing was compared.",
         warnings=comparison.warnings,
         lists=[Table("", [{Column(heading): row} for row in rows]) for heading, rows in lists],
         matches=matches,
@@ -50,11 +57,40 @@ def describe(comparison: Comparison) -> str:
     for heading, rows in _lists(comparison).items():
         blocks.append([f"{heading}:", *(f"  {one_line(row)}" for row in rows)])
     if comparison.outcome != "nothing compared":
-        blocks.append([one_line(last_line(comparison))])
+        blocks.append([one_line(_last_line(comparison))])
     return "\n\n".join("\n".join(block) for block in blocks)
 
 
-def last_line(comparison: Comparison) -> str:
+def describe_repeat(differences: Differences, original: str) -> str:
+    """What `run --like` ends with."""
+    conditions, figures = differences
+    lines = [f"Against {original}:", *(f"  {each}" for each in conditions)]
+    lines += [] if conditions else ["  Nothing differs in the request, the build or the machine."]
+    if isinstance(figures, str):
+        lines.append(f"  The figures cannot be compared: {figures}.")
+    else:
+        lines += [f"  {_repeated(match)}" for match in figures.matches]
+        for heading, rows in _lists(figures).items():
+            more = f", and {len(rows) - FEW_ROWS} more" if rows[FEW_ROWS:] else ""
+            lines.append(f"  {heading}: {', '.join(rows[:FEW_ROWS])}{more}")
+    return "\n".join(map(one_line, lines)) + "\n"
+
+
+def _repeated(match: Match) -> str:
+    name, number = match.new.name, len(match.changes)
+    moved = [each.new / each.old - 1 for each in match.changes if each.new != each.old]
+    if not moved:
+        finding = f"{number} of {number} figures are identical" if number else "no row is in both"
+        return f"{name}: {finding}."
+    verdicts = Counter(each.verdict for each in match.changes)
+    return (
+        f"{name}: {len(moved)} of {number} figures differ, by {min(moved):+z.2%} to "
+        f"{max(moved):+z.2%} ({', '.join(f'{n} {verdict}' for verdict, n in verdicts.items())}); "
+        "`kemrank compare` lists them."
+    )
+
+
+def _last_line(comparison: Comparison) -> str:
     found = [("now FAILING", len(comparison.broken)), *comparison.verdicts.items()]
     counts = ", ".join(f"{number} {verdict}" for verdict, number in found if number) or "no rows"
     left = max(comparison.rows - comparison.compared, 0)

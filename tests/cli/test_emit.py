@@ -173,3 +173,19 @@ def test_a_model_s_winners_cross_build_and_link_into_one_program(kemrank):
     cross = readme_commands(top / "saber")[1]
     whole = "-Wl,--whole-archive ../lightsaber/liblightsaber.a -Wl,--no-whole-archive"
     assert "80 of 80" in shell(cross.replace(" &&", f" {whole} &&"), top / "saber").stdout
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("ring", "prefix"),
+    [
+        (["x^97-x-1 mod 4591", "--small=1"], "ring97_4591"),
+        (["x^96-x^48+1 mod 2^16"], "ring96_65536"),
+    ],
+)
+def test_a_user_s_ring_is_emitted(kemrank, ring, prefix):
+    kemrank.use_subset("--werror -Dsets=lightsaber")
+    done = kemrank("tune", "--ring", *ring, "--seconds=0", "--emit=out")
+    assert done.returncode == 0, done.stderr
+    (command, *_) = readme_commands(kemrank.folder / "out")
+    assert shell(command, kemrank.folder / "out").stdout == f"{prefix}: 20 of 20 cases passed\n"
