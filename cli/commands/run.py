@@ -10,6 +10,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> int:
-    from kemrank.cli.jobs.runner import run
+    from kemrank.cli.jobs import like, runner
+    from kemrank.errors import UsageError
 
-    return run(args)
+    if args.trust and not args.like:
+        raise UsageError("--trust has no effect without --like")
+    return like.repeat(args) if args.like else runner.run(args)

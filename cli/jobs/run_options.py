@@ -48,6 +48,17 @@ def add(parser: argparse.ArgumentParser) -> None:
         "--label", type=options.text, metavar="MACHINE", help="name the machine (default: its CPU)"
     )
     parser.add_argument(
+        "--like",
+        type=Path,
+        metavar="RESULTS",
+        help="repeat that run and say what differs; other options here overrule its own",
+    )
+    parser.add_argument(
+        "--trust",
+        action="store_true",
+        help="let --like also use the compilers, flags, hosts, sudo and sources that RESULTS names",
+    )
+    parser.add_argument(
         "--out", type=Path, metavar="DIR", help="where results go (default: new, under results/)"
     )
     parser.set_defaults(suite_text=None, tuning_text=None)  # of the files, once they are read
