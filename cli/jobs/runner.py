@@ -13,7 +13,6 @@ from kemrank.cli.jobs.planner import Plan, find_suite, plan
 from kemrank.cli.measure.outdir import OutputFolder
 from kemrank.cli.measure.sampling import COUNTERS, Sampling
 from kemrank.errors import UsageError, unknown
-from kemrank.ids import is_recipe
 from kemrank.reports.output import conclusion, summary, tables
 from kemrank.reports.results import Run, Skipped
 
@@ -35,8 +34,7 @@ def _build(
     run = platform.start(sampling)
     if label and run.origin == "measured":
         run.machine = label
-    if recipes := {task.id for task in tasks if is_recipe(task.id.multiplier)}:
-        run.recipes = {name: how for name, how in platform.methods().items() if name in recipes}
+    platform.label(run, tasks)
     left = missing | planned.too_slow
     run.skipped = [Skipped(id=t.id, operation=t.operation, reason=left[t]) for t in left]
     run.warnings += planned.warnings

@@ -90,7 +90,7 @@ class Platform(ABC):
         run.lanes = {e.id: e.lanes for e in entries if e.lanes and e.id in kems}
         given = tuning.from_words(self.options.recipes)
         if any(tuning.ours().get(key) != value for key, value in given.items()):
-            run.build.name += " (tuned)"
+            run.build = run.build.model_copy(update={"name": f"{run.build.name} (tuned)"})
 
     def verify(self, sampling: Sampling) -> None:
         """Fails if it cannot measure in this way."""

@@ -138,6 +138,13 @@ def _warnings(old: Series, new: Series) -> list[str]:
         for name in MACHINE_TRAITS
         if name in old.state and name in new.state and old.state[name] != new.state[name]
     ]
+    for what, before, after in (
+        ("recipes", old.recipes, new.recipes),
+        ("Keccak lanes", old.lanes, new.lanes),
+    ):
+        if ids := [name for name in before if after.get(name, before[name]) != before[name]]:
+            where = ids[0] + f" and {len(ids) - 1} more" * (len(ids) > 1)
+            found.append(f"The {what} differ in {where}: {before[ids[0]]} against {after[ids[0]]}.")
     means = {(entry.id, entry.operation): entry.is_mean for entry in old.entries}
     if any(means.get((e.id, e.operation), e.is_mean) != e.is_mean for e in new.entries):
         found.append("Some figures are means in one file and medians in the other.")

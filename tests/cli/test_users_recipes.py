@@ -100,7 +100,9 @@ def test_a_recipe_stands_beside_ours_as_a_product_and_in_the_kem(capfd, tmp_path
     assert PLAIN in said
     assert "fastest multiplier of its set and back end" in said
     (run,) = json.loads((tmp_path / "out/results.json").read_text())["runs"]
-    assert run["recipes"] == {f"lightsaber/neon/{PLAIN}": "T4.K2.K2.S16, transposed after split 3"}
+    assert run["recipes"][f"lightsaber/neon/{PLAIN}"] == "T4.K2.K2.S16, transposed after split 3"
+    assert run["recipes"]["lightsaber/neon/toom"].startswith("T4.K2.K2.K2.K2.K2.S2, strided")
+    assert run["lanes"]["lightsaber/neon/toom"] == "x1"
 
     assert main(["report", str(tmp_path / "out"), "--table=recipes", "--format=csv"]) == 0
     lines = {
