@@ -20,6 +20,7 @@ from kemrank.cli.selection.suites import SUITES
 from kemrank.errors import UsageError
 from kemrank.manifest import library
 from kemrank.manifest.contents import KECCAK
+from kemrank.manifest.ring import names_a_ring
 from kemrank.reports.rank import differences
 from kemrank.reports.read import store
 from kemrank.reports.render import changes, one_line
@@ -60,8 +61,8 @@ def _guessed(results: Results) -> Request:
     }
     ours = library.load().sets
     timed = dict.fromkeys(row.id.set for run in results.runs for row in run.rows)
-    names = [name for name in timed if name in ours or name == KECCAK]
-    if names and not ours.keys() <= set(names):
+    names = [name for name in timed if name in (*ours, KECCAK) or names_a_ring(name)]
+    if names and set(names) - {KECCAK} != ours.keys():
         options["only"] = names
     if any(run.coins == "shake" for run in results.runs):
         options["coins"] = ["shake"]

@@ -59,6 +59,8 @@ def test_every_option_is_carried_even_one_added_later(like, monkeypatch):
         "tuning": ["gone/tuning.toml"],
         "coins": ["shake"],
         "peers": [],
+        "ring": ["x^761 - x - 1 mod 4591"],
+        "small": ["1"],
         "later": ["7"],
     }
     asked = {"options": options, "suite_text": "sets = 'saber'", "tuning_text": "format = 1"}
@@ -139,6 +141,13 @@ def test_format_1_is_repeated_as_far_as_it_tells(like, tmp_path):
     assert {"kyber512", "lightsaber"} <= set(made.options["only"])
     (tmp_path / "a.json").write_text(json.dumps(json.loads(FORMAT_1.read_text()) | {"suite": "a"}))
     assert "does not hold the text of its suite 'a'" in like("a.json")[2]
+
+
+def test_a_ring_is_known_from_its_rows_too(like):
+    name = "x^97-x-1_mod_4591"
+    rows = [row(f"{name}/neon/ntt", 1000, "product-full", "multiplier")]
+    store.save(results(run(rows), suite="multipliers"), "a.json")
+    assert like("a.json")[1].options["only"] == [name]
 
 
 @pytest.mark.long
