@@ -1,6 +1,6 @@
 """Redoes docs/report.png, the top of a report.html, with Chromium.
 
-./kemrank run --platform model:a72 --out DIR && python3 docs/screenshot.py DIR/report.html
+./kemrank run --out DIR && python3 docs/screenshot.py DIR/report.html
 """
 
 import argparse
@@ -10,7 +10,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-SIZE = "1240,1026"
+SIZE = "1240,1344"
 
 
 def main() -> None:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from kemrank.reports import nguyen_gaj
 from kemrank.reports.rank.notes import alerts
 from kemrank.reports.rank.pairing import MODEL_PREFIX
 from kemrank.reports.read import papers
@@ -19,6 +18,9 @@ from kemrank.reports.tables.table import Table
 
 UNITS = {"ns": "nanoseconds"}
 LONGEST_PLACE = 40
+MOST_WORDS = 16
+IDLE_WORDS = "against and beside code fastest for from in of run runs the to tuned with"
+"""Those of a title that its label can do without."""
 
 
 class Caption(NamedTuple):
@@ -55,12 +57,14 @@ def of(sections: Sequence[Section]) -> list[Caption]:
 def _label(name: str, table: Table, series: Series | None) -> str:
     """It names what the table shows, so that it lasts when tables or runs are added."""
     words = [name, "ref" * table.title.endswith(TIER_TITLES["ref"])]
-    if name == nguyen_gaj.NAME:  # It stands for many tables.
-        words.append(table.title.replace("Nguyen and Gaj's", ""))
     if series:
         paper, is_model = papers.of(series), series.platform.startswith(MODEL_PREFIX)
         place = series.platform if is_model else f"{series.platform} {series.machine}"
         words += [paper.key if paper else "", _slug(place)[:LONGEST_PLACE]]
+    elif name != answer.NAME:
+        title = re.sub(r"\d+ (?=\()|'s\b", "", table.title.removesuffix(TIER_TITLES["ref"]))
+        idle = {*name.split("-"), *IDLE_WORDS.split()}
+        words += [word for word in _slug(title).split("-") if word not in idle][:MOST_WORDS]
     return f"tab:{_slug(' '.join(words))}"
 
 

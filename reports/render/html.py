@@ -14,7 +14,16 @@ from kemrank.reports.render.notebook import Notebook, Remarks
 from kemrank.reports.tables import answer, document, footnotes, styles
 from kemrank.reports.tables.document import Section
 
-OPEN_TABLES = ("ranking", "recipes", "coprocessor", "area", "problems", "machine", "changes")
+OPEN_TABLES = (
+    "nguyen-gaj",
+    "ranking",
+    "recipes",
+    "coprocessor",
+    "area",
+    "problems",
+    "machine",
+    "changes",
+)
 """Those that start unfolded in a full report."""
 SCRIPTS = ("report.js", "tables.js", "navigation.js")
 

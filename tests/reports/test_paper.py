@@ -44,6 +44,8 @@ def test_tables_have_labels_captions_and_entries_to_cite(call, small, tmp_path):
     assert r"a model of the Cortex-A72. Times are in modelled cycles, from kemrank~\cite{" in text
     assert r"in cycles, as published by Sanal et al.~\cite{kemrank:sanal}.}" in text
     keys = re.findall(r"(?m)^@\w+\{(.*),", (tmp_path / "kemrank.bib").read_text())
+    call("report", small, "--run=a72", "--run=gaj a72", "--table=side-by-side", "--out", out)
+    assert r"\label{tab:side-by-side-model-a72-nguyen-gaj-cortex-a72}" in out.read_text()
     assert keys == ["kemrank", *map(bibtex.key, papers.known().values())]
 
 
