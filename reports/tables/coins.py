@@ -11,8 +11,8 @@ from kemrank.reports.tables.table import LEVEL, OPERATION, SET, Column, Line, Ta
 
 HEADINGS = {"free": "free coins", "shake": "coins from a seed"}
 METHOD = (
-    "Expanding is SHAKE256 from a 32-byte seed, timed apart from the operation. The figures under "
-    "'{}' are sums or differences of the two; --coins {} times them whole."
+    "Expanding is SHAKE256 from a 32-byte seed, timed apart from the operation. The figures with "
+    "{} are sums or differences of the two; --coins {} times them whole."
 )
 
 

@@ -20,7 +20,7 @@ from kemrank.reports.tables.table import LEVEL, OPERATION, SET, Column, Line, Ta
 
 KEMS = [(name, operation) for operation in talk.OPERATIONS for name in talk.METHODS]
 METHOD_NOTE = (
-    "'Their method' is our code with their multipliers: the NTT for Kyber, and otherwise their "
+    "Their method is our code with their multipliers: the NTT for Kyber, and otherwise their "
     "Toom-Cook chain down to the plain 16×16 schoolbook product. Hashing and the rest are ours."
 )
 C_NOTE = (

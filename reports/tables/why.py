@@ -21,8 +21,8 @@ GAP_NOTE = (
 )
 SWAP_NOTE = (
     "The cause is the phase that moves the two sets' gap most, as a fraction of their mean time, "
-    "and the set in which it moved the more. A part of the swing over 100% means that other phases "
-    "pulled the other way."
+    "and the set in which it moved the more. A phase also weighs more if it sped up less than the "
+    "others. A part of the swing over 100% means that other phases pulled the other way."
 )
 COINS_NOTE = "The runs differ in --coins. Expanding the coins counts as hashing."
 
@@ -121,7 +121,10 @@ def swap_lines(before: Side, after: Side) -> list[Line]:
             }
             line[Column("cause")] = UNCLEAR
             if cause := gaps.cause_of(swap, measured=measured):
-                line[Column("cause")] = f"{phases.TITLES[cause.phase]} in {cause.set}"
+                weighs = "more" if cause.set == swap.before[0].set else "less"
+                line[Column("cause")] = (
+                    f"{phases.TITLES[cause.phase]} in {cause.set} weighs {weighs}"
+                )
                 line[Column("of the swing", whole_percent)] = cause.share
                 line |= zip(columns, cause.times, strict=True)
             lines.append(line)

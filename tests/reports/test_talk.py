@@ -1,5 +1,8 @@
 """The tables of Nguyen and Gaj's talk."""
 
+import shutil
+import subprocess
+
 import pytest
 import synthetic
 
@@ -111,6 +114,18 @@ def test_other_suites_have_no_such_tables():
         output.render(
             standings(our_run("model:a72", "neon"), suite="quick"), "text", ["nguyen-gaj"]
         )
+
+
+@pytest.mark.long
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs TeX, with booktabs")
+def test_tex_compiles_the_tables(tmp_path):
+    runs = standings(our_run("native", "avx2", "measured"), our_run("ssh:pi_5", "neon", "measured"))
+    fragment = output.render(runs, "latex", [nguyen_gaj.NAME])
+    assert fragment.count(r"\label{tab:nguyen-gaj-") > 10
+    start = r"\documentclass{article}\usepackage{booktabs,graphicx}\begin{document}"
+    (tmp_path / "talk.tex").write_text(f"{start}\n{fragment}\n\\end{{document}}")
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "talk"]
+    subprocess.run(command, cwd=tmp_path, check=True, capture_output=True)
 
 
 def test_our_copy_keeps_the_exact_cycles():

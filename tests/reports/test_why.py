@@ -61,8 +61,8 @@ def test_measured_shares_explain_no_small_gap():
 @pytest.mark.parametrize(
     ("kyber", "saber", "cause"),
     [
-        ((6000, 500), (4000, 4000), "multiplying in kyber768"),
-        ((6000, 4000), (9000, 4000), "hashing in saber"),
+        ((6000, 500), (4000, 4000), "multiplying in kyber768 weighs less"),
+        ((6000, 4000), (9000, 4000), "hashing in saber weighs more"),
     ],
 )
 def test_a_planted_change_is_named_whatever_the_unit(kyber, saber, cause):
@@ -80,7 +80,9 @@ def test_a_planted_change_is_named_whatever_the_unit(kyber, saber, cause):
         ("saber", "kyber768", cause)
     ]
     _, moved = why.across_runs(ranked(before, run([kyber, saber], 1, "modelled")))
-    assert [f"{each['mostly']} in {each['set']}" for each in lines(moved)] == [cause]
+    assert [f"{each['mostly']} in {each['set']}" for each in lines(moved)] == [
+        cause.partition(" weighs")[0]
+    ]
 
 
 def test_rows_without_shares_get_no_explanation():
