@@ -107,13 +107,13 @@ class Strategy:
         return replace(self, recipe=recipe)
 
     def serves(self, ring: Ring, backend: Backend) -> bool:
-        able = self.general if ring.family == USERS else ring.pick(self.methods) is not None
+        able = self.general if ring.general else ring.pick(self.methods) is not None
         return backend.isa in self.isas and able
 
     def _own_text(self, ring: Ring) -> str:
         """Of users' rings, a strategy's own code takes those that resemble Saber's and NTRU's."""
         alike = ring.log_q and ring.wrap and ring.n >= LEAST_FOR_OWN_CODE
-        return ring.pick(self.methods) or "" if ring.family != USERS or alike else ""
+        return ring.pick(self.methods) or "" if not ring.general or alike else ""
 
     def _own_method(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> str:
         """It is empty if that is left to polymul/general."""
@@ -123,18 +123,18 @@ class Strategy:
         try:
             return str(_function(text)(ring, backend, options, self.recipe))
         except ValueError:
-            if ring.family != USERS:
+            if not ring.general:
                 raise
             return ""
 
     def is_general(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> bool:
-        if ring.family != USERS:
+        if not ring.general:
             return bool(self.recipe) and not self.has_recipe_for(ring)
         return not self._own_method(ring, backend, options)
 
     def has_recipe_for(self, ring: Ring) -> bool:
         """Whether its bare name follows a recipe, and is not code that was written by hand."""
-        generated = ring.family == USERS or self._own_text(ring).startswith("polymul.")
+        generated = ring.general or self._own_text(ring).startswith("polymul.")
         return bool(self.recipes) and generated
 
     def method(self, ring: Ring, backend: Backend, options: Mapping[str, str]) -> str:
@@ -148,11 +148,11 @@ class Strategy:
         if self.recipes and self._own_text(ring):
             for recipe in _function(self.recipes)(ring, backend):
                 rival = self.following(recipe)
-                general = ring.family == USERS and rival.is_general(ring, backend, options)
+                general = ring.general and rival.is_general(ring, backend, options)
                 if not general and not rival.refusal(ring, backend, options):
                     seen.add(recipe)
                     yield recipe
-        if self.recipes and ring.family == USERS:
+        if self.recipes and ring.general:
             others = _function(f"{GENERAL}:candidates")(self.name, ring, backend)
             yield from (recipe for recipe in others if recipe not in seen)
 
@@ -202,7 +202,8 @@ def load() -> Library:
     top = read("manifest", "library.toml")
     rings = {}
     for name, keys in top["rings"].items():
-        rings[name] = Ring(name, tail=((0, keys.pop("wrap")),), **keys)
+        tail = [(0, keys.pop("wrap"))] if "wrap" in keys else keys.pop("tail")
+        rings[name] = Ring(name, tail=tuple(map(tuple, tail)), **keys)
     sets = {}
     for family_name in top["families"]:
         file = read("schemes", family_name, "family.toml")

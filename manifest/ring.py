@@ -32,6 +32,8 @@ class Ring:
     """0 if no operand is small."""
     max_weight: int = 1
     needs_full: bool = True
+    general: bool = False
+    """Whether polymul/general writes the multipliers that no strategy has code for."""
 
     @property
     def wrap(self) -> int:
@@ -121,7 +123,8 @@ def _parse(text: str, small: int | None) -> Ring:
     if small is not None and not 1 <= small <= most:
         raise ValueError(f"cannot have a small operand within ±{small}; choose from 1 to {most}")
     tail = tuple((e, -terms[e] * terms[n]) for e in sorted(terms)[:-1])
-    return Ring(_name(n, tail, q, small), USERS, n, q, tail, 1, small or 0, small or 0, not small)
+    name, bound = _name(n, tail, q, small), small or 0
+    return Ring(name, USERS, n, q, tail, 1, bound, bound, needs_full=not small, general=True)
 
 
 def parse(text: str, small: int | None = None) -> Ring:

@@ -34,6 +34,7 @@ endforeach
 
 # Sets `general_writing`, for the multipliers that general/ writes.
 subdir('general')
+subdir('inverse')
 
 # By id, each multiplier's module: its unit, sources, flags, symbol and kernels.
 multiplier_modules = {}

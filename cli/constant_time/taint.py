@@ -98,6 +98,7 @@ class Taint(Inspector):
             # The first option keeps out ~/.valgrindrc, which could turn the reports off.
             command = ["valgrind", "--command-line-only=yes", "--quiet", "--error-limit=no"]
             command += ["--leak-check=no", "--vgdb=no", "--xml=yes"]
+            command += ["--vex-guest-max-insns=25"]  # A long run of AVX2 would exhaust its memory.
             command += [f"--xml-file={log.name.replace('%', '%%')}", str(program), *ids]
             try:
                 for answer in replies(command, (), _PATIENCE, self._cancel):

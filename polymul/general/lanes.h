@@ -16,6 +16,7 @@
  *   kr_no_sum()                 zeros
  *   KR_ADD_ONE(w, x, k, i)      w + x*k
  *   KR_ADD_TWO(w, x, k, i, y, l, j)  w + x*k + y*l
+ *   kr_add_two(w, x, k, y, l)   the same, for numbers k and l; not in `ref`
  *   kr_add_windows(w, t, a)     lane i gains t[i - j]*a[j], for j from 0 to 3. The array a must
  *                               have been stored from kr_as_column(x).
  *   kr_shrink(w, r)             the low half of w, unsigned, plus its high half times r
@@ -26,8 +27,8 @@
 
 #if KR_NEON
 #include "polymul/general/neon/lanes.h"
-#elif KR_X86
-#include "polymul/general/x86/lanes.h"
+#elif KR_X86 || KR_WASM
+#include "polymul/general/x86_wasm/lanes.h"
 #else
 #include "polymul/general/ref/lanes.h"
 #endif

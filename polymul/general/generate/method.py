@@ -18,10 +18,7 @@ RIVALS_OF_OUR_NTT = 4
 
 
 def lanes_of(backend: Backend) -> int:
-    lanes = {"ref": 1, "neon": 8, "x86": 32 if "avx512f" in backend.needs else 16}
-    if backend.isa not in lanes:
-        raise RecipeError("such a recipe is written only for ref, NEON and x86")
-    return lanes[backend.isa]
+    return {"ref": 1, "x86": 32 if "avx512f" in backend.needs else 16}.get(backend.isa, 8)
 
 
 @cache
@@ -59,7 +56,7 @@ def candidates(strategy: str, ring: Ring, backend: Backend) -> Iterator[str]:
 
 def transforms(ring: Ring, backend: Backend) -> Iterator[str]:
     """For a scheme's ring, whose own NTT was written by hand and is seldom beaten."""
-    return islice(candidates("ntt", ring, backend), RIVALS_OF_OUR_NTT * (backend.isa != "wasm"))
+    return islice(candidates("ntt", ring, backend), RIVALS_OF_OUR_NTT)
 
 
 def describe(strategy: str, ring: Ring, backend: Backend, recipe: str) -> str:

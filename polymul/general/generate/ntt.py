@@ -125,7 +125,7 @@ def _needed(product: Product, recipe: Recipe, bound: int) -> tuple[int, ...]:
         if suffice(recipe.primes[:count], bound):
             return recipe.primes[:count]
     raise RecipeError(
-        f"{recipe} would overflow: a {product.name} product may reach ±{bound}, "
+        f"{recipe} would overflow: a {product.kind} product may reach ±{bound}, "
         f"and its primes multiply to {prod(recipe.primes)}"
     )
 

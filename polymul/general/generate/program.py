@@ -189,15 +189,16 @@ class Product:
         return max(step.stack_bytes for step in steps) + spills * max(2 * self.lanes, 16)
 
     @property
-    def name(self) -> str:
+    def kind(self) -> str:
         return "small" if self.small else "full"
 
-    def text(self) -> Iterator[str]:
-        for name, step in self.steps.items():
-            yield from step.functions(f"{self.name}_{name}")
+    def text(self, name: str) -> Iterator[str]:
+        """Defines a struct kr_product of that name."""
+        for step_name, step in self.steps.items():
+            yield from step.functions(f"{name}_{step_name}")
         sizes = (2 * size for size in (self.lhs_size, self.rhs_size, self.acc_size))
-        fields = [*map(str, sizes), *(f"{self.name}_{name}" for name in self.steps)]
-        yield f"static const struct kr_product {self.name} = {{{', '.join(fields)}}};\n"
+        fields = [*map(str, sizes), *(f"{name}_{step_name}" for step_name in self.steps)]
+        yield f"static const struct kr_product {name} = {{{', '.join(fields)}}};\n"
 
 
 LHS, RHS, ACC = Array("(int16_t *)lhs"), Array("(int16_t *)rhs"), Array("(int16_t *)acc")
@@ -209,8 +210,8 @@ def source(strategy: str, method: str, products: Sequence[Product]) -> str:
         f'.name = "{strategy}",',
         f'.method = "{method}",',
         ".ring = &kr_this_ring,",
-        f".small = &{products[0].name},",
-        *(f".full = &{each.name}," for each in products if not each.small),
+        f".small = &{products[0].kind},",
+        *(f".full = &{each.kind}," for each in products if not each.small),
         f".stack_bytes = {max(each.stack_bytes for each in products)},",
     ]
     lines = [
@@ -218,7 +219,7 @@ def source(strategy: str, method: str, products: Sequence[Product]) -> str:
         "#include <string.h>\n",
         '#include "polymul/general/leaves.h"',
         '#include "polymul/ring.h"\n',
-        *(line for each in products for line in each.text()),
+        *(line for each in products for line in each.text(each.kind)),
         *block(f"const struct kr_multiplier KR_RING_NAME({strategy}) =", fields),
     ]
     return "\n".join(lines) + ";\n"

@@ -38,17 +38,17 @@ def chains(ring: Ring, lanes: int) -> list[str]:
     return _in_turn([[plain], *lists])
 
 
-def _passes(blocks: int, largest: int, even_first: bool) -> tuple[int, ...]:
+def passes(blocks: int, largest: int, even_first: bool = False) -> tuple[int, ...]:
     """A factor above 3 has a pass of its own. It goes first, where it needs no twiddle factors."""
     factors = primes.factors(blocks)[::-1]
     alone, shared = [f for f in factors if f > 3], [f for f in factors if f <= 3]
     for count in range(bool(shared), len(shared) + 1):
-        passes = [1] * count
+        merged = [1] * count
         for factor in shared:
-            passes[passes.index(min(passes))] *= factor
-        if max(passes, default=1) <= largest:
+            merged[merged.index(min(merged))] *= factor
+        if max(merged, default=1) <= largest:
             break
-    radices = [*alone, *sorted(passes, reverse=True)]
+    radices = [*alone, *sorted(merged, reverse=True)]
     return tuple(sorted(radices, key=lambda radix: even_first and radix % 2))
 
 
@@ -84,6 +84,6 @@ def transforms(ring: Ring, lanes: int) -> list[str]:
         if max(primes.factors(blocks)) <= LARGEST_FACTOR:
             bound = ntt.integer_bound(ring, not ring.needs_full, own)
             if moduli := _moduli(ring, start.order(blocks), bound):
-                radices = (_passes(blocks, largest, start.paired) for largest in (8, 16))
+                radices = (passes(blocks, largest, start.paired) for largest in (8, 16))
                 found |= {ntt.Recipe(moduli, each, leaf) for each in radices}
     return [str(each) for each in sorted(found, key=lambda each: (_rough_cost(each), str(each)))]

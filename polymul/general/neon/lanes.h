@@ -33,6 +33,12 @@ typedef struct {
 #define KR_ADD_TWO(w, x, k, i, y, l, j) KR_ADD_ONE(KR_ADD_ONE(w, x, k, i), y, l, j)
 #define kr_as_column(x) (x)
 
+KR_INLINE kr_wide kr_add_two(kr_wide w, kr_lanes x, int16_t k, kr_lanes y, int16_t l)
+{
+    return (kr_wide){vmlal_n_s16(vmlal_n_s16(w.low, vget_low_s16(x), k), vget_low_s16(y), l),
+                     vmlal_high_n_s16(vmlal_high_n_s16(w.high, x, k), y, l)};
+}
+
 #define KR_ADD_WINDOW(j)                                                                           \
     w.low = vmlal_lane_s16(w.low, vget_low_s16(kr_get(t - (j))), column, j);                       \
     w.high = vmlal_high_lane_s16(w.high, kr_get(t - (j)), column, j)

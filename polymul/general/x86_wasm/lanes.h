@@ -1,7 +1,7 @@
-/* lanes.h on AVX2 and AVX-512, which sum pairs of products. A kr_wide is the even and the odd
+/* lanes.h on AVX2, AVX-512 and Wasm, which sum pairs of products. A kr_wide is the even and the odd
  * lanes. */
-#ifndef KR_GENERAL_X86_LANES_H
-#define KR_GENERAL_X86_LANES_H
+#ifndef KR_GENERAL_X86_WASM_LANES_H
+#define KR_GENERAL_X86_WASM_LANES_H
 
 #include <string.h>
 
@@ -27,7 +27,7 @@ typedef struct {
 KR_INLINE kr_lanes kr_unknown(int16_t factor)
 {
     kr_lanes lanes = kr_every(factor);
-#ifndef KR_SIMDE
+#if KR_X86 && !defined(KR_SIMDE)
     __asm__("" : "+v"(lanes));
 #endif
     return lanes;

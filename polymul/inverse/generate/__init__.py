@@ -1,0 +1,1 @@
+"""Writes the cyclic products of the jumps in ../vector/invert.c."""
