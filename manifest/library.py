@@ -203,7 +203,7 @@ def load() -> Library:
     rings = {}
     for name, keys in top["rings"].items():
         tail = [(0, keys.pop("wrap"))] if "wrap" in keys else keys.pop("tail")
-        rings[name] = Ring(name, tail=tuple(map(tuple, tail)), **keys)
+        rings[name] = Ring(name, tail=tuple((e, sign) for e, sign in tail), **keys)
     sets = {}
     for family_name in top["families"]:
         file = read("schemes", family_name, "family.toml")
