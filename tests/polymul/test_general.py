@@ -120,6 +120,17 @@ def draw_ring(chance, most):
     return ring.parse(f"x^{n}{terms} mod {q}", small)
 
 
+def draw_like_ours(chance, most):
+    """One that the strategies' own code takes."""
+    n = chance.choice(
+        [128 + chance.randint(0, most - 100), 128 * chance.randint(1, most // 128 + 1)]
+    )
+    text = (
+        f"x^{min(n, 2048)}{chance.choice('+-')}1 mod 2^{chance.choice([1, 8, 11, 12, 13, 15, 16])}"
+    )
+    return ring.parse(text, chance.choice([None, 1]))
+
+
 def test_every_ring_has_an_ntt_and_a_schoolbook_product():
     chance = random.Random(14)
     for wanted in (draw_ring(chance, 2048) for _ in range(8)):
@@ -148,14 +159,14 @@ def check(kemrank, platform, backend, words):
 
 
 @pytest.mark.long
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("draw", [draw_ring, draw_like_ours])
 @pytest.mark.parametrize("backend", ["ref", "neon", "avx2", "avx512"])
-def test_random_rings_and_recipes_give_exact_products(kemrank, unbuilt, backend, seed):
+def test_random_rings_and_recipes_give_exact_products(kemrank, unbuilt, backend, draw):
     target = unbuilt("qemu" if backend == "neon" else "native")
     if backend not in {task.id.backend for task in target.catalogue.tasks}:
         pytest.skip(f"this CPU cannot run {backend}")
-    chance = random.Random(f"{backend} {seed}")
-    rings = [draw_ring(chance, most) for most in (100, 300, 300, 600, 1000, 2048)]
+    chance = random.Random(f"{backend} 0")
+    rings = [draw(chance, most) for most in (100, 300, 300, 600, 1000, 2048)]
     words = [w for each in rings for w in with_recipes(chance, target.cpu()[0], backend, each)]
     done = check(kemrank, target.name, backend, words)
     assert done.returncode == 0, f"{words}\n{done.stdout}{done.stderr}"
