@@ -8,7 +8,7 @@ from kemrank.ids import Id
 from kemrank.manifest import ring
 from kemrank.manifest.contents import KECCAK, Contents
 from kemrank.manifest.library import Set
-from kemrank.reports.results import KEM_OPERATIONS, Kind, SetInfo
+from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS, Kind, SetInfo
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ class Task:
     @property
     def is_kernel(self) -> bool:
         return self.kind in ("kernel", "keccak")
+
+    @property
+    def is_prepared(self) -> bool:
+        return self.operation in PREPARED_OPERATIONS
 
 
 @dataclass(frozen=True)
@@ -81,6 +85,10 @@ class Catalogue:
 
 def kem_tasks(ids: Iterable[str]) -> list[Task]:
     return [Task("kem", each, operation) for each in ids for operation in KEM_OPERATIONS]
+
+
+def prepared_tasks(ids: Iterable[str]) -> list[Task]:
+    return [Task("kem", each, operation) for each in ids for operation in PREPARED_OPERATIONS]
 
 
 def main_tasks(ids: Iterable[Id]) -> list[Task]:
@@ -132,6 +140,8 @@ def of(contents: Contents, features: Collection[str]) -> Catalogue:
         first = first_of_shape.setdefault(shape, each.name)
         if runnable and each.is_kem:
             found.tasks.extend(kem_tasks([entry.id]))
+            if contents.architecture != "wasm32":  # The npm package has no prepared keys.
+                found.tasks.extend(prepared_tasks([entry.id]))
         if runnable and first == each.name:
             found.tasks.extend(Task("multiplier", entry.id, name) for name in _products(each))
     for kernels in contents.kernel_lists:

@@ -1,7 +1,8 @@
 /* kemrank: Kyber, Kyber-90s, ML-KEM, Saber and NTRU behind one interface.
  *
  * The library allocates nothing, has no constructors and keeps no key material between calls.
- * Every function is thread-safe. Buffers need no alignment and must not overlap. */
+ * Every function is thread-safe. Buffers must not overlap, and only prepared keys need alignment.
+ */
 #ifndef KEMRANK_H
 #define KEMRANK_H
 
@@ -17,7 +18,7 @@ typedef struct kemrank_kem kemrank_kem;
 
 /* What the operations return. */
 #define KEMRANK_OK 0
-#define KEMRANK_INVALID_KEY 1   /* ML-KEM only: a FIPS 203 key check failed; outputs are zeroed */
+#define KEMRANK_INVALID_KEY 1   /* ML-KEM's key check failed, or see below; outputs are zeroed */
 #define KEMRANK_NO_RANDOMNESS 2 /* the operating system's generator failed; nothing is written */
 
 /* The implementations that this CPU can run. kemrank_at gives NULL past the end. */
@@ -54,6 +55,31 @@ int kemrank_encaps_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, cons
 
 /* A wrong ciphertext is no error: the call succeeds and gives the implicit-rejection secret. */
 int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk);
+
+/* Prepared keys, for a key that is used more than once. Preparing does the work that depends on the
+ * key alone, ML-KEM's key checks included. The prepared calls give the plain calls' outputs.
+ *
+ * A prepared key is the caller's memory, aligned to KEMRANK_PREPARED_ALIGNMENT, of which its size
+ * is a multiple. It holds no pointer, so it may be copied, and threads may share it. It suits only
+ * the implementation that made it, in the same build of the library: do not store or send it. Wipe
+ * a prepared secret key as you would wipe the key.
+ *
+ * These give KEMRANK_INVALID_KEY for memory that is misaligned. So does a prepared call whose key
+ * was refused, is of the other kind, or was prepared under another id. */
+#define KEMRANK_PREPARED_ALIGNMENT 64
+
+size_t kemrank_prepared_public_key_bytes(const kemrank_kem *kem);
+size_t kemrank_prepared_secret_key_bytes(const kemrank_kem *kem);
+
+int kemrank_prepare_public_key(const kemrank_kem *kem, void *prepared, const uint8_t *pk);
+int kemrank_prepare_secret_key(const kemrank_kem *kem, void *prepared, const uint8_t *sk);
+
+int kemrank_encaps_prepared(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *prepared);
+/* For testing, as above. */
+int kemrank_encaps_prepared_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss,
+                                   const void *prepared, const uint8_t *coins);
+int kemrank_decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct,
+                            const void *prepared);
 
 #ifdef __cplusplus
 }

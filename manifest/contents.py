@@ -70,7 +70,7 @@ class KernelList:
 class Contents:
     def __init__(self, architecture: str, options: Mapping[str, str]) -> None:
         """`options` are Meson's, as they are written after -D."""
-        self.options = options
+        self.architecture, self.options = architecture, options
         scopes = [word.partition("=")[0] for word in self._words]
         names = dict.fromkeys([*scopes, *(key.subject for key in self.users_tuning)])
         self.library = load().with_rings(map(rings.named, filter(rings.names_a_ring, names)))

@@ -28,6 +28,8 @@ Unit = Literal["cycles", "ns", "modelled-cycles", "simulated-cycles"]
 Origin = Literal["measured", "modelled", "simulated", "published"]
 Kind = Literal["kem", "multiplier", "kernel", "keccak"]
 KEM_OPERATIONS = ("keygen", "encaps", "decaps")
+PREPARED_OPERATIONS = ("prepare-pk", "prepare-sk", "encaps-prepared", "decaps-prepared")
+"""Their rows have the kind `kem` too, but are no part of the rankings or of an exchange."""
 UNITS: dict[Origin, tuple[Unit, ...]] = {
     "measured": ("cycles", "ns"),
     "modelled": ("modelled-cycles",),
@@ -161,8 +163,11 @@ class Row(Record):
             raise ValueError(f"the id {self.id!r} is not SET/BACKEND/MULTIPLIER")
         if "\0" in self.id + self.operation:  # pandas would take the name to end there.
             raise ValueError(f"{self.id!r} {self.operation!r} holds a null character")
-        if self.kind == "kem" and self.operation not in KEM_OPERATIONS:
-            raise ValueError(f"the operation {self.operation!r} is not keygen, encaps or decaps")
+        if self.kind == "kem" and self.operation not in KEM_OPERATIONS + PREPARED_OPERATIONS:
+            raise ValueError(
+                f"the operation {self.operation!r} is not keygen, encaps or decaps, "
+                f"nor one of {', '.join(PREPARED_OPERATIONS)}"
+            )
         return self
 
 

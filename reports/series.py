@@ -14,6 +14,7 @@ from kemrank.ids import Id
 from kemrank.reports import calm, sets, stats
 from kemrank.reports.results import (
     NO_FREE_CORE,
+    PREPARED_OPERATIONS,
     Area,
     Kind,
     Origin,
@@ -60,6 +61,10 @@ class Entry:
     def grids(self) -> list[Grid]:
         """The samples behind each term of the figure."""
         return [part.samples for part in self.parts or (self,)]
+
+    @property
+    def is_prepared(self) -> bool:
+        return self.operation in PREPARED_OPERATIONS
 
     @property
     def implementation(self) -> str:
@@ -153,7 +158,12 @@ class Series:
         return self.control is not None and calm.steady(self.control)
 
     def of_kind(self, kind: Kind) -> list[Entry]:
-        return [entry for entry in self.entries if entry.kind == kind]
+        """Without the operations of prepared keys."""
+        return [entry for entry in self.entries if entry.kind == kind and not entry.is_prepared]
+
+    @property
+    def prepared(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_prepared]
 
     def ratio(self, top: Entry, bottom: Entry) -> Estimate:
         """The quotient of the figures, with an interval if several processes timed both."""

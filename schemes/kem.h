@@ -20,6 +20,19 @@ struct kr_memory {
 
 typedef struct kr_memory kr_memory_needs(const kemrank_kem *kem);
 
+/* A scheme's operations on prepared keys. `key` is KR_ALIGNED, and its size is a multiple of
+ * KR_ALIGNMENT. It holds no pointer. operations.c keeps a key that was refused from being used. */
+struct kr_prepared_forms {
+    size_t (*pk_bytes)(const kemrank_kem *kem), (*sk_bytes)(const kemrank_kem *kem);
+    int (*prepare_pk)(const kemrank_kem *kem, void *key, const uint8_t *pk, void *open);
+    int (*prepare_sk)(const kemrank_kem *kem, void *key, const uint8_t *sk, void *open);
+    int (*encaps)(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *key,
+                  const uint8_t *coins, void *open);
+    int (*decaps)(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key,
+                  void *open);
+    kr_memory_needs *prepare_pk_memory, *prepare_sk_memory, *encaps_memory, *decaps_memory;
+};
+
 /* One set in one back end. Each defines `const struct kr_scheme KR_SET_NAME(scheme)`. An operation
  * wipes nothing itself, so only operations.c calls it. */
 struct kr_scheme {
@@ -32,6 +45,7 @@ struct kr_scheme {
     int (*decaps)(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
                   void *open);
     kr_memory_needs *keygen_memory, *encaps_memory, *decaps_memory;
+    const struct kr_prepared_forms *prepared; /* may be NULL */
 };
 
 /* A scheme hashes only through `hash`, and multiplies modulo q only through `multiplier`. */
@@ -49,6 +63,14 @@ struct kemrank_kem {
     /* NULL for other people's code, which the harness runs as it is. */
     kr_stack_wiper *wipe_stack;
 };
+
+/* For a scheme without forms of its own: a prepared key is a copy, which the plain calls take. */
+extern const struct kr_prepared_forms kr_copied_keys;
+
+KR_INLINE const struct kr_prepared_forms *kr_prepared_forms_of(const kemrank_kem *kem)
+{
+    return kem->scheme->prepared ? kem->scheme->prepared : &kr_copied_keys;
+}
 
 /* Every implementation in this build, whether or not this CPU can run it, ended by one whose id is
  * NULL. Within a set, faster back ends and then faster multipliers come first. */

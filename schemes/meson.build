@@ -15,7 +15,7 @@ foreach unused, set : sets
   endif
 endforeach
 
-units += [['api', files('../common/cpu.c', 'api.c', 'operations.c', 'random.c'), []]]
+units += [['api', files('../common/cpu.c', 'api.c', 'copied_keys.c', 'operations.c', 'random.c'), []]]
 foreach name, flags : backend_args
   units += [[f'wipe-stack-@name@', files('../common/wipe_stack.c'), flags]]
 endforeach

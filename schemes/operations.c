@@ -1,5 +1,7 @@
 /* The deterministic operations of include/kemrank.h. Each runs the scheme's, and then destroys all
  * intermediate values, as section 3.3 of FIPS 203 asks. See common/stack.h. */
+#include <string.h>
+
 #include "schemes/bounds.h"
 
 /* The most by which the wiper's buffer can start below the frame of another callee. */
@@ -22,6 +24,10 @@ struct call {
             uint8_t *ss;
             const uint8_t *ct, *sk;
         } decaps;
+        struct {
+            void *key;
+            const uint8_t *bytes;
+        } prepare;
     };
     void *open;
 };
@@ -103,4 +109,120 @@ int kemrank_decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const
 {
     return run_and_wipe(&(struct call){decaps, kem, .decaps = {ss, ct, sk}},
                         kem->scheme->decaps_memory);
+}
+
+/* A prepared key starts with a label, which says whose it is. The scheme's part follows. */
+#define LABEL_BYTES KR_ALIGNMENT
+_Static_assert(KEMRANK_PREPARED_ALIGNMENT == KR_ALIGNMENT, "kemrank.h states the alignment");
+
+enum key_kind { PUBLIC_KEY = 1, SECRET_KEY };
+
+/* A hash of the id. It guards against mistakes, not against forgery. */
+static uint64_t label_of(const kemrank_kem *kem, enum key_kind kind)
+{
+    uint64_t label = kind;
+    for (const char *c = kem->id; *c; c++)
+        label = 129 * label + (uint8_t)*c;
+    return label;
+}
+
+static bool is_aligned(const void *prepared)
+{
+    return ((uintptr_t)prepared & (KR_ALIGNMENT - 1)) == 0;
+}
+
+/* The scheme's part of a prepared key, or NULL if it is no such key of this implementation. */
+static const uint8_t *key_in(const void *prepared, const kemrank_kem *kem, enum key_kind kind)
+{
+    uint64_t label;
+    memcpy(&label, prepared, sizeof label);
+    const bool suits = is_aligned(prepared) && label == label_of(kem, kind);
+    return suits ? (const uint8_t *)prepared + LABEL_BYTES : NULL;
+}
+
+static int prepare_pk(const struct call *c)
+{
+    return kr_prepared_forms_of(c->kem)->prepare_pk(c->kem, c->prepare.key, c->prepare.bytes,
+                                                    c->open);
+}
+
+static int prepare_sk(const struct call *c)
+{
+    return kr_prepared_forms_of(c->kem)->prepare_sk(c->kem, c->prepare.key, c->prepare.bytes,
+                                                    c->open);
+}
+
+static int encaps_prepared(const struct call *c)
+{
+    return kr_prepared_forms_of(c->kem)->encaps(c->kem, c->encaps.ct, c->encaps.ss, c->encaps.pk,
+                                                c->encaps.coins, c->open);
+}
+
+static int decaps_prepared(const struct call *c)
+{
+    return kr_prepared_forms_of(c->kem)->decaps(c->kem, c->decaps.ss, c->decaps.ct, c->decaps.sk,
+                                                c->open);
+}
+
+size_t kemrank_prepared_public_key_bytes(const kemrank_kem *kem)
+{
+    return LABEL_BYTES + kr_prepared_forms_of(kem)->pk_bytes(kem);
+}
+
+size_t kemrank_prepared_secret_key_bytes(const kemrank_kem *kem)
+{
+    return LABEL_BYTES + kr_prepared_forms_of(kem)->sk_bytes(kem);
+}
+
+static int prepare(const kemrank_kem *kem, uint8_t *prepared, const uint8_t *bytes,
+                   enum key_kind kind)
+{
+    const struct kr_prepared_forms *forms = kr_prepared_forms_of(kem);
+    const bool secret = kind == SECRET_KEY;
+    struct call call = {secret ? prepare_sk : prepare_pk, kem,
+                        .prepare = {prepared + LABEL_BYTES, bytes}};
+    int status = KEMRANK_INVALID_KEY;
+    if (is_aligned(prepared))
+        status = run_and_wipe(&call, secret ? forms->prepare_sk_memory : forms->prepare_pk_memory);
+
+    if (status == KEMRANK_OK) {
+        const uint64_t label[LABEL_BYTES / sizeof(uint64_t)] = {label_of(kem, kind)};
+        memcpy(prepared, label, sizeof label);
+    } else {
+        memset(prepared, 0, LABEL_BYTES + (secret ? forms->sk_bytes : forms->pk_bytes)(kem));
+    }
+    return status;
+}
+
+int kemrank_prepare_public_key(const kemrank_kem *kem, void *prepared, const uint8_t *pk)
+{
+    return prepare(kem, prepared, pk, PUBLIC_KEY);
+}
+
+int kemrank_prepare_secret_key(const kemrank_kem *kem, void *prepared, const uint8_t *sk)
+{
+    return prepare(kem, prepared, sk, SECRET_KEY);
+}
+
+int kemrank_encaps_prepared_derand(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss,
+                                   const void *prepared, const uint8_t *coins)
+{
+    const uint8_t *key = key_in(prepared, kem, PUBLIC_KEY);
+    if (key)
+        return run_and_wipe(&(struct call){encaps_prepared, kem, .encaps = {ct, ss, key, coins}},
+                            kr_prepared_forms_of(kem)->encaps_memory);
+    memset(ct, 0, kem->scheme->ct_bytes);
+    memset(ss, 0, KR_SHARED_SECRET_BYTES);
+    return KEMRANK_INVALID_KEY;
+}
+
+int kemrank_decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct,
+                            const void *prepared)
+{
+    const uint8_t *key = key_in(prepared, kem, SECRET_KEY);
+    if (key)
+        return run_and_wipe(&(struct call){decaps_prepared, kem, .decaps = {ss, ct, key}},
+                            kr_prepared_forms_of(kem)->decaps_memory);
+    memset(ss, 0, KR_SHARED_SECRET_BYTES);
+    return KEMRANK_INVALID_KEY;
 }

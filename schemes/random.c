@@ -36,3 +36,14 @@ int kemrank_encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8
     kr_wipe(coins, bytes < sizeof coins ? bytes : 0);
     return status;
 }
+
+int kemrank_encaps_prepared(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *prepared)
+{
+    uint8_t coins[KR_MAX_COIN_BYTES];
+    const size_t bytes = kem->scheme->encaps_coin_bytes;
+    const int status = draw(coins, bytes)
+                           ? kemrank_encaps_prepared_derand(kem, ct, ss, prepared, coins)
+                           : KEMRANK_NO_RANDOMNESS;
+    kr_wipe(coins, bytes < sizeof coins ? bytes : 0);
+    return status;
+}

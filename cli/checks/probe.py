@@ -17,12 +17,13 @@ from kemrank.cli.hosts.parallel import core_count, in_parallel
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
 from kemrank.ids import Id
-from kemrank.reports.results import Check, SetInfo
+from kemrank.reports.results import PREPARED_OPERATIONS, Check, SetInfo
 
 PATIENCE = 120.0
 """Seconds that one call may take, under an emulator on a busy machine too."""
 
 MAX_FAILURES = 5
+PREPARED_METHOD = "prepared keys"
 
 
 class Depth(Enum):
@@ -98,7 +99,10 @@ class Probe:
     def _check_kem(
         self, tasks: list[Task], batches: list[vectors.Batch], cancel: Event
     ) -> list[Check]:
-        calls = [call for batch in batches for call in batch.calls]
+        """If a task has prepared keys, each call that takes a key is followed by its twin."""
+        prepared = any(task.is_prepared for task in tasks)
+        plain = [call for batch in batches for call in batch.calls]
+        calls = [each for call in plain for each in (call, prepared and call.prepared) if each]
         answers, ending = self.collect(["answer", tasks[0].id], list(map(str, calls)), cancel)
         failures = []
         if ending and len(answers) < len(calls):
@@ -106,11 +110,19 @@ class Probe:
             failures.append(f"{stopped.case}: {stopped.operation} {ending}")
         elif ending:
             failures.append(ending)
+        twins = {at for at, call in enumerate(calls) if call.operation in PREPARED_OPERATIONS}
+        differences = [
+            calls[at].difference(answer, answers[at - 1])
+            for at, answer in enumerate(answers)
+            if at in twins
+        ]
+        answers = [answer for at, answer in enumerate(answers) if at not in twins]
         for batch in batches:
             own, answers = answers[: len(batch.calls)], answers[len(batch.calls) :]
             if len(own) == len(batch.calls):
                 failures += batch.failures(own)
-        method = ", ".join(batch.method for batch in batches)
+        failures += filter(None, differences)
+        method = ", ".join([batch.method for batch in batches] + [PREPARED_METHOD] * prepared)
         return [verdict(method, sum(batch.cases for batch in batches), failures)] * len(tasks)
 
     def _compare(self, tasks: list[Task], depth: Depth, cancel: Event) -> list[Check]:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,20 @@ class Call:
 
     def __str__(self) -> str:
         return " ".join((self.operation, *self.inputs))
+
+    @property
+    def prepared(self) -> "Call | None":
+        """The same call by way of a prepared key, if it takes a key."""
+        takes_key = self.operation in ("encaps", "decaps")
+        return replace(self, operation=f"{self.operation}-prepared") if takes_key else None
+
+    def difference(self, reply: Reply, plain: Reply) -> str | None:
+        """For a prepared call: how its reply differs from the plain call's."""
+        names = [name for name in ("status", "ct", "ss") if reply.get(name) != plain.get(name)]
+        problem = reply.get("fault") or (
+            names and f"differs from the plain call in {' and '.join(names)}"
+        )
+        return f"{self.case}: {self.operation} {problem}" if problem else None
 
     def failure(self, reply: Reply) -> str | None:
         problem = self._problem(reply)

@@ -212,7 +212,14 @@ class _Selection:
 
     def _candidates(self, catalogue: Catalogue) -> list[Task]:
         wanted = {task for name in self.file.measure for task in SUITES[name].tasks(catalogue)}
-        return [task for task in catalogue.tasks if task in wanted]
+        # Its KEMs have the operations of prepared keys only if it names one: `*` does not.
+        named = any("prep" in glob for glob in self.file.operations)
+        kems = {task.id for task in wanted if task.kind == "kem"}
+        return [
+            task
+            for task in catalogue.tasks
+            if task in wanted or (named and task.is_prepared and task.id in kems)
+        ]
 
     def _multipliers_of(self, scheme: str, family: str) -> list[str]:
         """`saber` names both a set and its family, and stands for the family."""

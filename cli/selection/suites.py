@@ -30,11 +30,14 @@ def _quick(catalogue: Catalogue) -> list[Task]:
             and entry.multiplier == catalogue.sets[entry.set].submitted_multiplier
         )
     }
-    return [task for task in catalogue.tasks if task.kind == "kem" and task.id in ids]
+    return [task for task in _of_kind("kem")(catalogue) if task.id in ids]
 
 
 def _of_kind(kind: Kind) -> Callable[[Catalogue], list[Task]]:
-    return lambda catalogue: [task for task in catalogue.tasks if task.kind == kind]
+    """Without the operations of prepared keys."""
+    return lambda catalogue: [
+        task for task in catalogue.tasks if task.kind == kind and not task.is_prepared
+    ]
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@
  *   encaps PK COINS  gives ct and ss
  *   decaps CT SK     gives ss
  *
+ * `encaps-prepared` and `decaps-prepared` are the same, but prepare the key first.
  * "-" in place of PK, SK or CT stands for the latest such output. A reply has the outputs, the
  * call's `status`, and a `fault` if the call wrote anywhere else. */
 #include <stdio.h>
@@ -27,10 +28,13 @@ static const char hex_digits[] = "0123456789abcdef";
 static const struct request {
     const char *name;
     enum field inputs[2], outputs[2];
+    enum field prepared; /* the input that it prepares */
 } requests[] = {
-    {"keygen", {KEYGEN_COINS, NONE}, {PK, SK}},
-    {"encaps", {PK, ENCAPS_COINS}, {CT, SS}},
-    {"decaps", {CT, SK}, {SS, NONE}},
+    {"keygen", {KEYGEN_COINS, NONE}, {PK, SK}, NONE},
+    {"encaps", {PK, ENCAPS_COINS}, {CT, SS}, NONE},
+    {"decaps", {CT, SK}, {SS, NONE}, NONE},
+    {"encaps-prepared", {PK, ENCAPS_COINS}, {CT, SS}, PK},
+    {"decaps-prepared", {CT, SK}, {SS, NONE}, SK},
 };
 
 struct session {
@@ -86,6 +90,42 @@ static int call(const kemrank_kem *kem, const struct request *request, const str
     }
 }
 
+static void invert(const struct kr_guarded *buffer)
+{
+    for (size_t i = 0; i < buffer->bytes; i++)
+        buffer->data[i] ^= 0xff;
+}
+
+/* The call gets a copy of the prepared key. Meanwhile the original and the key's bytes are spoilt,
+ * so that it cannot depend on either. It is made even if the key was refused. */
+static int call_prepared(const kemrank_kem *kem, enum field key, const struct kr_guarded *at,
+                         const char **fault)
+{
+    const size_t bytes =
+        key == PK ? kemrank_prepared_public_key_bytes(kem) : kemrank_prepared_secret_key_bytes(kem);
+    struct kr_guarded made = kr_guarded_new(bytes, 0), copy = kr_guarded_new(bytes, 0);
+    const int refused = key == PK ? kemrank_prepare_public_key(kem, made.data, at[PK].data)
+                                  : kemrank_prepare_secret_key(kem, made.data, at[SK].data);
+    memcpy(copy.data, made.data, bytes);
+    invert(&made);
+    invert(&at[key]);
+    const int status = key == PK
+                           ? kemrank_encaps_prepared_derand(kem, at[CT].data, at[SS].data,
+                                                            copy.data, at[ENCAPS_COINS].data)
+                           : kemrank_decaps_prepared(kem, at[SS].data, at[CT].data, copy.data);
+    invert(&at[key]);
+    invert(&made);
+
+    if (status != refused && !kr_as_peer(kem))
+        *fault = "gave another status than preparing";
+    if (memcmp(copy.data, made.data, bytes) != 0)
+        *fault = "changed its prepared";
+    const bool made_within = kr_guarded_free(&made), copy_within = kr_guarded_free(&copy);
+    if (!made_within || !copy_within)
+        *fault = "wrote outside its prepared";
+    return status;
+}
+
 static void answer(struct session *session, char *line)
 {
     const char *name = strsep(&line, " ");
@@ -106,10 +146,12 @@ static void answer(struct session *session, char *line)
     if (line)
         kr_refuse("%s has too many inputs", name);
 
-    printf("{\"status\":%d", call(session->kem, request, buffers));
-
     const char *fault = NULL;
-    enum field culprit = PK;
+    enum field culprit = request->prepared;
+    printf("{\"status\":%d", request->prepared == NONE
+                                 ? call(session->kem, request, buffers)
+                                 : call_prepared(session->kem, request->prepared, buffers, &fault));
+
     for (size_t i = 0; i < 2; i++) {
         const enum field in = request->inputs[i], out = request->outputs[i];
         if (in != NONE &&

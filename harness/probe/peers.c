@@ -139,6 +139,7 @@ static void load(struct entry *entry)
     entry->scheme.keygen = keygen;
     entry->scheme.encaps = encaps;
     entry->scheme.decaps = decaps;
+    entry->scheme.prepared = NULL;
     entry->outside.kem.scheme = &entry->scheme;
     entry->outside.ss_bytes = entry->peer->ss_bytes;
     entry->outside.sibling = ours ? ours : kemrank_at(0);

@@ -81,21 +81,29 @@ static void key_product(const struct kr_multiplier *proxy, int16_t *s, int16_t *
     MULTIPLYING(real.domain->key_product(real.kem->multiplier, s, e, matrix, k, first, end));
 }
 
-static void noise_product(const struct kr_multiplier *proxy, int16_t *y, const int16_t *matrix,
-                          unsigned k)
+static void noise_product(const struct kr_multiplier *proxy, int16_t *y, const void *matrix,
+                          unsigned k, bool prepared)
 {
     (void)proxy;
-    MULTIPLYING(real.domain->noise_product(real.kem->multiplier, y, matrix, k));
+    MULTIPLYING(real.domain->noise_product(real.kem->multiplier, y, matrix, k, prepared));
 }
 
-static void full_product(const struct kr_multiplier *proxy, int16_t *u, const int16_t *row,
-                         unsigned k)
+static void full_product(const struct kr_multiplier *proxy, int16_t *u, const void *row, unsigned k,
+                         bool prepared)
 {
     (void)proxy;
-    MULTIPLYING(real.domain->full_product(real.kem->multiplier, u, row, k));
+    MULTIPLYING(real.domain->full_product(real.kem->multiplier, u, row, k, prepared));
 }
 
-static const struct kr_ntt_domain domain_proxy = {key_product, noise_product, full_product};
+static void prepare(const struct kr_multiplier *proxy, void *out, const int16_t *entries,
+                    unsigned count, bool full)
+{
+    (void)proxy;
+    MULTIPLYING(real.domain->prepare(real.kem->multiplier, out, entries, count, full));
+}
+
+static const struct kr_ntt_domain domain_proxy = {key_product, noise_product, full_product,
+                                                  prepare};
 
 int kr_time_parts(double parts[KR_PARTS], void *memory, const struct kr_stopwatch *stopwatch)
 {

@@ -70,9 +70,9 @@ static int run_domain(const struct kr_workload *workload)
     int16_t *vector = polynomial(workload->scratch, &shape, 0);
     memcpy(vector, workload->slot, shape.terms * KYBER_N * sizeof *vector);
     if (workload->task.operation == KR_MATRIX_VECTOR)
-        workload->domain->noise_product(multiplier, vector, matrix, shape.terms);
+        workload->domain->noise_product(multiplier, vector, matrix, shape.terms, false);
     else
-        workload->domain->full_product(multiplier, vector, matrix, shape.terms);
+        workload->domain->full_product(multiplier, vector, matrix, shape.terms, false);
     return 0;
 }
 

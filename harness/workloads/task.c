@@ -4,7 +4,9 @@
 
 static const char *const kind_names[] = {"kem", "multiplier", "kernel", "keccak"};
 static const char *const operation_names[] = {
-    "keygen", "encaps", "decaps", "product", "product-full", "inner-product", "matrix-vector",
+    "keygen",       "encaps",          "decaps",          "prepare-pk",
+    "prepare-sk",   "encaps-prepared", "decaps-prepared", "product",
+    "product-full", "inner-product",   "matrix-vector",
 };
 
 size_t kr_part_length(const char *id)
@@ -50,8 +52,22 @@ struct kr_task_name kr_task_name(const struct kr_task *task)
                                   task->kernel->name}};
 }
 
+/* Wasm's KEMs are timed through the npm package, which has no prepared keys. A peer races in them
+ * only with forms of its own. */
+static bool has_prepared_keys(const kemrank_kem *kem)
+{
+#ifdef __wasm__
+    (void)kem;
+    return false;
+#else
+    return kem->scheme && (kem->scheme->prepared || !kr_as_peer(kem));
+#endif
+}
+
 static bool has_operation(const kemrank_kem *kem, enum kr_operation operation)
 {
+    if (operation >= KR_PREPARE_PK && operation <= KR_DECAPS_PREPARED)
+        return has_prepared_keys(kem);
     if (operation == KR_PRODUCT)
         return kem->multiplier->ring->max_small > 0;
     if (operation == KR_PRODUCT_FULL)
@@ -68,7 +84,7 @@ static bool search_table(const kemrank_kem *kem, struct kr_task *task, stopper *
         if (kem->cpu_features & missing)
             continue;
         for (enum kr_operation operation = 0; operation < KR_COUNT(operation_names); operation++) {
-            task->kind = operation <= KR_DECAPS ? KR_TASK_KEM : KR_TASK_MULTIPLIER;
+            task->kind = operation < KR_PRODUCT ? KR_TASK_KEM : KR_TASK_MULTIPLIER;
             task->kem = kem;
             task->operation = operation;
             task->list = NULL;
@@ -116,9 +132,9 @@ static bool find_peer_task(struct kr_task *task, const char *name)
 {
     const char *id = after(name, "kem:");
     const kemrank_kem *kem = id && kr_find_peer ? kr_find_peer(id) : NULL;
-    for (enum kr_operation operation = 0; kem && operation <= KR_DECAPS; operation++) {
+    for (enum kr_operation operation = 0; kem && operation < KR_PRODUCT; operation++) {
         *task = (struct kr_task){.kind = KR_TASK_KEM, .kem = kem, .operation = operation};
-        if (is_named(task, name))
+        if (has_operation(kem, operation) && is_named(task, name))
             return true;
     }
     return false;

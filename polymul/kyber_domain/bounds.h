@@ -56,25 +56,32 @@ static inline void checked_key_product(const struct kr_multiplier *self, int16_t
 }
 
 static inline void checked_noise_product(const struct kr_multiplier *self, int16_t *y,
-                                         const int16_t *matrix, unsigned k)
+                                         const void *matrix, unsigned k, bool prepared)
 {
-    assert(is_matrix(matrix, k + 1, k) && kr_within(y, k * KR_N, KR_MAX_SMALL));
-    kyber_domain_of(self)->noise_product(self, y, matrix, k);
+    assert((prepared || is_matrix(matrix, k + 1, k)) && kr_within(y, k * KR_N, KR_MAX_SMALL));
+    kyber_domain_of(self)->noise_product(self, y, matrix, k, prepared);
     assert(kr_within(y, (k + 1) * KR_N, KYBER_LAZY_BOUND));
 }
 
 static inline void checked_full_product(const struct kr_multiplier *self, int16_t *u,
-                                        const int16_t *row, unsigned k)
+                                        const void *row, unsigned k, bool prepared)
 {
-    assert(is_matrix(row, 1, k) && kr_within(u, k * KR_N, KR_Q - 1));
-    kyber_domain_of(self)->full_product(self, u, row, k);
+    assert((prepared || is_matrix(row, 1, k)) && kr_within(u, k * KR_N, KR_Q - 1));
+    kyber_domain_of(self)->full_product(self, u, row, k, prepared);
     assert(kr_within(u, KR_N, KR_Q - 1));
+}
+
+static inline void checked_prepare(const struct kr_multiplier *self, void *out,
+                                   const int16_t *entries, unsigned count, bool full)
+{
+    assert(kr_aligned(out, KR_ALIGNMENT) && is_matrix(entries, count, 1));
+    kyber_domain_of(self)->prepare(self, out, entries, count, full);
 }
 
 static inline const struct kr_ntt_domain *checked_domain_of(const struct kr_multiplier *multiplier)
 {
     static const struct kr_ntt_domain domain = {checked_key_product, checked_noise_product,
-                                                checked_full_product};
+                                                checked_full_product, checked_prepare};
     (void)multiplier;
     return &domain;
 }

@@ -17,12 +17,16 @@ struct kr_ntt_domain {
                         const int16_t *matrix, unsigned k, unsigned first, unsigned end);
     /* Encryption. In: k polynomials of noise in y, which has room for k + 1.
      * Out: y = InvNTT(matrix∘NTT(y)) for k + 1 rows, with |y[i]| <= KYBER_LAZY_BOUND. */
-    void (*noise_product)(const struct kr_multiplier *self, int16_t *y, const int16_t *matrix,
-                          unsigned k);
+    void (*noise_product)(const struct kr_multiplier *self, int16_t *y, const void *matrix,
+                          unsigned k, bool prepared);
     /* Decryption. In: k polynomials in u, with |u[i]| < q.
      * Out: the first is InvNTT(row∘NTT(u)), with |u[i]| < q, and the others are destroyed. */
-    void (*full_product)(const struct kr_multiplier *self, int16_t *u, const int16_t *row,
-                         unsigned k);
+    void (*full_product)(const struct kr_multiplier *self, int16_t *u, const void *row, unsigned k,
+                         bool prepared);
+    /* Makes the `prepared` form of a matrix for noise_product, or if `full` of a row for
+     * full_product. Each entry takes the `lhs_bytes` of the small or the full product. */
+    void (*prepare)(const struct kr_multiplier *self, void *out, const int16_t *entries,
+                    unsigned count, bool full);
 };
 
 /* Leaves the NTT domain, and multiplies with the `small` and `full` products of `self`. */

@@ -10,7 +10,13 @@ import pandas as pd
 
 from kemrank.reports import stats
 from kemrank.reports.rank import frames, rounding
-from kemrank.reports.results import KEM_OPERATIONS, OTHER_FAMILY, PEER_PREFIX, Kind
+from kemrank.reports.results import (
+    KEM_OPERATIONS,
+    OTHER_FAMILY,
+    PEER_PREFIX,
+    PREPARED_OPERATIONS,
+    Kind,
+)
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.stats import Estimate
 
@@ -90,7 +96,9 @@ class Standings:
         return frames.of_entries(self.series.entries)
 
     def of_kind(self, kind: Kind) -> pd.DataFrame:
-        return self.frame[self.frame["kind"] == kind]
+        """Without the operations of prepared keys."""
+        frame = self.frame
+        return frame[(frame["kind"] == kind) & ~frame["operation"].isin(PREPARED_OPERATIONS)]
 
     @cached_property
     def kems(self) -> pd.DataFrame:

@@ -59,9 +59,10 @@ static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_
     return KEMRANK_OK;
 }
 
-/* ML-KEM.Encaps_internal (Algorithm 17) with the key check of section 7.2, or Kyber.CCAKEM.Enc. */
-static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                  const uint8_t *coins, void *open)
+/* ML-KEM.Encaps_internal (Algorithm 17) with the key check of section 7.2, or Kyber.CCAKEM.Enc.
+ * A prepared key comes with its hash. */
+static int encapsulate(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, struct kyber_key pk,
+                       const uint8_t *known_hash, const uint8_t *coins, void *open)
 {
     struct {
         uint8_t m[SEED], key_r[2 * SEED];
@@ -71,12 +72,13 @@ static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_
     struct kyber_jobs *jobs = start_jobs(open);
 
     /* (K, r) = G(m || H(pk)), where m is the coins, or their hash in round 3. */
-    uint32_t inputs = list_h(jobs, pk_hash, pk, KYBER_PK_BYTES);
+    uint32_t inputs = pk.prepared ? 0 : list_h(jobs, pk_hash, pk.data, KYBER_PK_BYTES);
     if (KYBER_FIPS203)
         memcpy(secret.m, coins, SEED);
     else
         inputs |= list_h(jobs, secret.m, coins, SEED);
-    const uint32_t g = list_g(jobs, secret.key_r, secret.m, pk_hash, SEED, inputs);
+    const uint32_t g =
+        list_g(jobs, secret.key_r, secret.m, pk.prepared ? known_hash : pk_hash, SEED, inputs);
 
     /* ct = K-PKE.Encrypt(pk, m, r) */
     const bool reduced = kyber_pke_encrypt(kem, ct, pk, secret.m, r, open, g);
@@ -97,12 +99,12 @@ static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_
     return status;
 }
 
-/* ML-KEM.Decaps_internal (Algorithm 18) with the key check of section 7.3, or Kyber.CCAKEM.Dec. */
-static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
-                  void *open)
+/* ML-KEM.Decaps_internal (Algorithm 18) with the key check of section 7.3, or Kyber.CCAKEM.Dec.
+ * `stored_hash` is the end of the secret key, H(pk) || z. A prepared key has passed its check. */
+static int decapsulate(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, struct kyber_key sk,
+                       struct kyber_key pk, const uint8_t *stored_hash, void *open)
 {
-    const uint8_t *pk = sk + KYBER_SK_PK, *stored_hash = sk + KYBER_SK_PK_HASH,
-                  *z = sk + KYBER_SK_Z;
+    const uint8_t *z = stored_hash + SEED;
     KR_ALIGNED struct {
         uint8_t expected_ct[KYBER_CT_BYTES], m[SEED], key_r[2 * SEED], rejection_key[SEED];
     } secret;
@@ -115,7 +117,8 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
 
     /* For the last steps: H(pk) to check the key and J(z || ct) to reject, or round 3's H(ct). */
     if (KYBER_FIPS203) {
-        list_h(jobs, pk_hash, pk, KYBER_PK_BYTES);
+        if (!pk.prepared)
+            list_h(jobs, pk_hash, pk.data, KYBER_PK_BYTES);
         list_kdf(jobs, secret.rejection_key, z, ct, KYBER_CT_BYTES, 0);
     } else {
         list_h(jobs, ct_hash, ct, KYBER_CT_BYTES);
@@ -134,13 +137,83 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
     if (!KYBER_FIPS203) {
         list_kdf(jobs, ss, key, ct_hash, SEED, 0);
         kyber_run_jobs(kem, jobs);
-    } else if (!kr_mask_differ(pk_hash, stored_hash, SEED)) { /* both are public */
+    } else if (pk.prepared || !kr_mask_differ(pk_hash, stored_hash, SEED)) { /* both are public */
         memcpy(ss, key, KR_SHARED_SECRET_BYTES);
     } else {
         memset(ss, 0, KR_SHARED_SECRET_BYTES);
         status = KEMRANK_INVALID_KEY;
     }
     return status;
+}
+
+static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                  const uint8_t *coins, void *open)
+{
+    return encapsulate(kem, ct, ss, (struct kyber_key){pk, false}, NULL, coins, open);
+}
+
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                  void *open)
+{
+    return decapsulate(kem, ss, ct, (struct kyber_key){sk, false},
+                       (struct kyber_key){sk + KYBER_SK_PK, false}, sk + KYBER_SK_PK_HASH, open);
+}
+
+/* A prepared key. That of a secret key has z, and the operands of s_hat after the public ones. */
+struct prepared_key {
+    uint8_t hash_z[2 * SEED];
+    KR_ALIGNED uint8_t operands[];
+};
+
+static size_t prepared_pk_bytes(const kemrank_kem *kem)
+{
+    return sizeof(struct prepared_key) + KYBER_PK_ENTRIES * kem->multiplier->small->lhs_bytes;
+}
+
+static size_t prepared_sk_bytes(const kemrank_kem *kem)
+{
+    return prepared_pk_bytes(kem) + KYBER_K * kem->multiplier->full->lhs_bytes;
+}
+
+static int prepare_pk(const kemrank_kem *kem, void *prepared, const uint8_t *pk, void *open)
+{
+    struct prepared_key *key = prepared;
+    memset(key->hash_z + SEED, 0, SEED);
+    list_h(start_jobs(open), key->hash_z, pk, KYBER_PK_BYTES);
+    const bool reduced = kyber_pke_prepare_pk(kem, key->operands, pk, open);
+    return reduced || !KYBER_FIPS203 ? KEMRANK_OK : KEMRANK_INVALID_KEY;
+}
+
+/* Like decapsulation, this checks the hash and not the modulus, and round 3 checks nothing. */
+static int prepare_sk(const kemrank_kem *kem, void *prepared, const uint8_t *sk, void *open)
+{
+    struct prepared_key *key = prepared;
+    struct kyber_jobs *jobs = start_jobs(open);
+    if (KYBER_FIPS203)
+        list_h(jobs, key->hash_z, sk + KYBER_SK_PK, KYBER_PK_BYTES);
+    kyber_pke_prepare_pk(kem, key->operands, sk + KYBER_SK_PK, open);
+    if (KYBER_FIPS203 && kr_mask_differ(key->hash_z, sk + KYBER_SK_PK_HASH, SEED)) /* public */
+        return KEMRANK_INVALID_KEY;
+
+    memcpy(key->hash_z, sk + KYBER_SK_PK_HASH, sizeof key->hash_z);
+    kyber_pke_prepare_sk(kem, (uint8_t *)prepared + prepared_pk_bytes(kem), sk);
+    return KEMRANK_OK;
+}
+
+static int encaps_prepared(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *prepared,
+                           const uint8_t *coins, void *open)
+{
+    const struct prepared_key *key = prepared;
+    return encapsulate(kem, ct, ss, (struct kyber_key){key->operands, true}, key->hash_z, coins,
+                       open);
+}
+
+static int decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct,
+                           const void *prepared, void *open)
+{
+    const struct prepared_key *key = prepared;
+    const struct kyber_key sk = {(const uint8_t *)prepared + prepared_pk_bytes(kem), true};
+    return decapsulate(kem, ss, ct, sk, (struct kyber_key){key->operands, true}, key->hash_z, open);
 }
 
 /* The stack of whichever goes deeper, a hash or a product. */
@@ -171,6 +244,32 @@ static struct kr_memory decaps_memory(const kemrank_kem *kem)
                               KYBER_CT_BYTES + kr_larger(decrypting, encrypting)};
 }
 
+/* Nothing on its stack is secret. */
+static struct kr_memory prepare_pk_memory(const kemrank_kem *kem)
+{
+    (void)kem;
+    return (struct kr_memory){.open_bytes = sizeof(struct kyber_public)};
+}
+
+static struct kr_memory prepare_sk_memory(const kemrank_kem *kem)
+{
+    return (struct kr_memory){sizeof(struct kyber_public),
+                              sizeof(int16_t[KYBER_K * KR_N]) + callee_stack(kem)};
+}
+
+static const struct kr_prepared_forms prepared_forms = {
+    .pk_bytes = prepared_pk_bytes,
+    .sk_bytes = prepared_sk_bytes,
+    .prepare_pk = prepare_pk,
+    .prepare_sk = prepare_sk,
+    .encaps = encaps_prepared,
+    .decaps = decaps_prepared,
+    .prepare_pk_memory = prepare_pk_memory,
+    .prepare_sk_memory = prepare_sk_memory,
+    .encaps_memory = encaps_memory,
+    .decaps_memory = decaps_memory,
+};
+
 const struct kr_scheme KR_SET_NAME(scheme) = {
     .pk_bytes = KYBER_PK_BYTES,
     .sk_bytes = KYBER_SK_BYTES,
@@ -184,4 +283,5 @@ const struct kr_scheme KR_SET_NAME(scheme) = {
     .keygen_memory = keygen_memory,
     .encaps_memory = encaps_memory,
     .decaps_memory = decaps_memory,
+    .prepared = &prepared_forms,
 };

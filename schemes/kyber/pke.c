@@ -144,34 +144,72 @@ void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t 
     memcpy(pk + KYBER_VECTOR_BYTES, rho, KYBER_SEED_BYTES);
 }
 
+/* Unpacks K polynomials, and returns whether all their coefficients are below q. */
+KR_INLINE bool decode_vector(int16_t *vector, const uint8_t *bytes)
+{
+    bool reduced = true;
+    for (size_t i = 0; i < K; i++)
+        reduced &= kyber_decode(POLY(vector, i), bytes + i * KYBER_PACKED_BYTES(12));
+    return reduced;
+}
+
+/* Lists the streams of A_hat's transpose, from the key's rho. */
+KR_INLINE const struct kr_hash_job *list_key(struct kyber_public *open, const uint8_t *pk)
+{
+    return list_matrix(&open->jobs, open->matrix, (struct rows){0, K}, pk + KYBER_VECTOR_BYTES,
+                       true, 0);
+}
+
+/* Once those have run. t_hat becomes one more row of the matrix, so that one product gives both u
+ * and v. Returns whether it is reduced. */
+KR_INLINE bool expand_key(const kemrank_kem *kem, int16_t *matrix, const uint8_t *pk,
+                          const struct kr_hash_job *streams)
+{
+    sample_matrix(kem, matrix, (struct rows){0, K}, streams);
+    return decode_vector(POLY(matrix, K * K), pk);
+}
+
+bool kyber_pke_prepare_pk(const kemrank_kem *kem, void *operands, const uint8_t *pk,
+                          struct kyber_public *open)
+{
+    const struct kr_hash_job *streams = list_key(open, pk);
+    kyber_run_jobs(kem, &open->jobs);
+    const bool reduced = expand_key(kem, open->matrix, pk, streams);
+    kyber_domain_of(kem->multiplier)
+        ->prepare(kem->multiplier, operands, open->matrix, KYBER_PK_ENTRIES, false);
+    return reduced;
+}
+
+void kyber_pke_prepare_sk(const kemrank_kem *kem, void *operands, const uint8_t *sk)
+{
+    KR_ALIGNED int16_t s_hat[K * KR_N];
+    decode_vector(s_hat, sk);
+    kyber_domain_of(kem->multiplier)->prepare(kem->multiplier, operands, s_hat, K, true);
+}
+
 /* K-PKE.Encrypt (Algorithm 14). */
-bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, uint8_t *m,
+bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, struct kyber_key pk, uint8_t *m,
                        uint8_t *r, struct kyber_public *open, uint32_t seeded)
 {
     struct kyber_encrypt_secrets secret;
     struct kyber_jobs *jobs = &open->jobs;
-    int16_t *matrix = open->matrix, *y = secret.y, *e = secret.e;
-    const struct rows all = {0, K};
+    int16_t *y = secret.y, *e = secret.e;
 
-    /* The streams of A_hat's transpose from rho, and of y, e1 and e2 from r. */
-    const struct kr_hash_job *matrix_jobs =
-        list_matrix(jobs, matrix, all, pk + KYBER_VECTOR_BYTES, true, 0);
+    /* The streams of the matrix, unless it is prepared, and of y, e1 and e2 from r. */
+    const struct kr_hash_job *streams = pk.prepared ? NULL : list_key(open, pk.data);
     for (size_t i = 0; i < K; i++)
         list_noise(jobs, secret.y_streams[i], r, i, KYBER_ETA1, seeded);
     for (size_t i = 0; i <= K; i++)
         list_noise(jobs, secret.e_streams[i], r, K + i, KYBER_ETA2, seeded);
     kyber_run_jobs(kem, jobs);
 
-    /* t_hat becomes one more row of the matrix, so that one product gives both u and v. */
-    sample_matrix(kem, matrix, all, matrix_jobs);
-    bool reduced = true;
-    for (size_t i = 0; i < K; i++) {
-        reduced &= kyber_decode(POLY(matrix, K * K + i), pk + i * KYBER_PACKED_BYTES(12));
+    const bool reduced = pk.prepared || expand_key(kem, open->matrix, pk.data, streams);
+    for (size_t i = 0; i < K; i++)
         kyber_sample_noise(POLY(y, i), secret.y_streams[i], KYBER_ETA1);
-    }
 
     /* y becomes u and then v, both still without their noise. */
-    kyber_domain_of(kem->multiplier)->noise_product(kem->multiplier, y, matrix, K);
+    const void *matrix = pk.prepared ? pk.data : (const void *)open->matrix;
+    kyber_domain_of(kem->multiplier)->noise_product(kem->multiplier, y, matrix, K, pk.prepared);
     kyber_add_message(POLY(y, K), m);
 
     /* ct = Compress_du(u + e1) || Compress_dv(v + e2) */
@@ -184,19 +222,20 @@ bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk, u
 }
 
 /* K-PKE.Decrypt (Algorithm 15). */
-void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk, const uint8_t *ct,
+void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, struct kyber_key sk, const uint8_t *ct,
                        struct kyber_public *open)
 {
     struct kyber_decrypt_secrets secret;
-    int16_t *s_hat = secret.s_hat, *u = secret.u, *v = open->matrix;
+    int16_t *u = secret.u, *v = open->matrix;
 
-    for (size_t i = 0; i < K; i++) {
-        kyber_decode(POLY(s_hat, i), sk + i * KYBER_PACKED_BYTES(12));
+    if (!sk.prepared)
+        decode_vector(secret.s_hat, sk.data);
+    for (size_t i = 0; i < K; i++)
         kyber_decompress(POLY(u, i), ct + i * KYBER_PACKED_BYTES(KYBER_DU), KYBER_DU);
-    }
     kyber_decompress(v, ct + K * KYBER_PACKED_BYTES(KYBER_DU), KYBER_DV);
 
     /* m = Compress_1(v - InvNTT(s_hat∘NTT(u))) */
-    kyber_domain_of(kem->multiplier)->full_product(kem->multiplier, u, s_hat, K);
+    const void *s_hat = sk.prepared ? sk.data : (const void *)secret.s_hat;
+    kyber_domain_of(kem->multiplier)->full_product(kem->multiplier, u, s_hat, K, sk.prepared);
     kyber_extract_message(m, v, u);
 }

@@ -57,6 +57,15 @@ struct kyber_public {
     struct kyber_jobs jobs;
 };
 
+/* The entries of that transpose and t_hat. */
+#define KYBER_PK_ENTRIES ((KYBER_K + 1) * KYBER_K)
+
+/* A key of K-PKE: its bytes, or the multiplier's operands that were prepared from them. */
+struct kyber_key {
+    const uint8_t *data;
+    bool prepared;
+};
+
 /* The buffers of each function below. */
 struct kyber_keygen_secrets {
     /* s and e, and room for the last one's stream. */
@@ -80,6 +89,8 @@ struct kyber_decrypt_secrets {
 #define kyber_pke_keygen KR_SET_NAME(pke_keygen)
 #define kyber_pke_encrypt KR_SET_NAME(pke_encrypt)
 #define kyber_pke_decrypt KR_SET_NAME(pke_decrypt)
+#define kyber_pke_prepare_pk KR_SET_NAME(pke_prepare_pk)
+#define kyber_pke_prepare_sk KR_SET_NAME(pke_prepare_sk)
 
 /* Runs the jobs, of which `seeded` writes rho || sigma to `seeds`. Writes s_hat to `sk`. If
  * KYBER_EARLY_PK_BYTES is not zero, `pk_hash` becomes a sponge of H that has absorbed so many. */
@@ -88,12 +99,19 @@ KR_NOINLINE void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *
                                   struct kr_sponge *pk_hash);
 
 /* Runs the jobs, of which `seeded` writes r; another may write m. Returns whether all the key's
- * coefficients are below q, and encrypts either way. */
-KR_NOINLINE bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, const uint8_t *pk,
+ * coefficients are below q, which a prepared key is taken to be, and encrypts either way. */
+KR_NOINLINE bool kyber_pke_encrypt(const kemrank_kem *kem, uint8_t *ct, struct kyber_key pk,
                                    uint8_t *m, uint8_t *r, struct kyber_public *open,
                                    uint32_t seeded);
 
-KR_NOINLINE void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, const uint8_t *sk,
+KR_NOINLINE void kyber_pke_decrypt(const kemrank_kem *kem, uint8_t *m, struct kyber_key sk,
                                    const uint8_t *ct, struct kyber_public *open);
+
+/* Runs the jobs, and writes KYBER_PK_ENTRIES operands. Returns what encryption would. */
+KR_NOINLINE bool kyber_pke_prepare_pk(const kemrank_kem *kem, void *operands, const uint8_t *pk,
+                                      struct kyber_public *open);
+
+/* Writes KYBER_K operands. Its one buffer is s_hat. */
+KR_NOINLINE void kyber_pke_prepare_sk(const kemrank_kem *kem, void *operands, const uint8_t *sk);
 
 #endif

@@ -134,10 +134,19 @@ static int keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, const uint8_
     return KEMRANK_OK;
 }
 
+/* What encapsulation holds that is public. */
 struct public_key {
     struct ntru_poly h;
     KR_ALIGNED uint8_t prepared[];
 };
+
+/* A prepared public key is h as the multiplier's operand. `open` has room for h. */
+static int prepare_pk(const kemrank_kem *kem, void *key, const uint8_t *pk, void *open)
+{
+    ntru_unpack_sum_zero(open, pk);
+    prepare(kem->multiplier, key, open);
+    return KEMRANK_OK;
+}
 
 /* Samples r, and writes ss = SHA3-256(Trits(r) || Trits(m)). */
 static KR_NOINLINE void sample_r_and_hash(const kemrank_kem *kem, struct ntru_poly *wide_r,
@@ -155,13 +164,12 @@ static KR_NOINLINE void sample_r_and_hash(const kemrank_kem *kem, struct ntru_po
 }
 
 /* c = r*h + Lift(m) */
-static KR_NOINLINE void encrypt(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss,
-                                const struct public_key *key, const struct ntru_ternary *m,
-                                const uint8_t *coins)
+static KR_NOINLINE void encrypt(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *key,
+                                const struct ntru_ternary *m, const uint8_t *coins)
 {
     struct ntru_poly c;
     sample_r_and_hash(kem, &c, ss, m, coins);
-    multiply_prepared(kem->multiplier, &c, key->prepared);
+    multiply_prepared(kem->multiplier, &c, key);
     ntru_add_lift(&c, m, 1);
     ntru_pack(ct, &c);
 }
@@ -178,45 +186,88 @@ static struct kr_memory encaps_memory(const kemrank_kem *kem)
 }
 
 /* Encaps */
-static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
-                  const uint8_t *coins, void *open)
+static int encaps_prepared(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *key,
+                           const uint8_t *coins, void *open)
 {
-    struct public_key *key = open;
     struct ntru_ternary m;
+    (void)open;
 
     sample_second(&m, coins);
-    ntru_unpack_sum_zero(&key->h, pk);
-    prepare(kem->multiplier, key->prepared, &key->h);
     encrypt(kem, ct, ss, key, &m, coins);
     return KEMRANK_OK;
 }
 
+static int encaps(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const uint8_t *pk,
+                  const uint8_t *coins, void *open)
+{
+    struct public_key *key = open;
+    prepare_pk(kem, key->prepared, pk, &key->h);
+    return encaps_prepared(kem, ct, ss, key->prepared, coins, NULL);
+}
+
+/* A prepared secret key. The operands are those of f, as a small one, and then of h_q. Below, a
+ * function that takes `sk` and `prepared` is given just one of them. */
+struct prepared_sk {
+    struct ntru_ternary f_3;
+    uint8_t z[NTRU_Z_BYTES];
+    KR_ALIGNED uint8_t operands[];
+};
+
+static int prepare_sk(const kemrank_kem *kem, void *key, const uint8_t *sk, void *open)
+{
+    const struct kr_multiplier *m = kem->multiplier;
+    struct prepared_sk *prepared = key;
+    struct ntru_ternary f;
+    struct ntru_poly wide;
+    (void)open;
+
+    ntru_unpack_trits(&f, sk + NTRU_SK_F);
+    ntru_widen(&wide, &f);
+    m->small->prepare_rhs(prepared->operands, wide.c);
+    ntru_unpack_reduced(&wide, sk + NTRU_SK_H_Q);
+    m->full->prepare_rhs(prepared->operands + m->small->rhs_bytes, wide.c);
+    ntru_unpack_trits(&prepared->f_3, sk + NTRU_SK_F_3);
+    memcpy(prepared->z, sk + NTRU_SK_Z, NTRU_Z_BYTES);
+    return KEMRANK_OK;
+}
+
 /* a = S3(c * f) */
-static KR_NOINLINE void times_f(const struct kr_multiplier *multiplier, struct ntru_ternary *a,
-                                const struct ntru_poly *c, const uint8_t *sk)
+static KR_NOINLINE void times_f(const struct kr_multiplier *m, struct ntru_ternary *a,
+                                const struct ntru_poly *c, const uint8_t *sk,
+                                const struct prepared_sk *prepared)
 {
     struct ntru_poly product;
-    ntru_unpack_trits(a, sk + NTRU_SK_F);
-    multiply_ternary(multiplier, &product, c, a);
+    if (prepared) {
+        multiply_by(m, m->small, &product, c, prepared->operands);
+    } else {
+        ntru_unpack_trits(a, sk + NTRU_SK_F);
+        multiply_ternary(m, &product, c, a);
+    }
     ntru_reduce_mod_3(a, &product);
 }
 
 /* a = S3(a * f_3) */
-static KR_NOINLINE void times_f_3(struct ntru_ternary *a, const uint8_t *sk)
+static KR_NOINLINE void times_f_3(struct ntru_ternary *a, const uint8_t *sk,
+                                  const struct prepared_sk *prepared)
 {
     struct ntru_ternary f_3;
-    ntru_unpack_trits(&f_3, sk + NTRU_SK_F_3);
-    ntru_multiply_mod_3(a, a, &f_3);
+    if (!prepared)
+        ntru_unpack_trits(&f_3, sk + NTRU_SK_F_3);
+    ntru_multiply_mod_3(a, a, prepared ? &prepared->f_3 : &f_3);
 }
 
 /* r = b * h_q modulo (q, Phi). Returns a mask that is set unless that is ternary. */
-static KR_NOINLINE uint32_t times_h_q(const struct kr_multiplier *multiplier,
-                                      struct ntru_ternary *r, const struct ntru_poly *b,
-                                      const uint8_t *sk)
+static KR_NOINLINE uint32_t times_h_q(const struct kr_multiplier *m, struct ntru_ternary *r,
+                                      const struct ntru_poly *b, const uint8_t *sk,
+                                      const struct prepared_sk *prepared)
 {
     struct ntru_poly product;
-    ntru_unpack_reduced(&product, sk + NTRU_SK_H_Q);
-    multiply(multiplier, multiplier->full, &product, b, &product);
+    if (prepared) {
+        multiply_by(m, m->full, &product, b, prepared->operands + m->small->rhs_bytes);
+    } else {
+        ntru_unpack_reduced(&product, sk + NTRU_SK_H_Q);
+        multiply(m, m->full, &product, b, &product);
+    }
     return ntru_narrow(r, &product);
 }
 
@@ -274,9 +325,10 @@ static void write_secret(const kemrank_kem *kem, uint8_t *ss, const uint8_t *pla
 
 #endif
 
-static struct kr_memory decaps_memory(const kemrank_kem *kem)
+/* `multiplying` is the stack of a product modulo q. */
+static struct kr_memory decapsulate_memory(const kemrank_kem *kem, size_t multiplying)
 {
-    const size_t mod_q = sizeof(struct ntru_poly) + multiply_stack(kem->multiplier);
+    const size_t mod_q = sizeof(struct ntru_poly) + multiplying;
     const size_t mod_3 = sizeof(struct ntru_ternary) + ntru_multiply_mod_3_stack();
     const size_t steps = kr_larger(kr_larger(mod_q, mod_3), SECRET_STACK + *kem->hash_stack);
     const size_t own = sizeof(struct ntru_poly) + sizeof(struct ntru_ternary) + PLAINTEXT_BYTES;
@@ -284,20 +336,19 @@ static struct kr_memory decaps_memory(const kemrank_kem *kem)
 }
 
 /* Decaps */
-static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
-                  void *open)
+static int decapsulate(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                       const struct prepared_sk *prepared)
 {
     struct ntru_poly c;
     struct ntru_ternary m, *r = &m; /* m is packed before r is found */
     uint8_t plaintext[PLAINTEXT_BYTES];
-    (void)open;
 
     uint32_t invalid = kr_mask_nonzero(ct[NTRU_POLY_BYTES - 1] >> (8 - NTRU_UNUSED_BITS));
     ntru_unpack_sum_zero(&c, ct);
 
     /* m = S3(S3(c * f) * f_3) */
-    times_f(kem->multiplier, &m, &c, sk);
-    times_f_3(&m, sk);
+    times_f(kem->multiplier, &m, &c, sk, prepared);
+    times_f_3(&m, sk, prepared);
 #if !NTRU_HRSS
     invalid |= ntru_not_fixed_type(&m);
 #endif
@@ -305,12 +356,78 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
 
     /* r = (c - Lift(m)) * h_q */
     ntru_add_lift(&c, &m, -1);
-    invalid |= times_h_q(kem->multiplier, r, &c, sk);
+    invalid |= times_h_q(kem->multiplier, r, &c, sk, prepared);
     ntru_pack_trits(plaintext, r);
 
-    write_secret(kem, ss, plaintext, sk + NTRU_SK_Z, ct, invalid);
+    write_secret(kem, ss, plaintext, prepared ? prepared->z : sk + NTRU_SK_Z, ct, invalid);
     return KEMRANK_OK;
 }
+
+static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const uint8_t *sk,
+                  void *open)
+{
+    (void)open;
+    return decapsulate(kem, ss, ct, sk, NULL);
+}
+
+static struct kr_memory decaps_memory(const kemrank_kem *kem)
+{
+    return decapsulate_memory(kem, multiply_stack(kem->multiplier));
+}
+
+static int decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key,
+                           void *open)
+{
+    (void)open;
+    return decapsulate(kem, ss, ct, NULL, key);
+}
+
+static struct kr_memory decaps_prepared_memory(const kemrank_kem *kem)
+{
+    return decapsulate_memory(kem, multiply_by_stack(kem->multiplier));
+}
+
+static struct kr_memory encaps_prepared_memory(const kemrank_kem *kem)
+{
+    return (struct kr_memory){.stack_bytes = encaps_memory(kem).stack_bytes};
+}
+
+static size_t prepared_pk_bytes(const kemrank_kem *kem)
+{
+    return prepared_bytes(kem->multiplier);
+}
+
+static size_t prepared_sk_bytes(const kemrank_kem *kem)
+{
+    const struct kr_multiplier *m = kem->multiplier;
+    return sizeof(struct prepared_sk) + m->small->rhs_bytes + m->full->rhs_bytes;
+}
+
+/* Nothing on its stack is secret. */
+static struct kr_memory prepare_pk_memory(const kemrank_kem *kem)
+{
+    (void)kem;
+    return (struct kr_memory){.open_bytes = sizeof(struct ntru_poly)};
+}
+
+static struct kr_memory prepare_sk_memory(const kemrank_kem *kem)
+{
+    const size_t own = sizeof(struct ntru_ternary) + sizeof(struct ntru_poly);
+    return (struct kr_memory){.stack_bytes = own + kem->multiplier->stack_bytes + FRAMES};
+}
+
+static const struct kr_prepared_forms prepared_forms = {
+    .pk_bytes = prepared_pk_bytes,
+    .sk_bytes = prepared_sk_bytes,
+    .prepare_pk = prepare_pk,
+    .prepare_sk = prepare_sk,
+    .encaps = encaps_prepared,
+    .decaps = decaps_prepared,
+    .prepare_pk_memory = prepare_pk_memory,
+    .prepare_sk_memory = prepare_sk_memory,
+    .encaps_memory = encaps_prepared_memory,
+    .decaps_memory = decaps_prepared_memory,
+};
 
 const struct kr_scheme KR_SET_NAME(scheme) = {
     .pk_bytes = NTRU_POLY_BYTES,
@@ -325,4 +442,5 @@ const struct kr_scheme KR_SET_NAME(scheme) = {
     .keygen_memory = keygen_memory,
     .encaps_memory = encaps_memory,
     .decaps_memory = decaps_memory,
+    .prepared = &prepared_forms,
 };

@@ -16,6 +16,16 @@ static size_t lhs_and_acc_bytes(const struct kr_multiplier *m, const struct kr_p
     return kr_larger(product->lhs_bytes, acc_offset(m, product) + product->acc_bytes);
 }
 
+KR_INLINE void finish_product(const struct kr_multiplier *m, const struct kr_product *product,
+                              struct ntru_poly *out, const struct ntru_poly *a, const void *rhs,
+                              uint8_t *lhs)
+{
+    uint8_t *acc = lhs + acc_offset(m, product);
+    product->prepare_lhs(lhs, a->c);
+    product->dot(acc, lhs, rhs, 1);
+    product->finish(out->c, acc);
+}
+
 /* out = a * b modulo q. `out` may be either operand. The multiplier's scratch
  * lives in this frame alone, so that it shares stack with the other kernels. */
 static KR_VARIABLE_FRAME KR_NOINLINE void multiply(const struct kr_multiplier *m,
@@ -25,15 +35,21 @@ static KR_VARIABLE_FRAME KR_NOINLINE void multiply(const struct kr_multiplier *m
 {
     KR_SCRATCH(lhs, lhs_and_acc_bytes(m, product), 1);
     KR_SCRATCH(rhs, product->rhs_bytes, 1);
-    uint8_t *acc = lhs + acc_offset(m, product);
-
     product->prepare_rhs(rhs, b->c);
-    product->prepare_lhs(lhs, a->c);
-    product->dot(acc, lhs, rhs, 1);
-    product->finish(out->c, acc);
+    finish_product(m, product, out, a, rhs, lhs);
 }
 
-/* As above, for a ternary b. `out` is not `a`. */
+/* As above, for a b that is prepared already. */
+static KR_VARIABLE_FRAME KR_NOINLINE void multiply_by(const struct kr_multiplier *m,
+                                                      const struct kr_product *product,
+                                                      struct ntru_poly *out,
+                                                      const struct ntru_poly *a, const void *rhs)
+{
+    KR_SCRATCH(lhs, lhs_and_acc_bytes(m, product), 1);
+    finish_product(m, product, out, a, rhs, lhs);
+}
+
+/* As `multiply`, for a ternary b. `out` is not `a`. */
 static void multiply_ternary(const struct kr_multiplier *m, struct ntru_poly *out,
                              const struct ntru_poly *a, const struct ntru_ternary *b)
 {
@@ -46,6 +62,12 @@ static size_t multiply_stack(const struct kr_multiplier *m)
 {
     return kr_larger(lhs_and_acc_bytes(m, m->small) + m->small->rhs_bytes,
                      lhs_and_acc_bytes(m, m->full) + m->full->rhs_bytes) +
+           m->stack_bytes;
+}
+
+static size_t multiply_by_stack(const struct kr_multiplier *m)
+{
+    return kr_larger(lhs_and_acc_bytes(m, m->small), lhs_and_acc_bytes(m, m->full)) +
            m->stack_bytes;
 }
 

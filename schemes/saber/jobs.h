@@ -8,6 +8,13 @@
 #include "common/keccak/keccak.h"
 #include "schemes/saber/params.h"
 
+/* Appends a job to a list, and returns its bit. */
+KR_INLINE uint32_t add_job(struct kr_hash_job *jobs, size_t *count, struct kr_hash_job job)
+{
+    jobs[*count] = job;
+    return KR_AFTER((*count)++);
+}
+
 KR_INLINE struct kr_hash_job shake_job(void *out, uint16_t bytes, const uint8_t *seed,
                                        uint32_t after)
 {

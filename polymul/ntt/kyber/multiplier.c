@@ -1,4 +1,6 @@
 /* The `ntt` multiplier of Kyber's ring: the standard's own transform and base multiplication. */
+#include <string.h>
+
 #include "polymul/ntt/kyber/bounds.h"
 
 typedef void transform(int16_t *out, const int16_t *in);
@@ -35,30 +37,39 @@ static KR_VARIABLE_FRAME void key_product(const struct kr_multiplier *self, int1
 
 /* The k forward transforms absorb the scaling of the k + 1 inverse ones. */
 static KR_VARIABLE_FRAME void noise_product(const struct kr_multiplier *self, int16_t *y,
-                                            const int16_t *matrix, unsigned k)
+                                            const void *matrix, unsigned k, bool prepared)
 {
     struct kyber_cache cache[k];
-    (void)self;
+    (void)self, (void)prepared;
 
     prepare_vector(cache, y, k, kyber_forward_noise_scaled);
     for (unsigned i = 0; i <= k * KR_N; i += KR_N) {
-        kyber_base_dot(y + i, matrix + i * k, cache, k);
+        kyber_base_dot(y + i, (const int16_t *)matrix + i * k, cache, k);
         kyber_inverse_unscaled(y + i, y + i);
     }
 }
 
 static KR_VARIABLE_FRAME void full_product(const struct kr_multiplier *self, int16_t *u,
-                                           const int16_t *row, unsigned k)
+                                           const void *row, unsigned k, bool prepared)
 {
     struct kyber_cache cache[k];
-    (void)self;
+    (void)self, (void)prepared;
 
     prepare_vector(cache, u, k, kyber_forward);
     kyber_base_dot(u, row, cache, k);
     kyber_inverse(u, u);
 }
 
-static const struct kr_ntt_domain domain = {key_product, noise_product, full_product};
+/* The base multiplication takes the entries just as they are. */
+static void prepare_entries(const struct kr_multiplier *self, void *out, const int16_t *entries,
+                            unsigned count, bool full)
+{
+    (void)self, (void)full;
+    memcpy(out, entries, count * sizeof(int16_t[KR_N]));
+}
+
+static const struct kr_ntt_domain domain = {key_product, noise_product, full_product,
+                                            prepare_entries};
 
 /* The ordinary products, from and to the normal domain. */
 
