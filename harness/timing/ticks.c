@@ -65,10 +65,10 @@ static void tick(int number, siginfo_t *info, void *context)
     wind();
 }
 
-static int64_t now(void)
+static int64_t now(clockid_t clock)
 {
     struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
+    clock_gettime(clock, &time);
     return (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
 }
 
@@ -101,8 +101,12 @@ void kr_take_ticks(struct kr_ticks *ticks, void *workload)
 
     /* Only whole calls count, since a part of one would favour its first steps. */
     size_t count = 0;
-    const int64_t end = now() + PATIENCE_NS;
-    for (int failed = 0; !failed && !enough() && now() < end; unanswered = 0) {
+    const int64_t end = now(CLOCK_MONOTONIC) + PATIENCE_NS;
+    const int64_t own_end = now(CLOCK_THREAD_CPUTIME_ID) + PATIENCE_NS;
+    for (int failed = 0; !failed && !enough(); unanswered = 0) {
+        /* The thread's own clock is dear to read, but a busy machine does not use it up. */
+        if (now(CLOCK_MONOTONIC) > end && now(CLOCK_THREAD_CPUTIME_ID) > own_end)
+            break;
         double parts[KR_PARTS];
         kr_workload_next(workload);
         failed = kr_time_parts(parts, workload, &idle);

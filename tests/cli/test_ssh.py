@@ -158,6 +158,7 @@ def test_the_board_builds_and_no_flag_reaches_a_shell(kemrank, board):
     assert flags in run["build"]["flags"]
     assert list(board.cache.glob("kemrank/build/*/harness/kemrank-harness-selected"))
     assert not marker.exists()
+    assert any(row["shares"].get("sampling") for row in run["rows"])
 
 
 @pytest.mark.long
