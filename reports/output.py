@@ -7,6 +7,7 @@ from pathlib import Path
 
 from kemrank.errors import UsageError
 from kemrank.reports import files
+from kemrank.reports.rank import roles
 from kemrank.reports.rank.ranking import Standings, rank_all
 from kemrank.reports.render import csv, html, latex, markdown, text
 from kemrank.reports.render.summary import conclude, summarise
@@ -88,7 +89,9 @@ def render(runs: Sequence[Standings], form: str, names: Sequence[str] = ()) -> s
     if not names and form == "csv":
         return csv.write(frame.measurements(runs))
     if not names or ALL in names:
-        left_out = () if names else DETAIL.get(form, ())
+        left_out: tuple[str, ...] = () if names else DETAIL.get(form, ())
+        if not names and not any(roles.is_about_roles(run.series) for run in runs):
+            left_out += ("roles",)
         wanted = [name for name in index.NAMES if name not in left_out]
         return RENDERERS[form](document.sections(runs, wanted))
     sections = document.sections(runs, list(dict.fromkeys(names)))

@@ -9,6 +9,7 @@ from kemrank.errors import UsageError
 
 if TYPE_CHECKING:
     from kemrank.reports.rank.ranking import Standings
+    from kemrank.reports.render.sending import Link
 
 FORMATS = {
     **{".txt": "text", ".md": "md", ".html": "html", ".csv": "csv"},
@@ -43,7 +44,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         metavar="NAME[:VIEW]",
         help="for svg and pdf: ranking (the default), multipliers, recipes, speedup, shares, "
-        "traffic or memory, with words of a view, such as ranking:encaps; repeatable",
+        "traffic, roles or memory, with words of a view, such as ranking:encaps; repeatable",
+    )
+    parser.add_argument(
+        "--bandwidth", type=float, metavar="MBITS", help="for --chart roles (default: 100 Mbit/s)"
+    )
+    parser.add_argument(
+        "--clock", type=float, metavar="GHZ", help="for --chart roles of cycles (default: 2 GHz)"
     )
     parser.add_argument(
         "--only",
@@ -77,6 +84,7 @@ def execute(args: argparse.Namespace) -> int:
     from kemrank.reports.render import bibtex
 
     form = _format(args)
+    link = _link(args)
     output.check_table_names(args.table)
     if args.out:
         files.protect_results(args.out, args.files)
@@ -90,8 +98,9 @@ def execute(args: argparse.Namespace) -> int:
     found = inputs.gather(args.files, args.only, args.ntru_levels, args.published, args.run)
     if not (runs := ranking.rank_all(found)):
         raise UsageError("the results hold no run, so there is nothing to report")
-    make = _charts if form in PICTURES else _tables
-    _write(make(runs, form, args.chart or args.table), args.out)
+    is_picture = form in PICTURES
+    made = _charts(runs, form, args.chart, link) if is_picture else _tables(runs, form, args.table)
+    _write(made, args.out)
     if form == "latex" and args.out and args.out.is_file():
         _write_bibliography(args.out)
     return 0
@@ -107,6 +116,21 @@ def _format(args: argparse.Namespace) -> str:
     if form == "pdf" and not args.out and sys.stdout.isatty():
         raise UsageError("a PDF needs --out FILE")
     return form
+
+
+def _link(args: argparse.Namespace) -> "Link":
+    from kemrank.reports.render.sending import LEAST, MOST, UNITS, Link
+
+    given = {name: value for name in Link._fields if (value := getattr(args, name)) is not None}
+    for name, value in given.items():
+        if not any(wish.strip().casefold().startswith("roles") for wish in args.chart):
+            raise UsageError(
+                f"--{name} needs --chart roles; in report.html, set it above the chart"
+            )
+        least, most = getattr(LEAST, name), getattr(MOST, name)
+        if not least <= value <= most:
+            raise UsageError(f"--{name} must be from {least} to {most:,} {UNITS[name]}")
+    return Link(**given)
 
 
 def _tables(runs: "list[Standings]", form: str, names: list[str]) -> str | bytes:
@@ -126,12 +150,12 @@ def _tables(runs: "list[Standings]", form: str, names: list[str]) -> str | bytes
     return report
 
 
-def _charts(runs: "list[Standings]", form: str, wishes: list[str]) -> str | bytes:
+def _charts(runs: "list[Standings]", form: str, wishes: list[str], link: "Link") -> str | bytes:
     from kemrank.cli import ui
     from kemrank.cli.setup import extras
     from kemrank.reports.render import export, one_line
 
-    chosen = export.choose(runs, wishes)
+    chosen = export.choose(runs, wishes, link)
     extras.ensure("charts", "matplotlib", "SVG and PDF charts")
     from kemrank.reports.render import drawing
 

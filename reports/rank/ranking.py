@@ -163,10 +163,10 @@ class Standings:
         return places.loc[order.sort_values(list(order.columns)).index]
 
     def _placed(self, frame: pd.DataFrame) -> pd.DataFrame:
-        tiers, levels = map(self._tier, frame["entry"]), map(self.level, frame["set"])
+        tiers, levels = map(self.tier, frame["entry"]), map(self.level, frame["set"])
         return frames.with_columns(frame, tier=tiers, level=levels)
 
-    def _tier(self, entry: Entry) -> Tier | None:
+    def tier(self, entry: Entry) -> Tier | None:
         """A set that a user brought has no implementation of ours, so its peers stand for it."""
         is_other = self.series.schemes[entry.set].family == OTHER_FAMILY
         return tier_of(entry) or ("tuned" if is_other else None)

@@ -198,6 +198,10 @@ def _dots(axes: Any, traces: list[Json]) -> None:
         )
         for trace in traces
     ]
+    for trace in (each for each in traces if "error_y" in each):
+        stem = trace["error_y"]
+        foot = np.subtract(trace["y"], stem["arrayminus"])
+        axes.vlines(trace["x"], foot, trace["y"], colors=stem["color"], linewidth=0.6)
     axes.margins(0.12)
     names = [_plain(trace["name"]) for trace in traces]
     below = axes.transAxes + ScaledTranslation(0, -0.36, axes.figure.dpi_scale_trans)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from kemrank.errors import UsageError
+from kemrank.reports import hybrids
 from kemrank.reports.rank import notes
 from kemrank.reports.rank.ranking import Standings
-from kemrank.reports.render import charts
+from kemrank.reports.render import charts, sending
 from kemrank.reports.render.charts import Chart, Json
 from kemrank.reports.tables import across, footnotes
 
@@ -17,6 +18,7 @@ NAMES = {
     "Shares of time": "shares",
     "Speed against bytes sent": "traffic",
     "Stack and code size": "memory",
+    sending.TITLE: "roles",
 }
 """By title, those that are not just the title in lower case."""
 MOST_DRAWINGS = 32
@@ -32,9 +34,13 @@ class Drawing(NamedTuple):
     notes: list[str]
 
 
-def choose(runs: Sequence[Standings], wishes: Sequence[str]) -> list[Drawing]:
+def choose(
+    runs: Sequence[Standings], wishes: Sequence[str], link: sending.Link = sending.USUAL
+) -> list[Drawing]:
     """Each wish is NAME or NAME:VIEW, and gives that chart's first matching view in each run."""
-    every = [(run, chart) for run in runs for chart in charts.charts(run)]
+    every = [
+        (run, chart) for run in runs for chart in charts.charts(run) + sending.chart(run, link)
+    ]
     if not every:
         raise UsageError("these results have no chart")
     found = []
@@ -67,6 +73,10 @@ def _view(chart: Chart, wish: str) -> str | None:
 def _drawing(run: Standings, chart: Chart, view: str) -> Drawing:
     series, panels = run.series, chart.views[view]
     said = [f"{panel['title']}: {panel['note']}" for panel in panels if "note" in panel]
+    if assumed := [f"{v:g} {sending.UNITS[name]}" for name, v in sending.settings(chart).items()]:
+        said.append(f"It assumes {' and '.join(assumed)}.")
+    if any(entry.set in hybrids.PROTOCOLS for entry in series.entries):
+        said.append(hybrids.NOTE)
     said += series.remarks
     if footnotes.wanted(series.entries):
         said.append("The source has notes on some figures, which the tables give.")

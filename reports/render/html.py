@@ -9,13 +9,14 @@ from markupsafe import Markup
 
 from kemrank.errors import UsageError
 from kemrank.reports.rank.ranking import Standings
-from kemrank.reports.render import charts, lines, one_line, templating
+from kemrank.reports.render import charts, lines, one_line, sending, templating
 from kemrank.reports.render.notebook import Notebook, Remarks
 from kemrank.reports.tables import answer, document, footnotes, styles
 from kemrank.reports.tables.document import Section
 
 OPEN_TABLES = (
     "nguyen-gaj",
+    "roles",
     "ranking",
     "recipes",
     "coprocessor",
@@ -25,7 +26,7 @@ OPEN_TABLES = (
     "changes",
 )
 """Those that start unfolded in a full report."""
-SCRIPTS = ("report.js", "tables.js", "navigation.js")
+SCRIPTS = ("sending.js", "report.js", "tables.js", "navigation.js")
 
 
 def _plain(value: Any) -> Any:
@@ -47,7 +48,7 @@ _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 def render(sections: Sequence[Section], *, tables_only: bool = False) -> str:
     _, body = document.split(sections)
     runs = {} if tables_only else {i: s.standings for i, s in enumerate(body) if s.standings}
-    drawn = {index: charts.charts(run) for index, run in runs.items()}
+    drawn = {index: sending.with_the_others(run) for index, run in runs.items()}
     return _page(sections, drawn, None if tables_only else OPEN_TABLES)
 
 
@@ -76,6 +77,7 @@ def _page(
         sections=body,
         views=views,
         answer=answer,
+        sending=sending,
         parts=runs,
         charts=drawn,
         said=lambda part: said[id(part)],

@@ -116,7 +116,7 @@ def _ranking(standings: Standings, said: set[str]) -> list[str]:
 
 
 def _peers(standings: Standings) -> list[str]:
-    series, kems = standings.series, standings.of_kind("kem")
+    series, kems = standings.series, rankings.raced(standings)
     foreign = kems["entry"].map(tier_of).isna()
     if not foreign.any():
         return []

@@ -12,6 +12,7 @@ from kemrank.reports.tables import (
     model_error,
     parts,
     rankings,
+    roles,
     strategies,
     talk,
     why,
@@ -19,6 +20,7 @@ from kemrank.reports.tables import (
 from kemrank.reports.tables.table import Table
 
 OF_A_RUN: dict[str, Callable[[Standings], Iterator[Table]]] = {
+    "roles": roles.table,
     "winners": rankings.winner_table,
     "ranking": rankings.per_operation,
     "exchange": rankings.exchange,
@@ -51,6 +53,7 @@ ACROSS_RUNS: dict[str, Callable[[Sequence[Standings]], Iterator[Table]]] = {
     "model-error": model_error.model_error,
 }
 OBSTACLES = {
+    "roles": roles.obstacle,
     "why": why.obstacle,
     "nguyen-gaj": talk.obstacle,
     "why-changes": why.obstacle_across,

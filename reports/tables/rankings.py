@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import pandas as pd
 
+from kemrank.reports import hybrids
 from kemrank.reports.rank import frames, notes
 from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import (
@@ -108,9 +109,14 @@ def _rankings(
         yield Table(f"{title}: {TIER_TITLES[tier]}", lines, series, remarks, LEVEL)
 
 
+def raced(standings: Standings) -> pd.DataFrame:
+    """The KEM rows, without the baseline X25519, which is a peer that we do not race."""
+    kems, schemes = standings.of_kind("kem"), standings.series.schemes
+    return kems.loc[[schemes[name].family != hybrids.X25519 for name in kems["set"]]]
+
+
 def peers(standings: Standings) -> Iterator[Table]:
-    series = standings.series
-    kems = standings.of_kind("kem")
+    series, kems = standings.series, raced(standings)
     foreign = kems["entry"].map(tier_of).isna()
     if not foreign.any():
         return

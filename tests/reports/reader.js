@@ -155,4 +155,24 @@ export async function scrolledLine(name) {
   return cells.map((cell) => cell.textContent);
 }
 
+/** Types into the fields of the chart with sending, and reads its last panel and its message. */
+export async function setLink(part, values) {
+  const chart = one(`#part-${part} .chart:has(.link)`);
+  chart.scrollIntoView();
+  for (const [name, value] of Object.entries(values)) {
+    const field = one(`input[name=${name}]`, chart);
+    field.value = value;
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+  }
+  const said = one("output", chart).textContent;
+  if (!said) await show(chart);
+  const plot = all(".js-plotly-plot", chart).at(-1);
+  return {
+    fields: all("input", chart).map((field) => field.name),
+    legend: plot ? all(".legendtext", plot).map((each) => each.textContent) : [],
+    stems: plot ? all(".yerror", plot).length : 0,
+    said,
+  };
+}
+
 export const click = (selector) => one(selector).click();

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from browsing import open_tab
+from deployed import deployed
 from synthetic import EVERY_LABEL, SETS, hostile, results, row, run
 
 from kemrank.cli.setup import packages
@@ -116,6 +117,35 @@ def test_a_table_sorts_by_number_and_filters(page):
 
 def test_nothing_overflows_a_phone(page):
     assert page("overflow", 360) == 0
+
+
+@pytest.fixture(scope="module")
+def deploy(folder):
+    write_page(folder / "deploy.html", deployed())
+    return "deploy.html"
+
+
+def test_the_reader_sets_the_bandwidth(tab, deploy):
+    tab("open", deploy)
+    usual = tab("setLink", 0, {"bandwidth": "100"})
+    assert (usual["fields"], usual["stems"]) == (["bandwidth"], 5)
+    assert usual["legend"][:2] == ["x25519: 85.1 µs", "ml-kem-768: 212 µs"]  # 30 + 2272 * 8 / 100
+    fast = tab("setLink", 0, {"bandwidth": "1e4"})["legend"]
+    assert (fast[0], fast[2]) == ("ml-kem-768: 31.8 µs", "x25519: 80.1 µs")
+    assert tab("takeFaults") == []
+
+
+@pytest.mark.long
+def test_a_wrong_bandwidth_shows_no_chart_and_cycles_have_a_clock(tab, deploy):
+    tab("open", deploy)
+    hybrid = "x25519-ml-kem-768"
+    for wrong in ("0", "-1", "", "1e9"):
+        refused = tab("setLink", 0, {"bandwidth": wrong})
+        assert refused["legend"] == []
+        assert refused["said"] == "Give a bandwidth from 0.001 to 1,000,000."
+    assert f"{hybrid}: 18,798 µs" in tab("setLink", 0, {"bandwidth": "1"})["legend"]
+    assert f"{hybrid}: 407 µs" in tab("setLink", 1, {"clock": "0.5"})["legend"]
+    assert tab("takeFaults") == []
 
 
 def test_planted_faults_are_seen(tab):

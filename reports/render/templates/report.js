@@ -30,7 +30,7 @@ const drawing = new WeakMap();
 /** Gives each panel its room, so that the page does not shift when it is drawn. */
 function layOut(chart) {
   const views = JSON.parse(chart.querySelector("script").textContent);
-  const panels = views[chart.querySelector("select").selectedIndex];
+  const panels = withSending(chart, views[chart.querySelector("select").selectedIndex]);
   const holder = chart.querySelector(".panels");
   for (const plot of all(".js-plotly-plot", holder)) {
     drawing.get(plot).then(() => Plotly.purge(plot)); // Plotly throws if purged in mid-draw.
@@ -65,6 +65,7 @@ for (const chart of undrawn) {
   layOut(chart);
   nearby.observe(chart);
   chart.querySelector("select").addEventListener("change", () => draw(chart));
+  chart.querySelector(".link")?.addEventListener("input", () => draw(chart));
 }
 addEventListener("beforeprint", () => undrawn.forEach(drawOnce));
 
