@@ -23,7 +23,7 @@ from kemrank.reports.read import store
 from kemrank.reports.results import KEM_OPERATIONS, PEER_PREFIX
 from kemrank.reports.series import Entry, Series, from_run, group
 
-FAMILIES = ("ML-KEM", "Kyber", "Kyber-90s", "Saber", "NTRU")
+FAMILIES = ("ML-KEM", "Kyber", "Kyber-90s", "Saber", "NTRU", "NTRU Prime")
 TOOM = "Saber on Toom-Cook"
 ARM_FAMILIES = ("ML-KEM", "Kyber", "Saber", TOOM, "NTRU")
 RIVALS = {"ML-KEM": ("aws-lc", "liboqs"), "Kyber": ("pqclean",), "Saber": ("pqclean",)}
@@ -42,6 +42,8 @@ class Race(NamedTuple):
 def family(name: str) -> str:
     if name.endswith("-90s"):
         return "Kyber-90s"
+    if name.startswith("sntrup"):
+        return "NTRU Prime"
     return next((each for each in FAMILIES if each.lower() in name), name)
 
 

@@ -51,7 +51,7 @@ struct kr_hash_job {
     enum kr_hash_function function;
     uint32_t after; /* earlier jobs whose output this one reads */
     const uint8_t *head, *tail;
-    uint16_t head_bytes; /* a multiple of 8 if there is a tail */
+    uint16_t head_bytes; /* for Keccak, a multiple of 8 if there is a tail */
     uint16_t tail_bytes;
     uint16_t skip_bytes; /* streams only: whole blocks of output to drop first */
     uint16_t out_bytes;  /* for a digest, its length */

@@ -1,4 +1,4 @@
-/* kemrank: Kyber, Kyber-90s, ML-KEM, Saber and NTRU behind one interface.
+/* kemrank: Kyber, Kyber-90s, ML-KEM, Saber, NTRU and NTRU Prime behind one interface.
  *
  * The library allocates nothing, has no constructors and keeps no key material between calls.
  * Every function is thread-safe. Buffers must not overlap, and only prepared keys need alignment.
@@ -20,6 +20,9 @@ typedef struct kemrank_kem kemrank_kem;
 #define KEMRANK_OK 0
 #define KEMRANK_INVALID_KEY 1   /* ML-KEM's key check failed, or see below; outputs are zeroed */
 #define KEMRANK_NO_RANDOMNESS 2 /* the operating system's generator failed; nothing is written */
+/* From kemrank_keygen_derand alone: the coins give no key, and outputs are zeroed. For sntrup761
+ * one draw in 2^30 does that, and kemrank_keygen then draws again. */
+#define KEMRANK_UNUSABLE_COINS 3
 
 /* The implementations that this CPU can run. kemrank_at gives NULL past the end. */
 size_t kemrank_count(void);
@@ -30,9 +33,9 @@ const kemrank_kem *kemrank_at(size_t index);
 const kemrank_kem *kemrank_find(const char *id);
 
 const char *kemrank_id(const kemrank_kem *kem);     /* all three parts */
-const char *kemrank_family(const kemrank_kem *kem); /* "kyber", "saber" or "ntru" */
+const char *kemrank_family(const kemrank_kem *kem); /* "kyber", "saber", "ntru" or "ntruprime" */
 
-/* The claimed NIST level: 1, 3 or 5. NTRU's is that of its local model. */
+/* The claimed NIST level: 1, 3 or 5, and 2 for sntrup761. NTRU's is that of its local model. */
 int kemrank_level(const kemrank_kem *kem);
 
 size_t kemrank_public_key_bytes(const kemrank_kem *kem);

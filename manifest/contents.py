@@ -103,7 +103,8 @@ class Contents:
     def _pairs(self) -> Iterator[tuple[Set, Backend]]:
         for each in self.sets:
             for backend in self.backends:
-                if backend.isa in each.family.isas and each.hash in backend.hashes:
+                offered = backend.isa in each.family.isas and each.hash in backend.hashes
+                if offered and backend.name not in each.family.without:
                     yield each, backend
 
     @cached_property

@@ -46,6 +46,8 @@ class Family:
     isas: Sequence[str]
     extended: bool = False
     """Whether its own code gains from the extensions of a back end that borrows."""
+    without: Sequence[str] = ()
+    """Back ends that would only repeat another's code."""
     kernels: Sequence[str] = ()
 
 

@@ -12,8 +12,8 @@ from kemrank.model.image import UNNAMED, Ranges
 from kemrank.model.pipeline import Trace
 
 FOLDERS = ("common", "polymul", "schemes", "harness")
-# NTRU's products of low precision are the same whichever multiplier an id names.
-COUNTED_AS = {"polymul/narrow": "schemes"}
+# Narrow products and NTRU Prime's inversion are the same whichever multiplier an id names.
+COUNTED_AS = {"polymul/narrow": "schemes", "polymul/inverse": "schemes"}
 WIPER = "common/wipe_stack.c"
 """It lies among the hashes, and is none."""
 

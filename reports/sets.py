@@ -24,11 +24,16 @@ NON_LOCAL_LEVELS = {
     "ntru-hps4096821": 3,
 }
 """The sets that the non-local model places lower."""
+RANKED_WITH_LEVEL_1 = ("sntrup761",)
+"""They claim level 2, where they would have no rival."""
 SUBMITTED_MULTIPLIERS = {each.family.name: each.family.submitted for each in _SETS.values()}
 ONE_RING_FAMILIES = ("kyber", "saber")
 
 
 def level(name: str, claimed: int, model: NtruLevels) -> int:
+    """The one at which a set is ranked."""
+    if name in RANKED_WITH_LEVEL_1:
+        return 1
     return NON_LOCAL_LEVELS.get(name, claimed) if model == "non-local" else claimed
 
 
@@ -50,6 +55,9 @@ def _names(name: str) -> set[str]:
     """Ours, and those that the set's submission and the papers give it."""
     if KNOWN[name].family == "saber":
         return {name, f"{name}-kem"}
+    if name.startswith("sntrup"):
+        size = name.removeprefix("sntrup")
+        return {name, f"streamlined-ntru-prime-{size}", f"ntru-prime-{name}"}
     if name.startswith("kyber"):
         forms = {name, re.sub(r"(\d+)-90s", r"90s-\1", name)}
         return forms | {f"crystals-{form}" for form in forms}

@@ -17,7 +17,8 @@ static inline void checked_hash(const struct kr_hash_job *jobs, size_t count)
     assert(count <= KR_MAX_HASH_JOBS);
     for (size_t i = 0; i < count; i++) {
         assert(jobs[i].after < KR_AFTER(i));
-        assert(jobs[i].tail_bytes == 0 || jobs[i].head_bytes % 8 == 0);
+        assert(jobs[i].function == KR_SHA512 || jobs[i].tail_bytes == 0 ||
+               jobs[i].head_bytes % 8 == 0);
     }
     kem_checks.hash(jobs, count);
 }

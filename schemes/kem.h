@@ -8,7 +8,7 @@
 #include "polymul/polymul.h"
 
 #define KR_SHARED_SECRET_BYTES 32
-#define KR_MAX_COIN_BYTES 6144
+#define KR_MAX_COIN_BYTES 6400
 
 /* The memory that one operation takes. */
 struct kr_memory {

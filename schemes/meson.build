@@ -1,11 +1,12 @@
 # A family's folder has a family.toml, and sets `family`, a dictionary with these keys:
 #   sources  {ISA: sources}, compiled per set and back end; they define KR_SET_NAME(scheme)
-#   headers  optional, {set: {ISA: generated headers that those sources include}}
+#   headers  optional, {set: {ISA: generated headers that those sources include, and further sources}}
 #   shared   optional, {ISA: sources} or {ring: {ISA: sources}}, compiled per ring and back end
 #   kernels  optional, sources that define KR_SET_NAME(kernels)
 #   args     optional, compiler flags for `sources` and `kernels`
 # In `shared`, and in a strategy's `sources`, a back end's own key overrules its ISA's.
 sets = manifest['sets']
+subdir('ternary')
 families = {}
 foreach unused, set : sets
   family_name = set['family']

@@ -21,8 +21,10 @@ int kemrank_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk)
 {
     uint8_t coins[KR_MAX_COIN_BYTES];
     const size_t bytes = kem->scheme->keygen_coin_bytes;
-    const int status =
-        draw(coins, bytes) ? kemrank_keygen_derand(kem, pk, sk, coins) : KEMRANK_NO_RANDOMNESS;
+    int status = KEMRANK_UNUSABLE_COINS;
+    while (status == KEMRANK_UNUSABLE_COINS) /* This is public, as such coins are thrown away. */
+        status =
+            draw(coins, bytes) ? kemrank_keygen_derand(kem, pk, sk, coins) : KEMRANK_NO_RANDOMNESS;
     kr_wipe(coins, bytes < sizeof coins ? bytes : 0);
     return status;
 }

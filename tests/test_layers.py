@@ -13,8 +13,8 @@ LIBRARY = ("common", "polymul", "schemes")
 ROOMS = ("support", "workloads", "probe", "counters", "timing", "secrets")
 LAYERS = (*LIBRARY, *(f"harness/{room}" for room in ROOMS), "harness")
 
-# The folders of polymul/ that are not strategies: schemes may include these.
-SERVICES = {"kyber_domain", "narrow", "x86_wasm"}
+# The folders of polymul/ and schemes/ that are no strategy or family: schemes may include these.
+SERVICES = {"general", "inverse", "kyber_domain", "narrow", "ternary", "x86_wasm"}
 
 # The folders that mean the same everywhere, and the instruction sets whose code each holds.
 EVERY = {"ref", "neon", "x86", "wasm"}

@@ -19,7 +19,7 @@ VECTORS = SOURCES / "vectors"
 MAX_FILE_BYTES = 16 << 20
 _MOST_BRACKETS = 1_000_000
 """Each list or object costs far more memory than its text."""
-_INVALID_KEY = 1
+_INVALID_KEY, _UNUSABLE_COINS = 1, 3
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Call:
     outputs: dict[str, str] = field(default_factory=dict)
     """Those that are known."""
     refused: bool = False
-    """Whether a key check must fail."""
+    """Whether a key check must fail, or key generation find its coins unusable."""
 
     def __str__(self) -> str:
         return " ".join((self.operation, *self.inputs))
@@ -61,14 +61,21 @@ class Call:
         if "fault" in reply:
             return str(reply["fault"])
         if self.refused:
-            if status != _INVALID_KEY:
-                return "did not refuse an invalid key"
-            left = "".join(reply.get(name, "") for name in ("ct", "ss")).strip("0")
-            return "refused the key but did not zero its outputs" if left else None
+            return self._problem_with_refusal(reply)
         if status != 0:
             return f"failed with status {status}"
         wrong = [name for name, value in self.outputs.items() if reply.get(name) != value]
         return f"gave the wrong {' and '.join(wrong)}" if wrong else None
+
+    def _problem_with_refusal(self, reply: Reply) -> str | None:
+        if self.operation == "keygen":
+            status, bad, what = _UNUSABLE_COINS, "unusable coins", "coins"
+        else:
+            status, bad, what = _INVALID_KEY, "an invalid key", "key"
+        if reply.get("status") != status:
+            return f"did not refuse {bad}"
+        left = "".join(reply.get(name, "") for name in ("pk", "sk", "ct", "ss")).strip("0")
+        return f"refused the {what} but did not zero its outputs" if left else None
 
 
 @dataclass(frozen=True)
@@ -192,7 +199,9 @@ def _corner_calls(case: dict[str, Any]) -> Iterator[Call]:
     def pick(*fields: str) -> dict[str, str]:
         return {key: case[key] for key in fields}
 
-    if "keygen_coins" in case:
+    if case.get("coins_valid") is False:
+        yield Call(name, "keygen", (case["keygen_coins"],), refused=True)
+    elif "keygen_coins" in case:
         yield Call(name, "keygen", (case["keygen_coins"],), pick("pk", "sk"))
     if case.get("pk_valid") is False:
         yield Call(name, "encaps", (case["pk"], case["encaps_coins"]), refused=True)

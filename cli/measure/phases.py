@@ -15,12 +15,13 @@ ANCHOR = "kr_workload_run"
 
 # A kernel of a family's poly.h, or a helper that a compiler may leave out of line.
 _INVERTING = (
-    r"invert_\w+|(start|finish)_inverse|divsteps\w*|\w+_bits|(un)?slice|permute|(to|from)_powers"
+    r"invert(_\w+)?|(start|finish)_inverse|divsteps\w*|\w+_bits|(un)?slice|permute|(to|from)_powers"
     r"|add_square|(to|low)_bytes|product\w*|multiply(?!_prepared|_ternary|_stack)\w*"
+    r"|jump|step_by_step|take_pair|pair_times|transpose|cyclic_\d+_\w+"
 )
 _FUNCTIONS = {
-    "sampling": r"sample(_(iid|fixed_type|uniform|noise))?|correlate|complete_entry|sort\w*"
-    r"|merge_\w+|compare_exchange|layer",
+    "sampling": r"sample(_(iid|fixed_type|uniform|noise|small|short))?|correlate"
+    r"|complete_entry|sort\w*|merge_\w+|compare_exchange|layer",
     "packing": r"(un)?pack(_\w+)?|round_pack|(en|de)code|(de)?compress\w*|\w+_message",
 }
 

@@ -89,7 +89,7 @@ class Modelled(Qemu):
         if self.party and self.party.is_portable(task.id):
             return "has no NEON code; the suite `schemes` has it"
         if task.kind == "kem" and task.id.backend == "ref" and task.operation == "keygen":
-            ntru = self.catalogue.sets[task.id.set].family == "ntru"
+            ntru = self.catalogue.sets[task.id.set].family in ("ntru", "ntruprime")
             return "slow to model; the suite `schemes` has it" if ntru else None
         return None
 

@@ -2,6 +2,8 @@
  * narrows the vectors to 256 bits, so include it before vector.h.
  *
  *   kr_low_bytes(first, second)    the low bytes of two vectors
+ *   kr_low_words(first, second)    the low 16 bits of two vectors of 32-bit lanes
+ *   kr_store_pairs(p, even, odd)   stores the 16-bit lanes of two vectors in turn
  *   kr_widen(x, upper)             half of the signed bytes, in 16-bit lanes
  *   kr_add_scaled(a, x, sign)      adds sign * x to KR_LANES8 words, for a sign of 1 or -1
  *   kr_load_wide, kr_store_narrow  KR_LANES16 unsigned bytes in memory, as 16-bit lanes

@@ -35,7 +35,7 @@ unsigned pool_for(const std::string &task)
 {
     if (!is_kem(task))
         return 2;
-    return task.rfind("kem:ntru", 0) == 0 ? 4 : 16;
+    return task.rfind("kem:ntru", 0) == 0 || task.rfind("kem:sntrup", 0) == 0 ? 4 : 16;
 }
 
 bool pick(const std::string &text, const char *what, const char *no, const char *yes)

@@ -30,7 +30,8 @@ static inline void checked_multiply_trits(int8_t *out, const int8_t *a, const in
 {
     assert(count <= KR_N && are_trits(a) && are_trits(b));
     kr_multiply_trits(out, a, b, count);
-    assert(kr_range_s8(out, count, -1, 1) && bytes_are_padded(out) && out[KR_N - 1] == 0);
+    assert(kr_range_s8(out, count, -1, 1) && bytes_are_padded(out));
+    assert(!KR_WRAP || out[KR_N - 1] == 0);
 }
 
 #undef kr_multiply_bytes

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 
 from kemrank.reports.results import OTHER_FAMILY, Origin
 from kemrank.reports.series import Entry, Series, group
+from kemrank.reports.sets import RANKED_WITH_LEVEL_1
 
 TIE_RULES: dict[Origin, str] = {
     "measured": "A figure is the lower quartile of the processes' fastest rounds. Rows tie unless "
@@ -62,6 +63,8 @@ def levels(series: Series, names: Collection[str]) -> list[str]:
     if any(scheme.family == "ntru" for scheme in schemes):
         unranked = "; level 0 is not ranked" if any(each.level == 0 for each in schemes) else ""
         notes.append(f"NTRU's levels follow the {series.ntru_levels} model{unranked}.")
+    lowered = (name for name in RANKED_WITH_LEVEL_1 if name in names)
+    notes += [f"{name} claims level 2, and is ranked with level 1." for name in lowered]
     return notes
 
 

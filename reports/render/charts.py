@@ -22,7 +22,7 @@ Views = dict[str, list[Json]]
 """For each choice in a chart's menu, its panels."""
 
 ORDER = (EXCHANGE, *KEM_OPERATIONS)
-FAMILY_COLOURS = {"kyber": "#3d85d8", "saber": "#e08a1e", "ntru": "#1fa187"}
+FAMILY_COLOURS = {"kyber": "#3d85d8", "saber": "#e08a1e", "ntru": "#1fa187", "ntruprime": "#a066c9"}
 OTHER_COLOUR = "#8d93a1"
 PHASE_COLOURS = {
     "hashing": "#8a6fd1",

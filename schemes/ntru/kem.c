@@ -5,7 +5,6 @@
 #include "schemes/kem.h"
 #include "common/ct.h"
 #include "schemes/ntru/products.h"
-#include "schemes/ntru/sort.h"
 
 /* Trits(r) || Trits(m) */
 #define PLAINTEXT_BYTES (2 * NTRU_TRIT_BYTES)

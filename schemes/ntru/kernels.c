@@ -3,14 +3,14 @@
 
 #include "common/kernel.h"
 #include "schemes/ntru/poly.h"
-#include "schemes/ntru/sort.h"
+#include "schemes/ternary/sort.h"
 
 /* Every kernel gets all kinds of input, and writes one of the outputs. */
 struct work {
     struct ntru_ternary a, b, ternary_out;
     struct ntru_poly poly;
     struct ntru_bytes bytes, bytes_out;
-    KR_ALIGNED int32_t words[NTRU_SORT_WORDS];
+    KR_ALIGNED int32_t words[KR_SORT_WORDS];
     uint8_t string[NTRU_SAMPLE_BYTES];
 };
 
@@ -89,13 +89,13 @@ RUN(sample_iid_plus, ntru_sample_iid(&w->ternary_out, w->string); ntru_correlate
 #else
 
 RUN(sample_fixed_type, ntru_sample_fixed_type(&w->ternary_out, w->string))
-RUN(sort, ntru_sort(w->words))
+RUN(sort, kr_sort(w->words))
 
 static size_t sort_result(uint8_t *out, const void *work)
 {
     const struct work *w = work;
     for (size_t rank = 0; rank < NTRU_DEGREE; rank++)
-        memcpy(&out[sizeof(int32_t) * rank], &w->words[NTRU_SORTED_INDEX(rank)], sizeof(int32_t));
+        memcpy(&out[sizeof(int32_t) * rank], &w->words[KR_SORTED_INDEX(rank)], sizeof(int32_t));
     return sizeof(int32_t) * NTRU_DEGREE;
 }
 

@@ -1,26 +1,22 @@
-subdir('generate')
-
 ntru_sets = {}
-ntru_headers = {}
+ntru_own = {}
 foreach name, set : sets
   if set['family'] != 'ntru'
     continue
   endif
   ntru_sets += {name: set}
-  n = rings[set['ring']]['n'].to_string()
-  headers = {}
-  foreach kind : ['conjugates', 'phi', 'divsteps', 'sort']
-    headers += {
-      kind: custom_target(
-        output: f'ntru@n@-@kind@.h',
-        command: ntru_generator + [n],
-        kwargs: ntru_generator_needs,
-      ),
-    }
+  ring = set['ring']
+  conjugates = custom_target(
+    output: f'@ring@-conjugates.h',
+    command: [python, '-m', 'schemes.ntru.generate', '@OUTPUT@', rings[ring]['n'].to_string()],
+    env: codegen_env,
+    depend_files: files('generate/__init__.py', 'generate/__main__.py', 'generate/conjugates.py'),
+  )
+  by_isa = {}
+  foreach isa, steps : divstep_sources[ring]
+    by_isa += {isa: [steps, isa == 'ref' ? [] : conjugates, name.contains('hps') ? sort_sources[ring][isa] : []]}
   endforeach
-  tables = [headers['conjugates'], headers['phi']]
-  kernels = [headers['divsteps']] + (name.contains('hps') ? [headers['sort']] : [])
-  ntru_headers += {name: {'neon': tables + kernels, 'x86': tables, 'wasm': tables}}
+  ntru_own += {name: by_isa}
 endforeach
 
 vector_sources = files(
@@ -35,13 +31,12 @@ vector_sources = files(
   'vector/sample.c',
 )
 
-neon_wasm_sources = files('neon_wasm/divsteps.c', 'neon_wasm/fixed_type.c')
+neon_wasm_sources = files('neon_wasm/fixed_type.c')
 
 family = {
-  # Otherwise the copies in an unrolled loop share their variables, and GCC moves vectors between them.
-  'args': cc.get_id() == 'gcc' and host_machine.cpu_family() == 'aarch64' ? ['-fweb'] : [],
-  'headers': ntru_headers,
-  'shared': ntru_byte_sources,
+  'args': ternary_args,
+  'headers': ntru_own,
+  'shared': narrow_sources,
   'sources': {
     'ref': files(
       'kem.c',
@@ -52,18 +47,15 @@ family = {
       'ref/newton.c',
       'ref/pack.c',
       'ref/sample.c',
-      'ref/sort.c',
       'ref/trits.c',
     ),
-    'neon': vector_sources + files('neon/binary.c', 'neon/sort.c', 'neon/trits.c') + neon_wasm_sources,
-    'wasm': vector_sources + files('wasm/binary.c', 'wasm/trits.c', 'x86_wasm/sort.c') + neon_wasm_sources,
+    'neon': vector_sources + files('neon/binary.c', 'neon/trits.c') + neon_wasm_sources,
+    'wasm': vector_sources + files('wasm/binary.c', 'wasm/trits.c') + neon_wasm_sources,
     'x86': vector_sources + files(
       'x86/binary.c',
       'x86/carryless.c',
-      'x86/divsteps.c',
       'x86/fixed_type.c',
       'x86/trits.c',
-      'x86_wasm/sort.c',
     ),
   },
   'kernels': files('kernels.c'),

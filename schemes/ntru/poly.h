@@ -7,6 +7,7 @@
 #define KR_NTRU_POLY_H
 
 #include "schemes/ntru/params.h"
+#include "schemes/ternary/sort.h"
 
 /* Any values, which count modulo q. */
 struct ntru_poly {
@@ -105,8 +106,9 @@ void ntru_start_inverse(struct ntru_poly *v, const struct ntru_poly *a);
 /* In: v from ntru_start_inverse, and av = a*v. Out: v = 1/a modulo (q, Phi), not reduced. */
 void ntru_finish_inverse(struct ntru_poly *v, const struct ntru_poly *av);
 
-/* The stack of the kernels that take much, apart from sorting. See common/stack.h. */
+/* The stack of the kernels that take much. See common/stack.h. */
 
+#define NTRU_SAMPLE_STACK (NTRU_HRSS ? 0 : KR_SORT_STACK)
 size_t ntru_multiply_mod_3_stack(void);
 size_t ntru_invert_mod_3_stack(void);
 /* For ntru_start_inverse and ntru_finish_inverse. */

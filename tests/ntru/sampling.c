@@ -1,5 +1,5 @@
 /* The samplers, and the sort behind FixedType. */
-#include "schemes/ntru/sort.h"
+#include "schemes/ternary/sort.h"
 #include "tests/ntru/cases.h"
 
 /* Every byte value meets every lane. */
@@ -74,14 +74,14 @@ static int compare_words(const void *a, const void *b)
 static void test_sort(void)
 {
     for (int number = 0; number < 40 * ORDERS; number++) {
-        KR_ALIGNED int32_t got[NTRU_SORT_WORDS], want[NTRU_SORT_WORDS];
+        KR_ALIGNED int32_t got[KR_SORT_WORDS], want[KR_SORT_WORDS];
         const uint32_t choice = test_random(&seed);
-        for (int i = 0; i < NTRU_SORT_WORDS; i++)
+        for (int i = 0; i < KR_SORT_WORDS; i++)
             got[i] = want[i] = i < NTRU_DEGREE ? word_of(number % ORDERS, i, choice) : INT32_MAX;
-        qsort(want, NTRU_SORT_WORDS, sizeof want[0], compare_words);
-        ntru_sort(got);
-        for (size_t rank = 0; rank <= NTRU_DEGREE && rank < NTRU_SORT_WORDS; rank++)
-            EXPECT(got[NTRU_SORTED_INDEX(rank)] == want[rank], "sort, case %d: rank %zu", number,
+        qsort(want, KR_SORT_WORDS, sizeof want[0], compare_words);
+        kr_sort(got);
+        for (size_t rank = 0; rank <= NTRU_DEGREE && rank < KR_SORT_WORDS; rank++)
+            EXPECT(got[KR_SORTED_INDEX(rank)] == want[rank], "sort, case %d: rank %zu", number,
                    rank);
     }
 }

@@ -1,10 +1,10 @@
 c_tests += [['multipliers', files('cases.c', 'contract.c', 'faults.c', 'multipliers.c'), []]]
 
 byte_products = []
-foreach ring, by_isa : ntru_byte_sources
+foreach ring, by_isa : narrow_sources
   foreach name, backend : backends
     token = name.underscorify()
-    if backend['isa'] in by_isa and f'@ring@-@token@' in ring_units
+    if rings[ring]['wrap'] == 1 and backend['isa'] in by_isa and f'@ring@-@token@' in ring_units
       byte_products += 'ROW(@0@, @1@, @2@)'.format(ring, token, backend['features'])
     endif
   endforeach

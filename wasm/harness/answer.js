@@ -1,7 +1,8 @@
 // Answers the requests of harness/probe/answer.c. It knows no answer: whoever asks compares.
-import { InvalidKeyError } from "../src/kem.js";
+import { InvalidKeyError, UnusableCoinsError } from "../src/kem.js";
 
 const INVALID_KEY = 1;
+const UNUSABLE_COINS = 3;
 const DIGITS = Array.from({ length: 256 }, (_, byte) => byte.toString(16).padStart(2, "0"));
 
 /** @param {ArrayLike<number>} bytes */
@@ -59,6 +60,7 @@ export function answerer(kem, peer) {
     try {
       outputs = request.call(kem, inputs);
     } catch (error) {
+      if (error instanceof UnusableCoinsError) return { status: UNUSABLE_COINS };
       if (peer || error instanceof InvalidKeyError) return { status: INVALID_KEY };
       throw error;
     }

@@ -117,7 +117,7 @@ try {
   if (typeof WebAssembly === "undefined") throw new Error("this browser has no WebAssembly");
   plan = await fetchJson("plan.json");
   setRunning(undefined);
-  say("Ready. All three families take a minute or two.");
+  say("Ready. All the families take a minute or two.");
 } catch (error) {
   say(`Failed: ${messageOf(error)}.`);
 }

@@ -2,7 +2,7 @@
 import { open, parse } from "./loader.js";
 import * as mlKem from "./ml-kem.js";
 
-export { InvalidKeyError } from "./kem.js";
+export { InvalidKeyError, UnusableCoinsError } from "./kem.js";
 
 /** @type {typeof import("./index.js").sets} */
 export const sets = Object.freeze([
@@ -22,6 +22,7 @@ export const sets = Object.freeze([
   "ntru-hps40961229",
   "ntru-hrss701",
   "ntru-hrss1373",
+  "sntrup761",
 ]);
 
 /** The addresses are spelt out so that bundlers find them. */
@@ -38,11 +39,16 @@ const modules = {
     "wasm-simd": new URL("../modules/ntru.wasm-simd.wasm", import.meta.url),
     ref: new URL("../modules/ntru.ref.wasm", import.meta.url),
   }),
+  ntruprime: () => ({
+    "wasm-simd": new URL("../modules/ntruprime.wasm-simd.wasm", import.meta.url),
+    ref: new URL("../modules/ntruprime.ref.wasm", import.meta.url),
+  }),
 };
 
 /** @param {string} set */
 function familyOf(set) {
   if (set.endsWith("saber")) return "saber";
+  if (set.startsWith("sntrup")) return "ntruprime";
   return set.startsWith("ntru") ? "ntru" : "kyber";
 }
 

@@ -13,6 +13,10 @@ export class InvalidKeyError extends Error {
   name = "InvalidKeyError";
 }
 
+export class UnusableCoinsError extends Error {
+  name = "UnusableCoinsError";
+}
+
 /**
  * By implementation, what its operations have been seen to use of the stack.
  * @type {WeakMap<Kem, Record<string, {stackBytes: number}>>}
@@ -156,7 +160,10 @@ function createKem(library, handle, id) {
     try {
       if (draw) random.getRandomValues(keygenCoins);
       else copyIn(keygenCoins, coins, "coins");
-      keygen.call(pkAt, skAt, keygenCoins.byteOffset, 0);
+      while (keygen.call(pkAt, skAt, keygenCoins.byteOffset, 0)) {
+        if (!draw) throw new UnusableCoinsError(`${set}: these coins give no key; draw others`);
+        random.getRandomValues(keygenCoins);
+      }
       return { publicKey: pk.slice(), secretKey: sk.slice() };
     } finally {
       bytes.fill(0, page, end);

@@ -4,7 +4,8 @@ export type KemSet =
   | MlKemSet
   | `kyber${512 | 768 | 1024}${"" | "-90s"}`
   | `${"light" | "" | "fire"}saber`
-  | `ntru-${"hps2048509" | "hps2048677" | "hps4096821" | "hps40961229" | "hrss701" | "hrss1373"}`;
+  | `ntru-${"hps2048509" | "hps2048677" | "hps4096821" | "hps40961229" | "hrss701" | "hrss1373"}`
+  | "sntrup761";
 
 /** A set, or SET/BACKEND, or SET/BACKEND/MULTIPLIER. A missing part means the fastest choice. */
 export type Id<Set extends string> = Set | `${Set}/${"wasm-simd" | "ref"}${"" | `/${string}`}`;
@@ -55,7 +56,10 @@ export interface Kem {
   readonly encaps: (publicKey: Uint8Array) => Encapsulation;
   /** The shared secret. A wrong ciphertext of the right length gives an unrelated one. */
   readonly decaps: (ciphertext: Uint8Array, secretKey: Uint8Array) => Bytes;
-  /** For tests and stored seeds. The coins must be secret and uniformly random. */
+  /**
+   * For tests and stored seeds. The coins must be secret and uniformly random. For sntrup761 about
+   * one draw in 2^30 gives no key, and throws an UnusableCoinsError.
+   */
   readonly keygenDerand: (coins: Uint8Array) => KeyPair;
   /** For tests. Coins that are used twice give the same secret twice. */
   readonly encapsDerand: (publicKey: Uint8Array, coins: Uint8Array) => Encapsulation;

@@ -1,7 +1,7 @@
 // After any call, a module's whole memory must be as it was before the first.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { InvalidKeyError, load } from "kemrank";
+import { InvalidKeyError, UnusableCoinsError, load } from "kemrank";
 import { plan } from "./support.js";
 
 const memories = [];
@@ -42,7 +42,7 @@ for (const id of plan.ids) {
     for (const call of plan.corners[id.split("/")[0]].filter((each) => isQuick(id, each))) {
       const inputs = call.inputs.map((hex) => Buffer.from(hex, "hex"));
       const run = () => kem[METHODS[call.operation]](...inputs);
-      if (call.refused) assert.throws(run, InvalidKeyError);
+      if (call.refused) assert.throws(run, call.operation === "keygen" ? UnusableCoinsError : InvalidKeyError);
       else run();
       expectClean(`${call.case}: ${call.operation}`);
     }

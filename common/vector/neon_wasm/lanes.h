@@ -4,6 +4,17 @@
 
 #include "common/vector/neon_wasm/moves.h"
 
+KR_INLINE kr_u16v kr_low_words(kr_u32v first, kr_u32v second)
+{
+    return kr_unzip_even_u16((kr_u16v)first, (kr_u16v)second);
+}
+
+KR_INLINE void kr_store_pairs(void *p, kr_u16v even, kr_u16v odd)
+{
+    kr_store_u8(p, (kr_u8v)kr_zip_low_u16(even, odd));
+    kr_store_u8((uint8_t *)p + KR_VECTOR_BYTES, (kr_u8v)kr_zip_high_u16(even, odd));
+}
+
 KR_INLINE kr_s8v kr_shift_in_s8(kr_s8v previous, kr_s8v x)
 {
     return KR_WINDOW(previous, x, KR_VECTOR_BYTES - 1);

@@ -24,6 +24,20 @@ KR_INLINE kr_u8v kr_low_bytes(kr_u16v first, kr_u16v second)
     return (kr_u8v)_mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0));
 }
 
+KR_INLINE kr_u16v kr_low_words(kr_u32v first, kr_u32v second)
+{
+    const kr_xv packed = _mm256_packus_epi32((kr_xv)(first & 0xffff), (kr_xv)(second & 0xffff));
+    return (kr_u16v)_mm256_permute4x64_epi64(packed, _MM_SHUFFLE(3, 1, 2, 0));
+}
+
+KR_INLINE void kr_store_pairs(void *p, kr_u16v even, kr_u16v odd)
+{
+    const kr_xv low = _mm256_unpacklo_epi16((kr_xv)even, (kr_xv)odd);
+    const kr_xv high = _mm256_unpackhi_epi16((kr_xv)even, (kr_xv)odd);
+    kr_store_u8(p, (kr_u8v)_mm256_permute2x128_si256(low, high, 0x20));
+    kr_store_u8((uint8_t *)p + KR_VECTOR_BYTES, (kr_u8v)_mm256_permute2x128_si256(low, high, 0x31));
+}
+
 KR_INLINE kr_s16v kr_widen(kr_s8v x, bool upper)
 {
     return (kr_s16v)_mm256_cvtepi8_epi16(kr_half_of((kr_xv)x, upper));

@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "common/vector/vector.h"
-#include "polymul/narrow/narrow.h"
+#include "polymul/narrow/vector/trits.h"
 #include "polymul/tmvp/header.h"
 
 /* Defines WAYS, BLOCK and `product`, which follows each block of c with a vector of carries. Each
@@ -25,7 +25,8 @@ KR_INLINE kr_s8v centred_difference(kr_u8v x, kr_u8v y)
     return vrshrq_n_s8((kr_s8v)(x * THIRD + (10 - y * THIRD)), 6);
 }
 
-void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b, size_t count)
+KR_INLINE void multiply_rows(int8_t *out, const int8_t *a, const int8_t *upper, const int8_t *lower,
+                             size_t count)
 {
     KR_ALIGNED uint8_t vector[SIDE], c[WORK_BYTES];
     uint8_t *t = c + SIDE + KR_LANES8, *period = t + LIMB;
@@ -33,10 +34,10 @@ void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b, size_t cou
     /* Downwards, so that the second period overwrites the padding of the first. */
 #pragma GCC unroll 4
     for (ptrdiff_t i = KR_PADDED - KR_LANES8; i >= 0; i -= KR_LANES8) {
-        const kr_u8v diagonals = kr_load_u8(b + i) * THIRD;
+        const kr_u8v above = kr_load_u8(upper + i) * THIRD, below = kr_load_u8(lower + i) * THIRD;
         kr_store_u8(vector + i, kr_load_u8(a + i) * THIRD);
-        kr_store_u8(period - KR_N + i, diagonals);
-        kr_store_u8(period + i, diagonals);
+        kr_store_u8(period - KR_N + i, below);
+        kr_store_u8(period + i, above);
     }
     memset(c, 0, (size_t)(period - KR_N - c));
     memcpy(period - KR_N - LIMB, period - LIMB, LIMB);
@@ -50,7 +51,8 @@ void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b, size_t cou
     for (uint8_t *carries = c + BLOCK; carries < c + (WAYS - 1) * STRIDE; carries += STRIDE)
         kr_store_u8(carries, kr_load_u8(carries) + kr_load_u8(carries + KR_LANES8));
 
-    const kr_u8v last = (kr_u8v)centred_difference(kr_splat_u8(c[LIMB - 1]), kr_splat_u8(0));
+    const kr_u8v last =
+        (kr_u8v)centred_difference(kr_splat_u8(KR_WRAP ? c[LIMB - 1] : 0), kr_splat_u8(0));
     const uint8_t *sums = c + LIMB;
 #pragma GCC unroll 1
     for (size_t first = 0; first < count; first += BLOCK, sums += STRIDE) {
@@ -59,8 +61,8 @@ void kr_multiply_trits(int8_t *out, const int8_t *a, const int8_t *b, size_t cou
             if (i < KR_PADDED % BLOCK || first + BLOCK <= KR_PADDED)
                 kr_store_s8(out + first + i, centred_difference(kr_load_u8(sums + i), last));
     }
-    memset(out + KR_N - 1, 0, KR_PADDED - KR_N + 1);
+    memset(out + KR_N - KR_WRAP, 0, KR_PADDED - KR_N + KR_WRAP);
 }
 
 /* With the frames of `product` and its kernel. */
-const size_t kr_multiply_trits_stack = SIDE + WORK_BYTES + STACK_BYTES + 128;
+const size_t kr_multiply_trits_stack = DIAGONALS_STACK + SIDE + WORK_BYTES + STACK_BYTES + 128;

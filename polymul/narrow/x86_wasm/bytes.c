@@ -12,7 +12,7 @@ void kr_multiply_bytes(uint8_t *out, const uint8_t *a, const uint8_t *b, unsigne
     KR_ALIGNED int16_t c[KR_PADDED];
 
     (void)bits;
-    product(c, (const int8_t *)a, (const int8_t *)b);
+    product(c, (const int8_t *)a, (const int8_t *)b, (const int8_t *)b);
     narrow(out, c);
 }
 

@@ -28,12 +28,12 @@ KR_INLINE kr_u16v load_lanes(const int8_t *a)
     (sizeof(int16_t[KR_PADDED]) + 2 * sizeof(struct vector) + sizeof(struct matrix) +              \
      PAIRS_STACK + sizeof(lanes[16]))
 
-KR_INLINE void product(int16_t *c, const int8_t *a, const int8_t *b)
+KR_INLINE void product(int16_t *c, const int8_t *a, const int8_t *upper, const int8_t *lower)
 {
     struct vector vector, sums;
     struct matrix matrix;
 
-    split_matrix(&matrix, b);
+    split_matrix(&matrix, upper, lower);
     split_vector(&vector, a);
     multiply(&sums, &matrix, &vector, 1);
     join(c, &sums);

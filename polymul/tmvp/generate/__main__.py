@@ -30,7 +30,7 @@ def main() -> None:
         "trits": lambda: neon.trit_product(core, n),
         "x86_wasm": lambda: x86_wasm.multiplier(n, log_q, args.max_terms, recipe),
         "pairs_bytes": lambda: x86_wasm.byte_product(n),
-        "pairs_trits": lambda: x86_wasm.trit_product(n),
+        "pairs_trits": lambda: x86_wasm.trit_product(n, args.wrap),
     }
     if kind not in writers:
         parser.error(f"KIND must be one of {', '.join(writers)}")

@@ -1,4 +1,4 @@
-"""How a recipe is followed, and the recipes of NTRU's narrow products, by n.
+"""How a recipe is followed, and the recipes of the narrow products, by n.
 
 A chain is a recipe, and how many of its splits are outer: passes over memory, which prepare the
 operands and finish the result. The others run inside the kernel that multiplies one child.
@@ -47,6 +47,7 @@ TRITS = {
     509: ("K2.K2.K2.K2.K2.S16", 3),
     677: ("K2.K2.K2.K3.K2.S16", 3),
     701: ("K2.K2.K2.K3.K2.S16", 3),
+    761: ("K2.K2.K2.K3.K2.S16", 3),
     821: ("K2.K2.K2.K2.K2.K2.S16", 3),
     1229: ("K2.K2.K2.K2.K5.S16", 4),
     1373: ("K2.K2.K2.K2.K3.K2.S16", 4),
@@ -66,6 +67,7 @@ PAIRS_TRITS = {
     509: (("T4.T4.K2.S16", 1), ("T4.T4.S32", 1), ("T4.T4.K2.K2.S8", 1)),
     677: (("T5.T3.T3.S16", 1), ("T4.T3.K2.S32", 1), ("T5.T3.T3.K2.S8", 1)),
     701: (("T5.T3.T3.S16", 1), ("T4.T3.K2.S32", 1), ("T5.T3.T3.K2.S8", 1)),
+    761: (("T4.T3.K2.K2.S16", 1), ("T4.T3.K2.S32", 1), ("T4.T3.K2.K2.K2.S8", 1)),
     821: (("T3.T3.T3.K2.S16", 2), ("T3.T3.T3.S32", 1), ("T3.T3.T3.K2.K2.S8", 2)),
     1229: (("T3.T3.T3.T3.S16", 2), ("T5.W4.K2.S32", 1), ("T3.T3.T3.T3.K2.S8", 2)),
     1373: (("T5.T3.K3.K2.S16", 2), ("T5.T3.K3.S32", 1), ("T5.T3.K3.K2.K2.S8", 2)),

@@ -163,6 +163,7 @@ def byte_product(n: int) -> list[str]:
     return for_each_width(chains.PAIRS_BYTES[n], n, MOST_BYTE_BITS)
 
 
-def trit_product(n: int) -> list[str]:
-    """For polymul/narrow/x86_wasm/trits.c: enough bits for any sum of n products of trits."""
-    return for_each_width(chains.PAIRS_TRITS[n], n, (2 * n).bit_length())
+def trit_product(n: int, wrap: int) -> list[str]:
+    """For polymul/narrow/x86_wasm/trits.c: enough bits for any sum of n products of trits.
+    Unless the ring is cyclic, a diagonal is the sum of two."""
+    return for_each_width(chains.PAIRS_TRITS[n], n, ((2 if wrap else 4) * n).bit_length())

@@ -19,7 +19,7 @@ static void prepare_lhs(void *lhs, const int16_t *a)
 
 static void prepare_rhs(void *rhs, const int16_t *b)
 {
-    split_matrix(rhs, b);
+    split_matrix(rhs, b, b);
 }
 
 static void dot(void *acc, const void *lhs, const void *rhs, unsigned terms)

@@ -41,10 +41,11 @@ KR_INLINE void split_vector(struct vector *out, const coefficient *a)
     }
 }
 
-KR_INLINE void split_matrix(struct matrix *out, const coefficient *b)
+/* The negative diagonals come from `lower`, which for a product with b is b. */
+KR_INLINE void split_matrix(struct matrix *out, const coefficient *b, const coefficient *lower)
 {
-    /* The one vector of negative diagonals that starts before b does. */
-    const lanes start[2] = {{0}, load_lanes(b)};
+    /* The one vector of negative diagonals that starts before `lower` does. */
+    const lanes start[2] = {{0}, load_lanes(lower)};
     const lanes head = kr_load_u16((const uint16_t *)start + KR_N % LANES);
 
     for (size_t column = 0; column < COLUMNS; column++) {
@@ -52,7 +53,7 @@ KR_INLINE void split_matrix(struct matrix *out, const coefficient *b)
         KR_UNROLL
         for (size_t k = 0; k < WAYS; k++) {
             const size_t i = k * BLOCK + column * LANES, excess = WAYS * BLOCK - KR_N;
-            const lanes wrapped = i + 1 > excess ? load_lanes(b + (i - excess)) : head;
+            const lanes wrapped = i + 1 > excess ? load_lanes(lower + (i - excess)) : head;
             blocks[k] = KR_WRAP < 0 ? -wrapped : wrapped;
             blocks[WAYS + k] = load_padded(b, i);
         }

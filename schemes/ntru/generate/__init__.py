@@ -1,1 +1,1 @@
-"""Writes the tables of NTRU's inversions, and the NEON kernels that fill the registers."""
+"""Writes the tables of NTRU's inversion modulo 2."""

@@ -1,27 +1,17 @@
-"""Writes a header that specialises one of NTRU's sources to one ring."""
+"""Writes the header that specialises NTRU's inversion modulo 2 to one ring."""
 
 import argparse
 from pathlib import Path
 
-from . import conjugates, divsteps, phi, sort
-
-WRITERS = {
-    "conjugates": conjugates.header,
-    "divsteps": divsteps.header,
-    "phi": phi.header,
-    "sort": sort.header,
-}
+from . import conjugates
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="schemes.ntru.generate", description=__doc__)
-    parser.add_argument("output", type=Path, help="a file named RING-KIND.h")
+    parser.add_argument("output", type=Path, help="a file named RING-conjugates.h")
     parser.add_argument("n", type=int)
     args = parser.parse_args()
-    kind = args.output.stem.rpartition("-")[2]
-    if kind not in WRITERS:
-        parser.error(f"KIND must be one of {', '.join(WRITERS)}")
-    lines = ["/* Written by schemes/ntru/generate. */", *WRITERS[kind](args.n), ""]
+    lines = ["/* Written by schemes/ntru/generate. */", *conjugates.header(args.n), ""]
     args.output.write_text("\n".join(lines), encoding="utf-8")
 
 

@@ -2,8 +2,9 @@
 #ifndef KR_NTRU_NEON_PERMUTE_H
 #define KR_NTRU_NEON_PERMUTE_H
 
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
 #include "schemes/ntru/vector/chain.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 #define VECTORS NTRU_HALF_VECTORS
 

@@ -2,8 +2,9 @@
 #ifndef KR_NTRU_NEON_WASM_BINARY_H
 #define KR_NTRU_NEON_WASM_BINARY_H
 
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
 #include "schemes/ntru/vector/carryless.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 /* The back end defines this, which reverses all 128 bits. */
 KR_INLINE kr_u8v reverse_bits(kr_u8v x);

@@ -1,6 +1,7 @@
 /* The sampler FixedType. */
-#include "schemes/ntru/sort.h"
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/neon_wasm/digits.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 #if !NTRU_HRSS
 
@@ -47,70 +48,10 @@ KR_INLINE kr_u8v coefficients_of(kr_u8v digits)
 #endif
 }
 
-#if KR_NEON
-
-/* The low bytes of the sorted words at 16 places. */
-KR_INLINE kr_u8v narrow_places(const int32_t *words)
-{
-    return kr_low_bytes(vtrn1q_u16(kr_load_u16(words), kr_load_u16(words + 4)),
-                        vtrn1q_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
-}
-
-KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words)
-{
-    kr_u8v digits = narrow_places(words);
-#pragma GCC unroll 4
-    for (size_t i = 0; i < KR_PADDED; i += KR_LANES8) {
-        const kr_u8v next = narrow_places(&words[i + KR_LANES8]);
-        kr_store_u8(&out->c[i], coefficients_of(KR_WINDOW(digits, next, NTRU_SORT_LEAD)));
-        digits = next;
-    }
-}
-
-#else
-
-/* The low bytes of four rows of sorted words, row by row. */
-KR_INLINE kr_u8v narrow_rows(const int32_t *words)
-{
-    return kr_low_bytes(kr_unzip_even_u16(kr_load_u16(words), kr_load_u16(words + 4)),
-                        kr_unzip_even_u16(kr_load_u16(words + 8), kr_load_u16(words + 12)));
-}
-
-KR_INLINE kr_u8v unzip(kr_u8v a, kr_u8v b, bool odd)
-{
-    return odd ? kr_unzip_odd_u8(a, b) : kr_unzip_even_u8(a, b);
-}
-
-/* Turns 16 rows of sorted words into 16 coefficients of each column. */
-KR_INLINE void read_rows(struct ntru_ternary *out, const int32_t *words, size_t row)
-{
-    kr_u8v x[4];
-    KR_UNROLL
-    for (size_t i = 0; i < 4; i++)
-        x[i] = narrow_rows(&words[KR_LANES32 * (row + 4 * i)]);
-
-    KR_UNROLL
-    for (size_t column = 0; column < 4; column++) {
-        const kr_u8v digits =
-            unzip(unzip(x[0], x[1], column & 1), unzip(x[2], x[3], column & 1), column >> 1);
-        const size_t rank = column * NTRU_SORT_ROWS + row;
-        if (rank < KR_PADDED)
-            kr_store_u8(&out->c[rank], coefficients_of(digits));
-    }
-}
-
-KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words)
-{
-    for (size_t row = 0; row < NTRU_SORT_ROWS; row += KR_LANES8)
-        read_rows(out, words, row);
-}
-
-#endif
-
 void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
                             const uint8_t bytes[restrict NTRU_FIXED_TYPE_BYTES])
 {
-    KR_ALIGNED int32_t words[NTRU_SORT_WORDS];
+    KR_ALIGNED int32_t words[KR_SORT_WORDS];
 
     /* The digits change within these two groups. */
     const size_t twos = NTRU_HALF_WEIGHT / KR_LANES32, zeros = 2 * NTRU_HALF_WEIGHT / KR_LANES32;
@@ -123,11 +64,11 @@ void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
     const kr_u8v end = kr_load_u8(&bytes[NTRU_FIXED_TYPE_BYTES - KR_LANES8]);
     kr_store_u32(&words[NTRU_DEGREE - KR_LANES32],
                  words_of_group(KR_WINDOW(end, end, 1), digits_of_group(GROUPS - 1)));
-    for (size_t i = NTRU_DEGREE; i < NTRU_SORT_WORDS; i += KR_LANES32)
+    for (size_t i = NTRU_DEGREE; i < KR_SORT_WORDS; i += KR_LANES32)
         kr_store_s32(&words[i], kr_splat_s32(INT32_MAX));
 
-    ntru_sort(words);
-    read_digits(out, words);
+    kr_sort(words);
+    read_digits(out->c, words);
 }
 
 #endif

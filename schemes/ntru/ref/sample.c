@@ -1,7 +1,7 @@
 /* The samplers Iid, IidPlus and FixedType. */
 #include "common/ct.h"
 #include "schemes/ntru/ref/arithmetic.h"
-#include "schemes/ntru/sort.h"
+#include "schemes/ternary/sort.h"
 
 void ntru_sample_iid(struct ntru_ternary *out, const uint8_t bytes[NTRU_IID_BYTES])
 {
@@ -27,7 +27,7 @@ void ntru_correlate(struct ntru_ternary *a)
 
 void ntru_sample_fixed_type(struct ntru_ternary *out, const uint8_t bytes[NTRU_FIXED_TYPE_BYTES])
 {
-    int32_t words[NTRU_SORT_WORDS];
+    int32_t words[KR_SORT_WORDS];
     uint64_t pending = 0;
     unsigned bits = 0;
 
@@ -39,7 +39,7 @@ void ntru_sample_fixed_type(struct ntru_ternary *out, const uint8_t bytes[NTRU_F
         pending >>= NTRU_SORT_KEY_BITS;
         bits -= NTRU_SORT_KEY_BITS;
     }
-    ntru_sort(words);
+    kr_sort(words);
 
     memset(out, 0, sizeof *out);
     for (size_t i = 0; i < NTRU_DEGREE; i++)

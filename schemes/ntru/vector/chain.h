@@ -3,8 +3,8 @@
 #ifndef KR_NTRU_CHAIN_H
 #define KR_NTRU_CHAIN_H
 
-#include "schemes/ntru/header.h"
 #include "schemes/ntru/vector/binary.h"
+#include "schemes/ternary/header.h"
 
 /* A link multiplies the latest product, of k conjugates, by an earlier one that is squared k times.
  * The first link squares once. */
@@ -19,6 +19,6 @@ struct gather {
 } __attribute__((aligned(32)));
 
 /* Defines `chain`, and on NEON the `gathers` of each link. */
-#include NTRU_HEADER(conjugates)
+#include KR_RING_HEADER(conjugates)
 
 #endif

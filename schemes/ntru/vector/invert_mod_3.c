@@ -10,8 +10,9 @@
  *     D_t^2 * D_j = D_(2t+j) + D_(2t-j) - D_j
  * For j = 0 the basis has 1 in place of D_0, and the reflected terms D_(t-j), D_(2t-j) drop out. */
 #include "polymul/narrow/bounds.h"
-#include "schemes/ntru/vector/arithmetic.h"
-#include "schemes/ntru/vector/divsteps.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/vector/arithmetic.h"
+#include "schemes/ternary/vector/divsteps.h"
 
 #define HALF NTRU_HALF_DEGREE
 #define TERMS 729
@@ -81,15 +82,6 @@ KR_INLINE void map_nines(int16_t *c, const eight_terms rows[4])
     }
 }
 
-/* out[i] = in[count - 1 - i] */
-KR_INLINE void reverse(int8_t *restrict out, const int8_t *restrict in, size_t count)
-{
-    for (size_t next = 0; next < count; next += KR_LANES8) {
-        const size_t i = next < count - KR_LANES8 ? next : count - KR_LANES8;
-        kr_store_s8(&out[i], kr_reverse_s8(kr_load_s8(&in[count - KR_LANES8 - i])));
-    }
-}
-
 /* Writes the first `count` terms, modulo 3, as bytes. */
 KR_INLINE void reduce(int8_t *out, const struct symmetric *s, size_t count)
 {
@@ -99,7 +91,7 @@ KR_INLINE void reduce(int8_t *out, const struct symmetric *s, size_t count)
 }
 
 /* From the basis of the D_i to HALF powers of y. Destroys `s`. */
-static void to_powers(struct ntru_reversed *out, struct symmetric *s)
+static void to_powers(struct kr_reversed *out, struct symmetric *s)
 {
     KR_UNROLL
     for (size_t i = 1; i <= KR_COUNT(passes); i++)
@@ -109,15 +101,15 @@ static void to_powers(struct ntru_reversed *out, struct symmetric *s)
     int8_t reduced[KR_ROUND_UP(HALF, KR_LANES8)];
     reduce(reduced, s, HALF);
     memset(out, 0, sizeof *out);
-    reverse(out->c, reduced, HALF);
+    reverse_trits(out->c, reduced, HALF);
 }
 
 /* From HALF powers of y to all n coefficients. */
-static void from_powers(struct ntru_ternary *out, const struct ntru_reversed *a)
+static void from_powers(struct ntru_ternary *out, const struct kr_reversed *a)
 {
     int8_t powers[HALF];
     struct symmetric s = {0};
-    reverse(powers, a->c, HALF);
+    reverse_trits(powers, a->c, HALF);
     for (size_t i = 0; i < HALF; i++)
         s.c[i] = (int16_t)powers[i];
 
@@ -127,7 +119,7 @@ static void from_powers(struct ntru_ternary *out, const struct ntru_reversed *a)
         join(s.c, passes[i]);
 
     reduce(out->c, &s, HALF + 1);
-    reverse(&out->c[HALF + 1], &out->c[1], HALF);
+    reverse_trits(&out->c[HALF + 1], &out->c[1], HALF);
     ZERO_FROM(out->c, KR_N);
 }
 
@@ -135,7 +127,7 @@ void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
 {
     struct ntru_ternary conjugate, norm;
     conjugate.c[0] = a->c[0];
-    reverse(&conjugate.c[1], &a->c[1], NTRU_DEGREE);
+    reverse_trits(&conjugate.c[1], &a->c[1], NTRU_DEGREE);
     ZERO_FROM(conjugate.c, KR_N);
     kr_multiply_trits(norm.c, a->c, conjugate.c, HALF + 1);
 
@@ -145,9 +137,9 @@ void ntru_invert_mod_3(struct ntru_ternary *out, const struct ntru_ternary *a)
     for (size_t i = 0; i < HALF; i++)
         reduced.c[i] = (int16_t)(norm.c[i] - norm.c[HALF]);
 
-    struct ntru_reversed g;
+    struct kr_reversed g;
     to_powers(&g, &reduced);
-    ntru_divsteps(&g);
+    kr_divsteps(&g);
     from_powers(&norm, &g);
     ntru_multiply_mod_3(out, &norm, &conjugate);
 }

@@ -1,5 +1,6 @@
 /* Lift(m): m itself in HPS, and (x - 1) * S3(m / (x - 1)) in HRSS. */
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 #if NTRU_HRSS
 

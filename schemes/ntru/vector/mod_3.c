@@ -1,6 +1,7 @@
 /* Reduction and multiplication modulo (3, Phi). */
 #include "polymul/narrow/bounds.h"
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 /* The centred value plus q/2, an offset that cancels in a difference. */
 KR_INLINE kr_s16v offset_centred(kr_s16v x)

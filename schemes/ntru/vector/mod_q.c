@@ -1,6 +1,7 @@
 /* Linear maps modulo q. Lanes wrap modulo 2^16, which q divides. */
 #include "common/ct.h"
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 void ntru_widen(struct ntru_poly *restrict out, const struct ntru_ternary *restrict a)
 {

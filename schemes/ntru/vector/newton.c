@@ -6,8 +6,9 @@
  * then 6 or 7; or 1, 2, 5, whose first step needs its second product only modulo 2. */
 #include "polymul/narrow/bounds.h"
 #include "schemes/ntru/bounds.h"
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
 #include "schemes/ntru/vector/binary.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 #define START_BITS (KR_LOG_Q / 2)
 _Static_assert(START_BITS >= 5 && KR_LOG_Q - START_BITS <= 7, "no chain of steps for this q");

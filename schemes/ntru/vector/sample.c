@@ -1,6 +1,7 @@
 /* The samplers Iid and IidPlus, and the test for FixedType's weights. */
 #include "common/ct.h"
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 /* Residue 0 lands in 0..85, residue 2 in 86..170 and residue 1 above. */
 KR_INLINE void sample_vector(int8_t *out, const uint8_t *bytes)

@@ -3,7 +3,8 @@
 #ifndef KR_NTRU_VECTOR_TRITS_H
 #define KR_NTRU_VECTOR_TRITS_H
 
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 #define DIGITS 5
 #define LAST_VECTOR (NTRU_TRIT_BYTES - KR_LANES8)

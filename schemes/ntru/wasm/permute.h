@@ -2,8 +2,9 @@
 #ifndef KR_NTRU_WASM_PERMUTE_H
 #define KR_NTRU_WASM_PERMUTE_H
 
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
 #include "schemes/ntru/vector/chain.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 /* In: both below n. Out: their sum modulo n. */
 KR_INLINE kr_u16v add_mod_n(kr_u16v x, kr_u16v y)

@@ -1,6 +1,7 @@
 /* Polynomials modulo (2, x^n - 1): conversions and reflection. */
 #include "schemes/ntru/x86/binary.h"
-#include "schemes/ntru/vector/arithmetic.h"
+#include "schemes/ntru/poly.h"
+#include "schemes/ternary/vector/arithmetic.h"
 
 void ntru_to_bits(struct ntru_bits *out, const struct ntru_bytes *a)
 {

@@ -3,12 +3,11 @@
 
 #include "common/vector/vector.h"
 #include "schemes/ntru/poly.h"
-#include "schemes/ntru/sort.h"
+#include "schemes/ternary/x86/digits.h"
 
 #if !NTRU_HRSS
 
 enum {
-    PARTS = KR_VECTOR_BYTES / 16,
     /* A group is four keys in 15 bytes, and makes one part of a row. */
     GROUP_BYTES = 4 * NTRU_SORT_KEY_BITS / 8,
     ROW_BYTES = PARTS * GROUP_BYTES,
@@ -17,22 +16,6 @@ enum {
 };
 
 _Static_assert(NTRU_DEGREE % 4 == 0, "keys come in whole groups");
-_Static_assert(NTRU_SORT_WORDS >= KR_PADDED, "the sorted words also give the padding");
-
-/* Four words, repeated in every part. */
-KR_INLINE kr_u32v in_each_part(uint32_t a, uint32_t b, uint32_t c, uint32_t d)
-{
-#if KR_X86 == 512
-    return (kr_u32v){a, b, c, d, a, b, c, d, a, b, c, d, a, b, c, d};
-#else
-    return (kr_u32v){a, b, c, d, a, b, c, d};
-#endif
-}
-
-KR_INLINE kr_u32v shuffle(kr_u32v bytes, kr_u32v order)
-{
-    return (kr_u32v)KR_X(shuffle_epi8)((kr_xv)bytes, (kr_xv)order);
-}
 
 KR_INLINE __m256i load_two_groups(const uint8_t *bytes)
 {
@@ -72,49 +55,16 @@ KR_INLINE void make_words(int32_t *words, const uint8_t *bytes, size_t first, si
         kr_store_u32(&words[KR_LANES32 * row], load_keys(&bytes[ROW_BYTES * row]) | digits);
 }
 
-/* The coefficients of four rows of sorted words. Each word of the result holds a column's four.
- * The padding's digit is 3, which gives 0. */
-KR_INLINE kr_xv read_four_rows(const int32_t *words)
+/* Digits 1 and 2 give 1 and -1. */
+KR_INLINE kr_u8v coefficients_of(kr_u8v digits)
 {
-    kr_xv x[4];
-    KR_UNROLL
-    for (size_t i = 0; i < 4; i++)
-        x[i] = (kr_xv)(kr_load_u32(&words[KR_LANES32 * i]) & 3);
-    const kr_u32v by_row =
-        (kr_u32v)KR_X(packus_epi16)(KR_X(packus_epi32)(x[0], x[1]), KR_X(packus_epi32)(x[2], x[3]));
-    const kr_u32v transpose = in_each_part(0, 1, 2, 3) * 0x01010101 + 0x0c080400;
-    return (kr_xv)shuffle(kr_splat_u32(0x00ff0100), shuffle(by_row, transpose));
-}
-
-/* Turns 16 rows of sorted words into 16 coefficients of each column. */
-KR_INLINE void read_digits(struct ntru_ternary *out, const int32_t *words, size_t row)
-{
-    kr_xv x[4];
-    KR_UNROLL
-    for (size_t i = 0; i < 4; i++)
-        x[i] = read_four_rows(&words[KR_LANES32 * (row + 4 * i)]);
-
-    KR_UNROLL
-    for (size_t column = 0; column < 4; column++) {
-        const kr_xv top =
-            column < 2 ? KR_X(unpacklo_epi32)(x[0], x[1]) : KR_X(unpackhi_epi32)(x[0], x[1]);
-        const kr_xv bottom =
-            column < 2 ? KR_X(unpacklo_epi32)(x[2], x[3]) : KR_X(unpackhi_epi32)(x[2], x[3]);
-        const kr_xv parts =
-            column & 1 ? KR_X(unpackhi_epi64)(top, bottom) : KR_X(unpacklo_epi64)(top, bottom);
-        KR_UNROLL
-        for (size_t part = 0; part < PARTS; part++) {
-            const size_t rank = (4 * part + column) * NTRU_SORT_ROWS + row;
-            if (rank < KR_PADDED)
-                memcpy(&out->c[rank], (const uint8_t *)&parts + 16 * part, 16);
-        }
-    }
+    return (kr_u8v)shuffle(kr_splat_u32(0x00ff0100), (kr_u32v)digits);
 }
 
 void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
                             const uint8_t bytes[restrict NTRU_FIXED_TYPE_BYTES])
 {
-    KR_ALIGNED int32_t words[NTRU_SORT_WORDS];
+    KR_ALIGNED int32_t words[KR_SORT_WORDS];
     uint8_t end[ROW_BYTES + 1] = {0};
     memcpy(end, &bytes[ROW_BYTES * EARLY_ROWS], NTRU_FIXED_TYPE_BYTES - ROW_BYTES * EARLY_ROWS);
 
@@ -129,12 +79,11 @@ void ntru_sample_fixed_type(struct ntru_ternary *restrict out,
     const kr_u32v padding = kr_splat_u32(INT32_MAX);
     kr_store_u32(&words[KR_LANES32 * EARLY_ROWS],
                  load_keys(end) | (padding & ~among_first(NTRU_DEGREE, EARLY_ROWS)));
-    for (size_t row = EARLY_ROWS + 1; row < NTRU_SORT_ROWS; row++)
+    for (size_t row = EARLY_ROWS + 1; row < KR_SORT_ROWS; row++)
         kr_store_u32(&words[KR_LANES32 * row], padding);
 
-    ntru_sort(words);
-    for (size_t row = 0; row < NTRU_SORT_ROWS; row += 16)
-        read_digits(out, words, row);
+    kr_sort(words);
+    read_digits(out->c, words);
 }
 
 #endif

@@ -8,18 +8,19 @@
  * j mod ROWS, at lane j / ROWS. So division by x renames the rows, and moves bits in only one. */
 #include <string.h>
 
+#include "common/ct.h"
 #include "common/vector/vector.h"
-#include "schemes/ntru/header.h"
-#include "schemes/ntru/vector/divsteps.h"
+#include "schemes/ternary/header.h"
+#include "schemes/ternary/vector/divsteps.h"
 
-/* Defines `phi`, the first f. */
-#include NTRU_HEADER(phi)
+/* Defines `modulus`, the first f. */
+#include KR_RING_HEADER(modulus)
 
 enum {
-    ROWS = NTRU_DIVSTEP_ROWS,
+    ROWS = KR_DIVSTEP_ROWS,
     LANES = KR_LANES32 / 2,
     WORDS = ROWS * LANES,
-    STEPS = 2 * NTRU_HALF_DEGREE - 1,
+    STEPS = 2 * KR_DIVSTEP_DEGREE - 1,
     /* Where w = 1 starts, so that the rotations leave v at coefficient 0. */
     W_START = (STEPS - 1) % (32 * WORDS),
 };
@@ -37,7 +38,7 @@ struct planes {
 /* Four words, or the coefficients at one bit of them. */
 typedef uint32_t quad __attribute__((vector_size(16), aligned(4), may_alias));
 
-static void slice(struct planes *out, const struct ntru_reversed *a)
+static void slice(struct planes *out, const struct kr_reversed *a)
 {
     for (size_t word = 0; word < WORDS; word += 4) {
         quad nonzero = {0}, negative = {0};
@@ -52,7 +53,7 @@ static void slice(struct planes *out, const struct ntru_reversed *a)
     }
 }
 
-static void unslice(struct ntru_reversed *out, const struct planes *a)
+static void unslice(struct kr_reversed *out, const struct planes *a)
 {
     for (size_t word = 0; word < WORDS; word += 4) {
         quad nonzero = *(const quad *)&a->nonzero[word];
@@ -110,10 +111,10 @@ KR_INLINE struct trits row_of(const struct planes *a, size_t row)
     return x;
 }
 
-void ntru_divsteps(struct ntru_reversed *g)
+uint32_t kr_divsteps(struct kr_reversed *g)
 {
     struct planes f_planes, g_planes;
-    slice(&f_planes, &phi);
+    slice(&f_planes, &modulus);
     slice(&g_planes, g);
 
     struct trits fv[ROWS], gw[ROWS];
@@ -139,7 +140,8 @@ void ntru_divsteps(struct ntru_reversed *g)
         gw[ROWS - 1] = (struct trits){rotate(first.nonzero), rotate(first.negative)};
     }
 
-    /* f has become 1 or -1, and the inverse is v / f. */
+    /* f has become the common divisor. If that is 1 or -1, the inverse is v / f. */
+    uint32_t others = 0;
     const kr_u32v negate = first_bit(fv[0].negative);
     KR_UNROLL
     for (size_t row = 0; row < ROWS; row++) {
@@ -147,7 +149,9 @@ void ntru_divsteps(struct ntru_reversed *g)
         for (size_t lane = 0; lane < LANES; lane++) {
             g_planes.nonzero[ROWS * lane + row] = fv[row].nonzero[LANES + lane];
             g_planes.negative[ROWS * lane + row] = (fv[row].negative ^ negate)[LANES + lane];
+            others |= fv[row].nonzero[lane] << (row + lane == 0);
         }
     }
     unslice(g, &g_planes);
+    return kr_mask_nonzero(others);
 }

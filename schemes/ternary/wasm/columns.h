@@ -1,9 +1,9 @@
 /* The comparisons across lanes of x86_wasm/sort.c, on Wasm. */
-#ifndef KR_NTRU_WASM_COLUMNS_H
-#define KR_NTRU_WASM_COLUMNS_H
+#ifndef KR_TERNARY_WASM_COLUMNS_H
+#define KR_TERNARY_WASM_COLUMNS_H
 
 #include "common/vector/neon_wasm/moves.h"
-#include "schemes/ntru/vector/network.h"
+#include "schemes/ternary/vector/network.h"
 
 /* Zipping rotates the bits of a word's place, so each bit of its lane in turn selects its row. */
 KR_INLINE void zip(kr_s32v *x, kr_s32v *y)

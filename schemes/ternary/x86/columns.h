@@ -1,8 +1,8 @@
 /* The comparisons across lanes of x86_wasm/sort.c, on x86. */
-#ifndef KR_NTRU_X86_COLUMNS_H
-#define KR_NTRU_X86_COLUMNS_H
+#ifndef KR_TERNARY_X86_COLUMNS_H
+#define KR_TERNARY_X86_COLUMNS_H
 
-#include "schemes/ntru/vector/network.h"
+#include "schemes/ternary/vector/network.h"
 
 /* Interleaves two rows within each group of lanes. x gets the first half of each result. */
 KR_INLINE void zip(kr_s32v *x, kr_s32v *y, int group)

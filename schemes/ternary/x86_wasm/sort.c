@@ -7,22 +7,20 @@
  *
  * A bitonic merge needs one run rising and one falling. Within a column, the second run is read
  * backwards. Across columns, one holds complemented words, so that it falls as they rise. */
-#include "schemes/ntru/sort.h"
-#include "schemes/ntru/vector/network.h"
-
-#if !NTRU_HRSS
+#include "schemes/ternary/sort.h"
+#include "schemes/ternary/vector/network.h"
 
 /* Each defines cross_columns(x, y, columns). In both rows, and each group of `columns` lanes, it
  * complements the upper half, and then does the layers of a merge that compare across lanes. */
 #if KR_WASM
-#include "schemes/ntru/wasm/columns.h"
+#include "schemes/ternary/wasm/columns.h"
 #else
-#include "schemes/ntru/x86/columns.h"
+#include "schemes/ternary/x86/columns.h"
 #endif
 
 #define BLOCKS (KR_WASM ? 16 : 8)
-#define BLOCK_ROWS (NTRU_SORT_ROWS / BLOCKS)
-#define BLOCK_WORDS (NTRU_SORT_WORDS / BLOCKS)
+#define BLOCK_ROWS (KR_SORT_ROWS / BLOCKS)
+#define BLOCK_WORDS (KR_SORT_WORDS / BLOCKS)
 
 /* A column starts complemented if its number has an odd count of ones. */
 static KR_NOINLINE void sort_blocks(int32_t *words)
@@ -32,7 +30,7 @@ static KR_NOINLINE void sort_blocks(int32_t *words)
     for (int lane = 0; lane < KR_LANES32; lane++)
         falling[lane] = -__builtin_parity(lane);
 
-    for (int32_t *p = words; p < words + NTRU_SORT_WORDS; p += BLOCK_WORDS) {
+    for (int32_t *p = words; p < words + KR_SORT_WORDS; p += BLOCK_WORDS) {
         kr_s32v x[BLOCK_ROWS];
         KR_UNROLL
         for (size_t i = 0; i < BLOCK_ROWS; i++)
@@ -71,7 +69,7 @@ KR_INLINE void merge(int32_t *low, int32_t *high, int count, ptrdiff_t step, boo
 /* The second pass of every merge. In: bitonic blocks. */
 static KR_NOINLINE void merge_within_blocks(int32_t *words)
 {
-    for (int32_t *p = words; p < words + NTRU_SORT_WORDS; p += BLOCK_WORDS)
+    for (int32_t *p = words; p < words + KR_SORT_WORDS; p += BLOCK_WORDS)
         merge(p, p + BLOCK_WORDS / 2, BLOCK_ROWS / 2, KR_LANES32, false, 1);
 }
 
@@ -79,7 +77,7 @@ static KR_NOINLINE void merge_within_blocks(int32_t *words)
  * reversed, and so still bitonic. */
 KR_INLINE void merge_runs(int32_t *words, int run)
 {
-    for (int32_t *p = words; p < words + NTRU_SORT_WORDS; p += 2 * run * BLOCK_WORDS)
+    for (int32_t *p = words; p < words + KR_SORT_WORDS; p += 2 * run * BLOCK_WORDS)
         for (size_t i = 0; i < BLOCK_WORDS; i += KR_LANES32)
             merge(p + i, p + (run + 1) * BLOCK_WORDS - KR_LANES32 - i, run, BLOCK_WORDS, true, 1);
     merge_within_blocks(words);
@@ -89,11 +87,11 @@ KR_INLINE void merge_runs(int32_t *words, int run)
 KR_INLINE void merge_columns(int32_t *words, int columns)
 {
     for (int32_t *p = words; p < words + BLOCK_WORDS; p += KR_LANES32)
-        merge(p, p + NTRU_SORT_WORDS / 2, BLOCKS / 2, BLOCK_WORDS, false, columns);
+        merge(p, p + KR_SORT_WORDS / 2, BLOCKS / 2, BLOCK_WORDS, false, columns);
     merge_within_blocks(words);
 }
 
-void ntru_sort(int32_t words[NTRU_SORT_WORDS])
+void kr_sort(int32_t words[KR_SORT_WORDS])
 {
     sort_blocks(words);
     merge_runs(words, 1);
@@ -108,5 +106,3 @@ void ntru_sort(int32_t words[NTRU_SORT_WORDS])
     if (KR_LANES32 > 8)
         merge_columns(words, 16);
 }
-
-#endif

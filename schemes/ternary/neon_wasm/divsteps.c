@@ -6,12 +6,13 @@
  *
  * Coefficient i is in row i mod ROWS, at bit i / ROWS from the top. So division by x renames the
  * rows, and moves bits in only one of them. */
-#include "schemes/ntru/vector/divsteps.h"
+#include "schemes/ternary/vector/divsteps.h"
+#include "common/ct.h"
 #include "common/vector/neon_wasm/moves.h"
-#include "schemes/ntru/header.h"
+#include "schemes/ternary/header.h"
 
-#define ROWS NTRU_DIVSTEP_ROWS
-#define STEPS (2 * NTRU_HALF_DEGREE - 1)
+#define ROWS KR_DIVSTEP_ROWS
+#define STEPS (2 * KR_DIVSTEP_DEGREE - 1)
 /* Where w = 1 starts, so that the rotations leave v at coefficient 0. */
 #define W_START ((STEPS - 1) % (64 * ROWS))
 
@@ -27,11 +28,11 @@ struct planes {
     uint64_t nonzero[ROWS], negative[ROWS];
 };
 
-/* Defines `phi`, the first f. */
-#include NTRU_HEADER(phi)
+/* Defines `modulus`, the first f. */
+#include KR_RING_HEADER(modulus)
 
 /* Gathers one byte of every row's words at a time, from the top byte down. */
-static void slice(struct planes *out, const struct ntru_reversed *a)
+static void slice(struct planes *out, const struct kr_reversed *a)
 {
     for (size_t byte = 0; byte < 8; byte++) {
         kr_u8v nonzero = kr_splat_u8(0), negative = nonzero;
@@ -50,7 +51,7 @@ static void slice(struct planes *out, const struct ntru_reversed *a)
 }
 
 /* Each store overwrites the unused lanes of the one before. */
-static void unslice(struct ntru_reversed *out, const struct planes *a)
+static void unslice(struct kr_reversed *out, const struct planes *a)
 {
     for (size_t byte = 0; byte < 8; byte++) {
         kr_u8v nonzero = kr_splat_u8(0), negative = nonzero;
@@ -80,7 +81,7 @@ struct state {
 #if KR_NEON
 
 /* Defines take_batch. */
-#include NTRU_HEADER(divsteps)
+#include KR_RING_HEADER(divsteps)
 
 _Static_assert(ROWS == GENERATED_ROWS, "the steps are for another state");
 
@@ -144,7 +145,7 @@ KR_INLINE void take_steps(struct state *s)
 
 #endif
 
-void ntru_divsteps(struct ntru_reversed *g)
+uint32_t kr_divsteps(struct kr_reversed *g)
 {
     struct planes g_planes;
     slice(&g_planes, g);
@@ -154,17 +155,20 @@ void ntru_divsteps(struct ntru_reversed *g)
     KR_UNROLL
     for (size_t row = 0; row < ROWS; row++) {
         const uint64_t w = (uint64_t)(row == W_START % ROWS) << (63 - W_START / ROWS);
-        s.rows[row].fv = (struct trits){{phi.nonzero[row], 0}, {phi.negative[row], 0}};
+        s.rows[row].fv = (struct trits){{modulus.nonzero[row], 0}, {modulus.negative[row], 0}};
         s.rows[row].gw = (struct trits){{g_planes.nonzero[row], w}, {g_planes.negative[row], 0}};
     }
     take_steps(&s);
 
-    /* f has become 1 or -1, and the inverse is v / f. */
+    /* f has become the common divisor. If that is 1 or -1, the inverse is v / f. */
+    uint64_t others = 0;
     const uint64_t negate = -(s.rows[0].fv.negative[0] >> 63);
     KR_UNROLL
     for (size_t row = 0; row < ROWS; row++) {
         g_planes.nonzero[row] = s.rows[row].fv.nonzero[1];
         g_planes.negative[row] = s.rows[row].fv.negative[1] ^ negate;
+        others |= s.rows[row].fv.nonzero[0] << (row == 0);
     }
     unslice(g, &g_planes);
+    return kr_mask_nonzero((uint32_t)(others | others >> 32));
 }

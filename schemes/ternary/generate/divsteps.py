@@ -11,7 +11,7 @@ from codegen.graph import VECTOR_BYTES, Block, Graph, Node, zero
 from codegen.kernel import build
 from codegen.schedule import Tuning
 
-from .phi import row_count
+from .modulus import row_count
 
 # Steps in one call: enough to pay for loading and storing the state, and few enough for the cache.
 BATCHES = range(16, 28)
@@ -124,8 +124,8 @@ def function(core: str, rows: int, batch: int) -> str:
     return inline_function("take_batch", ["state"], build(steps.block(), Tuning(core))).text
 
 
-def header(n: int) -> list[str]:
-    rows, needed = row_count(n), n - 2
+def header(degree: int) -> list[str]:
+    rows, needed = row_count(degree), 2 * degree - 1
     # A call costs about as much as 0.6 steps.
     batch = min(BATCHES, key=lambda batch: -(-needed // batch) * (batch + 0.6))
     return [

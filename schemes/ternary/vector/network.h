@@ -1,6 +1,6 @@
 /* Sorting networks on rows of words in registers. Each lane is a column of its own. */
-#ifndef KR_NTRU_NETWORK_H
-#define KR_NTRU_NETWORK_H
+#ifndef KR_TERNARY_NETWORK_H
+#define KR_TERNARY_NETWORK_H
 
 #include "common/vector/vector.h"
 

@@ -1,7 +1,5 @@
 /* Batcher's merge exchange: a sorting network for any length. */
-#include "schemes/ntru/sort.h"
-
-#if !NTRU_HRSS
+#include "schemes/ternary/sort.h"
 
 static void compare_exchange(int32_t *low, int32_t *high)
 {
@@ -15,15 +13,15 @@ static void compare_exchange(int32_t *low, int32_t *high)
 /* Orders words i and i + distance, for each i with (i & bit) == side. */
 static void layer(int32_t *words, size_t bit, size_t side, size_t distance)
 {
-    for (size_t start = side; start + distance < NTRU_SORT_WORDS; start += 2 * bit)
-        for (size_t i = start; i < start + bit && i + distance < NTRU_SORT_WORDS; i++)
+    for (size_t start = side; start + distance < KR_SORT_WORDS; start += 2 * bit)
+        for (size_t i = start; i < start + bit && i + distance < KR_SORT_WORDS; i++)
             compare_exchange(&words[i], &words[i + distance]);
 }
 
-void ntru_sort(int32_t words[NTRU_SORT_WORDS])
+void kr_sort(int32_t words[KR_SORT_WORDS])
 {
     size_t top = 1;
-    while (2 * top < NTRU_SORT_WORDS)
+    while (2 * top < KR_SORT_WORDS)
         top *= 2;
 
     /* After each round, every subsequence with a stride of `bit` is sorted. */
@@ -33,5 +31,3 @@ void ntru_sort(int32_t words[NTRU_SORT_WORDS])
             layer(words, bit, bit, reach - bit);
     }
 }
-
-#endif

@@ -13,22 +13,20 @@
  *    a block of s rows at a time, and deal the result out to the next level's tracks.
  *
  * The last two levels deal places out to lanes as well, so their merges compare whole rows too. */
-#include "schemes/ntru/sort.h"
+#include "schemes/ternary/sort.h"
 #include "common/vector/neon_wasm/moves.h"
-#include "schemes/ntru/header.h"
-#include "schemes/ntru/vector/network.h"
-
-#if !NTRU_HRSS
+#include "schemes/ternary/header.h"
+#include "schemes/ternary/vector/network.h"
 
 /* Defines sort_run and merge_track. */
-#include NTRU_HEADER(sort)
+#include KR_RING_HEADER(sort)
 
-#define TRACKS NTRU_SORT_TRACKS
-#define UNIT (NTRU_SORT_ROWS / (2 * TRACKS))
+#define TRACKS KR_SORT_TRACKS
+#define UNIT (KR_SORT_ROWS / (2 * TRACKS))
 #define TRACK_ROWS (2 * UNIT)
 
 _Static_assert(UNIT == GENERATED_UNIT && TRACK_ROWS <= 28, "a track must fit the registers");
-_Static_assert(KR_LANES32 *NTRU_SORT_ROWS > NTRU_DEGREE, "each column needs a word of padding");
+_Static_assert(KR_LANES32 *KR_SORT_ROWS > KR_TRITS, "each column needs a word of padding");
 
 typedef kr_s32v row __attribute__((may_alias));
 
@@ -47,7 +45,7 @@ static KR_NOINLINE void sort_runs(row *rows)
 
 static KR_NOINLINE void merge_tracks(row *out, const row *in)
 {
-    _Pragma("GCC unroll 1") for (size_t at = 0; at < NTRU_SORT_ROWS; at += TRACK_ROWS)
+    _Pragma("GCC unroll 1") for (size_t at = 0; at < KR_SORT_ROWS; at += TRACK_ROWS)
         merge_track(out + at, in + at);
 }
 
@@ -160,7 +158,7 @@ KR_INLINE void finish_run(row *restrict out, const row *restrict in, int s, enum
     advance(&stream, x, NULL, s, false);
     deal(&stream, out, UNIT - 1, true, x, s, level);
     if (level == EVERYTHING) {
-        row *end = out + NTRU_SORT_ROWS; /* padding, which pushes out the last words */
+        row *end = out + KR_SORT_ROWS; /* padding, which pushes out the last words */
         cross_lanes(&stream, &end[0], &end[1], level);
     }
 }
@@ -173,9 +171,9 @@ KR_INLINE void merge_level(row *rows, row *merged, int s, enum level level)
         finish_run(first_track(rows, run, 2 * (size_t)s), merged + run * s * TRACK_ROWS, s, level);
 }
 
-void ntru_sort(int32_t words[NTRU_SORT_WORDS])
+void kr_sort(int32_t words[KR_SORT_WORDS])
 {
-    row *rows = (row *)words, merged[NTRU_SORT_ROWS];
+    row *rows = (row *)words, merged[KR_SORT_ROWS];
 
     sort_runs(rows);
     merge_level(rows, merged, 2, WITHIN_COLUMNS);
@@ -186,5 +184,3 @@ void ntru_sort(int32_t words[NTRU_SORT_WORDS])
     merge_level(rows, merged, TRACKS, PAIRS);
     merge_level(rows, merged, TRACKS, EVERYTHING);
 }
-
-#endif
