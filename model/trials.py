@@ -10,19 +10,26 @@ from kemrank.model.image import Image, ModelError
 from kemrank.model.tracer import Divergence, TracedCpu
 
 _COINS = ("random coins", "other coins", "coins of all zeros", "coins of all ones")
+_MALFORMED = (
+    "a secret key of all zeros",
+    "a secret key of all ones",
+    "a secret key of random bytes",
+)
+_CIPHERTEXTS = (
+    "a valid ciphertext",
+    "a ciphertext rejected for its first bit",
+    "another secret key",
+    "another valid ciphertext",
+    "a ciphertext rejected for its last bit",
+    *_MALFORMED,
+)
 TRIALS = {
     "keygen": _COINS,
     "encaps": _COINS,
-    "decaps": (
-        "a valid ciphertext",
-        "a ciphertext rejected for its first bit",
-        "another secret key",
-        "another valid ciphertext",
-        "a ciphertext rejected for its last bit",
-        "a secret key of all zeros",
-        "a secret key of all ones",
-        "a secret key of random bytes",
-    ),
+    "decaps": _CIPHERTEXTS,
+    "prepare-sk": ("a secret key", "another secret key", *_MALFORMED),
+    "encaps-prepared": _COINS,
+    "decaps-prepared": _CIPHERTEXTS,
 }
 _RUN = "kr_trials_run"
 

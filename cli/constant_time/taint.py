@@ -25,7 +25,7 @@ from kemrank.reports.results import Check
 METHOD = "no branch or address depends on a secret, under Valgrind"
 PROGRAM = "harness/secrets/kemrank-taint"
 
-_CALLS = 4  # keygen, encaps, and decaps of a valid and a rejected ciphertext
+_CALLS = 8  # keygen and prepare-sk; plain and prepared, encaps and two decaps (one is rejected)
 _BATCH = 16  # ids that share a start of Valgrind
 _PATIENCE = 10 * PATIENCE
 _KINDS = {"UninitCondition": "a branch", "UninitValue": "an address"}

@@ -59,7 +59,9 @@ const kemrank_kem *kr_subject_open(const char *id)
 {
     const kemrank_kem *kem = kemrank_find(id);
     if (!kem || kem->scheme->pk_bytes > KR_ROOM || kem->scheme->sk_bytes > KR_ROOM ||
-        kem->scheme->ct_bytes > KR_ROOM)
+        kem->scheme->ct_bytes > KR_ROOM ||
+        kemrank_prepared_public_key_bytes(kem) > KR_PREPARED_ROOM ||
+        kemrank_prepared_secret_key_bytes(kem) > KR_PREPARED_ROOM)
         return NULL;
     subject = *kem;
     own_hash = kem->hash;

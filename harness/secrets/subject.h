@@ -6,6 +6,7 @@
 #include "schemes/kem.h"
 
 #define KR_ROOM 16384
+#define KR_PREPARED_ROOM ((size_t)1 << 20)
 
 struct kr_buffers {
     uint8_t coins[KR_ROOM], pk[KR_ROOM], sk[KR_ROOM], ct[KR_ROOM], ss[KR_SHARED_SECRET_BYTES];

@@ -16,6 +16,7 @@ static enum kr_operation operation;
 static unsigned trial;
 static int status;
 static struct kr_buffers b, kept[2]; /* the outputs of trials 0 and 1 */
+static KR_ALIGNED uint8_t prepared[KR_PREPARED_ROOM];
 
 /* Every trial gets the same public bytes. */
 void kr_make_public(uint8_t *memory, size_t bytes)
@@ -29,13 +30,21 @@ bool kr_trials_open(const char *id)
     return kem != NULL;
 }
 
+/* The plain operation that has the same inputs. */
+static enum kr_operation plain(enum kr_operation which)
+{
+    if (which == KR_ENCAPS_PREPARED)
+        return KR_ENCAPS;
+    return which > KR_DECAPS ? KR_DECAPS : which;
+}
+
 /* Random bytes, apart from the two extremes. */
 static void vary(uint8_t *secret, size_t bytes, unsigned number)
 {
     if (number == 2 || number == 3)
         memset(secret, number == 2 ? 0 : 0xff, bytes);
     else
-        kr_fill(secret, bytes, number << 2 | operation);
+        kr_fill(secret, bytes, number << 2 | plain(operation));
 }
 
 enum { VALID, FIRST_BIT, OTHER_KEY, OTHER_MESSAGE, LAST_BIT, MALFORMED_KEY };
@@ -44,10 +53,12 @@ KR_NOINLINE void kr_trials_load(enum kr_operation next, unsigned number)
 {
     const struct kr_scheme *scheme = kem->scheme;
     operation = next;
+    if (operation == KR_PREPARE_SK && number > 0) /* the trials that differ in their keys */
+        number = number == 1 ? OTHER_KEY : number - 2 + MALFORMED_KEY;
     trial = number;
     if (operation == KR_KEYGEN) {
         vary(b.coins, scheme->keygen_coin_bytes, number);
-    } else if (operation == KR_ENCAPS) {
+    } else if (plain(operation) == KR_ENCAPS) {
         vary(b.coins, scheme->encaps_coin_bytes, number);
         memcpy(b.pk, kept[0].pk, scheme->pk_bytes);
     } else {
@@ -60,6 +71,11 @@ KR_NOINLINE void kr_trials_load(enum kr_operation next, unsigned number)
         const struct kr_span known = kr_public_part_of_secret_key(kem);
         memcpy(b.sk + known.start, kept[0].sk + known.start, known.bytes);
     }
+    /* If this fails, so does the trial. */
+    if (operation == KR_ENCAPS_PREPARED)
+        kemrank_prepare_public_key(kem, prepared, b.pk);
+    if (operation == KR_DECAPS_PREPARED)
+        kemrank_prepare_secret_key(kem, prepared, b.sk);
 }
 
 KR_NOINLINE void kr_trials_run(void)
@@ -68,13 +84,23 @@ KR_NOINLINE void kr_trials_run(void)
         status = kemrank_keygen_derand(kem, b.pk, b.sk, b.coins);
     else if (operation == KR_ENCAPS)
         status = kemrank_encaps_derand(kem, b.ct, b.ss, b.pk, b.coins);
-    else
+    else if (operation == KR_DECAPS)
         status = kemrank_decaps(kem, b.ss, b.ct, b.sk);
+    else if (operation == KR_PREPARE_SK)
+        status = kemrank_prepare_secret_key(kem, prepared, b.sk);
+    else if (operation == KR_ENCAPS_PREPARED)
+        status = kemrank_encaps_prepared_derand(kem, b.ct, b.ss, prepared, b.coins);
+    else
+        status = kemrank_decaps_prepared(kem, b.ss, b.ct, prepared);
 }
 
 KR_NOINLINE bool kr_trials_finish(void)
 {
-    if (operation == KR_DECAPS) {
+    if (operation == KR_PREPARE_SK)
+        return !status;
+    if (operation == KR_ENCAPS_PREPARED)
+        return !status && (trial >= KR_COUNT(kept) || !memcmp(b.ss, kept[trial].ss, sizeof b.ss));
+    if (plain(operation) == KR_DECAPS) {
         const bool accepted = !memcmp(b.ss, kept[trial == OTHER_MESSAGE].ss, sizeof b.ss);
         return !status && accepted == (trial == VALID || trial == OTHER_MESSAGE);
     }
@@ -132,7 +158,8 @@ static size_t residue_on_this_path(enum kr_operation next)
     static volatile unsigned run;
     for (run = 0; run < 2; run++) {
         /* Another key makes every value of decapsulation differ. */
-        kr_trials_load(next, next == KR_DECAPS ? run * OTHER_KEY : run);
+        kr_trials_load(next,
+                       next == KR_DECAPS || next == KR_DECAPS_PREPARED ? run * OTHER_KEY : run);
         sweep(stacks[run]);
         run_lower();
         sweep(stacks[run]);
@@ -158,16 +185,25 @@ size_t kr_trials_residue(enum kr_operation next)
     return most;
 }
 
-static kr_memory_needs *needs_of(enum kr_operation which)
+/* Copies of the subject's tables. */
+static struct kr_scheme scheme_copy;
+static struct kr_prepared_forms forms_copy;
+
+/* Makes those afresh, and finds where they declare the operation's memory. */
+static kr_memory_needs **needs_of(enum kr_operation which)
 {
-    kr_memory_needs *const needs[] = {kem->scheme->keygen_memory, kem->scheme->encaps_memory,
-                                      kem->scheme->decaps_memory};
+    static kr_memory_needs **const needs[] = {
+        &scheme_copy.keygen_memory,    &scheme_copy.encaps_memory, &scheme_copy.decaps_memory,
+        &forms_copy.prepare_sk_memory, &forms_copy.encaps_memory,  &forms_copy.decaps_memory};
+    scheme_copy = *kem->scheme;
+    forms_copy = *kr_prepared_forms_of(kem);
+    scheme_copy.prepared = &forms_copy;
     return needs[which];
 }
 
 size_t kr_trials_declared(enum kr_operation which)
 {
-    return needs_of(which)(kem).stack_bytes;
+    return (*needs_of(which))(kem).stack_bytes;
 }
 
 static kr_memory_needs *own_needs;
@@ -180,14 +216,13 @@ static struct kr_memory tried_needs(const kemrank_kem *checked)
 
 size_t kr_trials_needed(enum kr_operation next)
 {
-    static struct kr_scheme scheme;
     static kemrank_kem variant;
     const kemrank_kem *own = kem;
-    own_needs = needs_of(next);
-    scheme = *own->scheme;
-    scheme.keygen_memory = scheme.encaps_memory = scheme.decaps_memory = tried_needs;
+    kr_memory_needs **needs = needs_of(next);
+    own_needs = *needs;
+    *needs = tried_needs;
     variant = *own;
-    variant.scheme = &scheme;
+    variant.scheme = &scheme_copy;
     kem = &variant;
 
     size_t too_few = 0;
@@ -203,7 +238,8 @@ size_t kr_trials_needed(enum kr_operation next)
 
 static void report(enum kr_operation next, bool measure)
 {
-    static const char *const names[] = {"keygen", "encaps", "decaps"};
+    static const char *const names[] = {"keygen",     "encaps",          "decaps",
+                                        "prepare-sk", "encaps-prepared", "decaps-prepared"};
     const size_t residue = kr_trials_residue(next);
     printf("{\"id\":\"%s\",\"operation\":\"%s\",\"residue\":%zu,\"declared\":%zu", kem->id,
            names[next], residue, kr_trials_declared(next));
@@ -227,7 +263,7 @@ int main(int argc, char **argv)
             fprintf(stderr, "this CPU cannot run %s\n", argv[i]);
             return 2;
         }
-        for (int next = KR_KEYGEN; next <= KR_DECAPS; next++)
+        for (int next = KR_KEYGEN; next <= KR_DECAPS_PREPARED; next++)
             report(next, measure);
     }
     return 0;

@@ -6,13 +6,21 @@
 
 #include "common/base.h"
 
-enum kr_operation { KR_KEYGEN, KR_ENCAPS, KR_DECAPS };
+/* Preparing a public key meets no secret. */
+enum kr_operation {
+    KR_KEYGEN,
+    KR_ENCAPS,
+    KR_DECAPS,
+    KR_PREPARE_SK,
+    KR_ENCAPS_PREPARED,
+    KR_DECAPS_PREPARED,
+};
 
 /* Whether this CPU runs the implementation. */
 bool kr_trials_open(const char *id);
 
 /* Sets the inputs of a trial; model/trials.py describes each. Operations come in order, since
- * trials 0 and 1 of each make the next one's inputs. */
+ * trials 0 and 1 of the first two make the others' inputs. */
 void kr_trials_load(enum kr_operation next, unsigned number);
 
 void kr_trials_run(void);

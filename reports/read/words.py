@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from kemrank.manifest import library
 from kemrank.reports import sets
-from kemrank.reports.results import Kind, Unit
+from kemrank.reports.results import PREPARED_OPERATIONS, Kind, Unit
 
 Value = TypeVar("Value")
 
@@ -80,7 +80,7 @@ def _operations() -> dict[Kind, dict[str, str]]:
     }
     transforms = {"ntt": "forward-ntt", "inverse-ntt": "intt inv-ntt"}
     return {
-        "kem": KEM_OPERATIONS,
+        "kem": KEM_OPERATIONS | {key(name): name for name in PREPARED_OPERATIONS},
         "multiplier": spellings(products),
         "kernel": {key(name): name for names in kernels for name in names} | spellings(transforms),
         "keccak": {key(name): name for name in parts.hash_kernels[KECCAK]},

@@ -56,7 +56,7 @@ def _details(standings: Standings, entry: Entry) -> dict[str, Cell]:
     record["notes"] = "; ".join(entry.notes) or None
     if entry.kind == "kem" and (info := standings.series.schemes[entry.set].info):
         coins = {"keygen": info.keygen_coin_bytes, "encaps": info.encaps_coin_bytes}
-        record["coin_bytes"] = coins.get(entry.operation, 0)
+        record["coin_bytes"] = coins.get(entry.operation.removesuffix("-prepared"), 0)
     if row := entry.row:
         record |= {"stack_bytes": row.stack_bytes, "code_bytes": row.code_bytes}
         record["coin_time"] = row.coin_time

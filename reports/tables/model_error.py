@@ -95,7 +95,7 @@ def _pair(hardware: Series, model: Series) -> Pair:
 
     def comparable(entry: Entry) -> bool:
         """A paper's `neon` is its authors' code, and not ours."""
-        draws_coins = entry.kind == "kem" and entry.operation != "decaps"
+        draws_coins = entry.kind == "kem" and entry.operation.startswith(("keygen", "encaps"))
         return not (other_coins and draws_coins) and not (hardware.source and tier_of(entry))
 
     measured, modelled = (

@@ -21,6 +21,7 @@ static volatile unsigned divisor = 3;
 static KR_NOINLINE void planted_branch(uint8_t secret) { if (secret & 1) table[0] = 0; }
 static KR_NOINLINE void planted_lookup(uint8_t secret) { table[0] = table[secret]; }
 static KR_NOINLINE void planted_exit(uint32_t rejected) { if (rejected) table[1] = 0; }
+static KR_NOINLINE void planted_key(uint8_t secret) { table[3] = table[secret]; }
 static KR_NOINLINE void planted_division(uint8_t secret) { table[2] = secret / divisor; }
 static KR_NOINLINE void planted_copy(const uint8_t *secret)
 {
@@ -33,6 +34,7 @@ CALLS = {
     # The half of G's output that is not the matrix's seed.
     "    memcpy(sk + KYBER_SK_PK, pk,": "planted_branch(rho_sigma[SEED] + rho_sigma[SEED + 1]);",
     "    const bool reduced = kyber_pke_encrypt(": "planted_lookup(*coins); planted_copy(coins);",
+    "    memcpy(key->hash_z, sk +": "planted_key(*sk); planted_copy(sk);",
     "    kr_copy_if(key,": "planted_exit(reject); planted_division(*key);",
 }
 
@@ -58,15 +60,20 @@ def test_each_planted_fault_is_named(kemrank, platform):
     found = {case.get("name"): case.findtext("failure") for case in cases}
     found = {name: re.sub(r"kem\.c:\d+", "kem.c", text) for name, text in found.items()}
     assert found["libkemrank.a division"] == "planted_division (schemes/kyber/kem.c) divides"
-    assert re.fullmatch(
-        r"encaps leaves secrets in 3\d bytes of the stack: .* \d{4} bytes and needs 6\d{4}",
-        found["ml-kem-512/ref/ntt wiping"],
-    )
+    residue = r"(\S+) leaves secrets in 3\d bytes of the stack: .* \d{4} bytes and needs 6\d{4}"
+    unwiped = [re.fullmatch(residue, x) for x in found["ml-kem-512/ref/ntt wiping"].splitlines()]
+    assert [each[1] for each in unwiped] == ["encaps", "prepare-sk", "encaps-prepared"]
     leaks = found["ml-kem-512/ref/ntt timing"].splitlines()
-    assert [leak.partition(" (schemes/kyber/kem.c) ")[0] for leak in leaks] == [
+    places = [leak.partition(" (schemes/kyber/kem.c) ")[0] for leak in leaks]
+    assert places[:3] == [
         "keygen: a branch in planted_branch",
         "encaps: an address in planted_lookup",
         "decaps: a branch in planted_exit",
+    ]
+    assert sorted(places[3:]) == [
+        "and 1 more",
+        "encaps-prepared: an address in planted_lookup",
+        "prepare-sk: an address in planted_key",
     ]
     if platform != "native":
         assert "tells a valid ciphertext from a ciphertext rejected" in leaks[2]

@@ -42,7 +42,7 @@ def test_planted_faults_in_a_multiplier_and_a_scheme(kemrank):
     found = dict(re.findall(r"FAILED native (\S+)/ref/toom wiping: (.*)", done.stdout))
     assert re.search("encaps[^;]*no deeper wipe would reach them", found["lightsaber"])
     for failures in found["lightsaber"], found["ntru-hps2048509"]:
-        sizes = re.findall(r"(keygen|decaps)[^;]*declares (\d+) bytes and needs (\d+)", failures)
+        sizes = re.findall(r"(keygen|decaps) [^;]*declares (\d+) bytes and needs (\d+)", failures)
         assert [name for name, declared, needed in sizes if int(needed) > int(declared)] == [
             "keygen",
             "decaps",

@@ -47,6 +47,24 @@ def test_a_faulty_kem_fails(mocked, fault, expected):
     assert not other
 
 
+@pytest.mark.parametrize(
+    ("fault", "expected"),
+    [
+        ("prepared-rejection", "ct-all-ff: decaps-prepared differs from the plain call in ss"),
+        ("prepared-unchecked", "encaps-prepared differs from the plain call in status"),
+        ("prepared-overflow", "encaps-prepared wrote outside its prepared pk"),
+        ("prepared-changed", "decaps-prepared changed its prepared sk"),
+    ],
+)
+def test_faulty_prepared_keys_fail_where_they_are_asked_for(mocked, fault, expected):
+    tasks = [Task("kem", identifier, "prepare-pk") for identifier in (VICTIM, OTHER)]
+    harness = mocked(victim=VICTIM, fault=fault)
+    victim, other = failures(harness, tasks)
+    assert expected in victim
+    assert not other
+    assert failures(harness, KEMS[:1]) == [""]
+
+
 def test_a_rare_fault_needs_the_full_digest(mocked):
     harness = mocked(victim=VICTIM, fault="wrong-late")
     assert failures(harness, KEMS[:1]) == [""]

@@ -33,7 +33,8 @@ static void complete_all(void)
     size_t i = 0;
     FOR_EACH_CHOSEN (kem) {
         EXPECT(i < KR_COUNT(valid), "too many implementations are chosen");
-        complete(&valid[i++], kem, 1);
+        complete(&valid[i], kem, 1);
+        repeat_prepared(&valid[i++], kem);
     }
 }
 

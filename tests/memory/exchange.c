@@ -63,6 +63,25 @@ void complete(struct exchange *exchange, const kemrank_kem *kem, uint64_t seed)
            "%s: the secrets differ", kem->id);
 }
 
+void repeat_prepared(const struct exchange *exchange, const kemrank_kem *kem)
+{
+    static uint8_t ct[KR_MAX_COIN_BYTES];
+    uint8_t sent[KR_SHARED_SECRET_BYTES], received[KR_SHARED_SECRET_BYTES];
+    void *pk = aligned_alloc(KEMRANK_PREPARED_ALIGNMENT, kemrank_prepared_public_key_bytes(kem));
+    void *sk = aligned_alloc(KEMRANK_PREPARED_ALIGNMENT, kemrank_prepared_secret_key_bytes(kem));
+    EXPECT(pk && sk && !kemrank_prepare_public_key(kem, pk, exchange->part[PK]) &&
+               !kemrank_prepare_secret_key(kem, sk, exchange->part[SK]) &&
+               !kemrank_encaps_prepared_derand(kem, ct, sent, pk, exchange->part[ENCAPS_COINS]) &&
+               !kemrank_decaps_prepared(kem, received, ct, sk),
+           "%s: a prepared call fails", kem->id);
+    EXPECT(memcmp(ct, exchange->part[CT], part_bytes(kem, CT)) == 0 &&
+               memcmp(sent, exchange->part[SENT], sizeof sent) == 0 &&
+               memcmp(received, sent, sizeof sent) == 0,
+           "%s: prepared keys give other bytes", kem->id);
+    free(pk);
+    free(sk);
+}
+
 /* Every family, hash, vector back end and multiplier, and the set with the deepest stack. */
 static char *const sample[] = {"ml-kem-512/neon*",        "kyber768-90s/neon*/ntt",
                                "lightsaber/neon*",        "ntru-hps2048509/neon*",

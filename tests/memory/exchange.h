@@ -30,6 +30,9 @@ void draw_coins(struct exchange *exchange, const kemrank_kem *kem, uint64_t seed
 /* Draws the coins, runs all three operations, and expects the secrets to agree. */
 void complete(struct exchange *exchange, const kemrank_kem *kem, uint64_t seed);
 
+/* After that: expects the same outputs from prepared keys. */
+void repeat_prepared(const struct exchange *exchange, const kemrank_kem *kem);
+
 /* Takes the arguments `[COUNT [PATTERN...]]`, and returns COUNT or else `usual`. Shell patterns on
  * ids choose the implementations. Without any, all are chosen, or a sample under an emulator. */
 unsigned long choose(int argc, char **argv, unsigned long usual);

@@ -5,7 +5,7 @@ if wasm  # which has no processes, threads or guard pages
 endif
 
 support = files('exchange.c', 'fault.c', 'planted.c')
-foreach name : ['buffers', 'paths', 'properties', 'stack', 'threads']
+foreach name : ['buffers', 'paths', 'prepared', 'properties', 'stack', 'threads']
   c_tests += [['memory-' + name, files(name + '_test.c') + support, [emulated]]]
 endforeach
 

@@ -21,8 +21,10 @@ static void *run(void *argument)
     static struct exchange exchange;
     const kemrank_kem *kem = argument;
     on_fault_say("%s overflows its stack\n", kem->id);
-    for (unsigned long seed = 0; seed < exchanges; seed++)
+    for (unsigned long seed = 0; seed < exchanges; seed++) {
         complete(&exchange, kem, seed);
+        repeat_prepared(&exchange, kem);
+    }
 
     const volatile uint8_t *lowest = stack;
     while (*lowest == PAINT)

@@ -112,6 +112,35 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
     return status;
 }
 
+static int decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key,
+                           void *open)
+{
+    const int status = real(kem)->prepared->decaps(kem, ss, ct, key, open);
+    const size_t last = kem->scheme->ct_bytes - 1;
+    if (planted("prepared-rejection") && (ct[0] & ct[1] & ct[last]) == 0xff)
+        ss[0] ^= 1;
+    if (planted("prepared-changed"))
+        ((uint8_t *)key)[0] ^= 1;
+    return status;
+}
+
+static int prepare_pk(const kemrank_kem *kem, void *key, const uint8_t *pk, void *open)
+{
+    const int status = real(kem)->prepared->prepare_pk(kem, key, pk, open);
+    if (planted("prepared-overflow"))
+        ((uint8_t *)key)[real(kem)->prepared->pk_bytes(kem)] ^= 1;
+    return planted("prepared-unchecked") ? 0 : status;
+}
+
+static void wrap_prepared(struct kr_scheme *scheme)
+{
+    static struct kr_prepared_forms forms;
+    forms = *scheme->prepared;
+    forms.prepare_pk = prepare_pk;
+    forms.decaps = decaps_prepared;
+    scheme->prepared = &forms;
+}
+
 static void hash(const struct kr_hash_job *jobs, size_t count)
 {
     mock_processor.cycles += planted("dear-hash") ? 1000000000 : 0;
@@ -212,6 +241,7 @@ __attribute__((constructor)) static void wrap_library(void)
         if (mock_is("VICTIM", kem->id)) {
             victim = &real_implementations[i];
             wrap_parts(kem);
+            wrap_prepared(&schemes[i]);
         }
     }
 }
