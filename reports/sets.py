@@ -5,6 +5,7 @@ import unicodedata
 from typing import Literal, NamedTuple
 
 from kemrank.manifest import library
+from kemrank.reports import hybrids
 
 NtruLevels = Literal["non-local", "local"]
 
@@ -32,7 +33,7 @@ ONE_RING_FAMILIES = ("kyber", "saber")
 
 def level(name: str, claimed: int, model: NtruLevels) -> int:
     """The one at which a set is ranked."""
-    if name in RANKED_WITH_LEVEL_1:
+    if hybrids.half(name) in RANKED_WITH_LEVEL_1:
         return 1
     return NON_LOCAL_LEVELS.get(name, claimed) if model == "non-local" else claimed
 

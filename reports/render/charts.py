@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from kemrank.manifest.ring import names_a_ring
+from kemrank.reports import hybrids
 from kemrank.reports.rank import frames, phases
 from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import EXCHANGE, Place, Standings
@@ -22,7 +23,13 @@ Views = dict[str, list[Json]]
 """For each choice in a chart's menu, its panels."""
 
 ORDER = (EXCHANGE, *KEM_OPERATIONS)
-FAMILY_COLOURS = {"kyber": "#3d85d8", "saber": "#e08a1e", "ntru": "#1fa187", "ntruprime": "#a066c9"}
+FAMILY_COLOURS = {
+    "kyber": "#3d85d8",
+    "saber": "#e08a1e",
+    "ntru": "#1fa187",
+    "ntruprime": "#a066c9",
+    hybrids.FAMILY: "#d95f76",
+}
 OTHER_COLOUR = "#8d93a1"
 PHASE_COLOURS = {
     "hashing": "#8a6fd1",
@@ -51,7 +58,7 @@ def charts(standings: Standings) -> list[Chart]:
     series = standings.series
     families = {
         series.schemes[entry.set].family or "other": _colour(series, entry)
-        for entry in standings.kems["entry"]
+        for entry in rankings.raced(standings)["entry"]
     }
     whiskers = " Whiskers are 95% intervals." if series.origin == "measured" else ""
     found = [

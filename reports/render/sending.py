@@ -20,7 +20,7 @@ CAPTION = (
     "Lower is better. A dot is the time to compute and to send, and the foot of its stem the time "
     "to compute alone. Latency and headers are left out."
 )
-COLOURS = {**charts.FAMILY_COLOURS, hybrids.FAMILY: "#d95f76"}
+LOGARITHMIC = {"type": "log", "tickformat": ",~r", "dtick": "D2"}  # 1, 2 and 5 in each decade
 
 
 class Link(NamedTuple):
@@ -66,7 +66,7 @@ def settings(drawn: Chart) -> dict[str, float]:
 
 def _panel(series: Series, level: int, sizes: dict[Entry, int], link: Link) -> Json:
     """The legend lists the dots from the lowest. Each set keeps its symbol in every view."""
-    named = sorted(sizes, key=lambda entry: entry.set)
+    named = sorted(sizes, key=lambda entry: (entry.set != hybrids.X25519, entry.set))
     traces = [
         _dot(series, entry, sizes[entry], symbol, link)
         for entry, symbol in zip(named, cycle(charts.SYMBOLS))
@@ -76,7 +76,7 @@ def _panel(series: Series, level: int, sizes: dict[Entry, int], link: Link) -> J
         "showlegend": True,
         "legend": {"y": 1, "yanchor": "bottom", "x": 0, "maxheight": 20 * len(traces) + 20},
         "xaxis": {"title": {"text": "bytes, both ways"}, "rangemode": "tozero"},
-        "yaxis": {"title": {"text": "microseconds"}, "type": "log", "tickformat": ",~r"},
+        "yaxis": {"title": {"text": "microseconds"}, **LOGARITHMIC},
     }
     used = {"bandwidth": link.bandwidth} if series.unit == "ns" else link._asdict()
     data = sorted(traces, key=lambda trace: trace["y"])
@@ -87,7 +87,7 @@ def _dot(series: Series, entry: Entry, size: int, symbol: str, link: Link) -> Js
     cost, name = entry.figure.value, escape(entry.set, quote=False)
     sending = 8 * size / link.bandwidth
     total = cost / (1000 * (1 if series.unit == "ns" else link.clock)) + sending
-    colour = COLOURS.get(series.schemes[entry.set].family, charts.OTHER_COLOUR)
+    colour = charts.FAMILY_COLOURS.get(series.schemes[entry.set].family, charts.OTHER_COLOUR)
     about = f"{entry.id}: {short(cost)} {series.unit}, {size:,} bytes"
     return {
         "type": "scatter",
