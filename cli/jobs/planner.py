@@ -145,7 +145,7 @@ def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Pla
     if args.peers and not any(peers.intersection(tasks) for tasks in selections):
         raise UsageError(
             "--peers: no peer is selected; peers have only keygen, encaps and decaps, "
-            "and --only must match them too, as 'SET/peer-*' does"
+            "a few have prepared keys, and --only must match them too, as 'SET/peer-*' does"
         )
     if not any(selections):
         names = ", ".join(dict.fromkeys(platform.name for platform in platforms))

@@ -11,9 +11,9 @@ from kemrank.reports.rank import frames, notes
 from kemrank.reports.rank.coins import OTHER_RULE, upsets
 from kemrank.reports.rank.ranking import Standings, fastest, tier_of
 from kemrank.reports.render import text
-from kemrank.reports.results import KEM_OPERATIONS
+from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS
 from kemrank.reports.series import Series
-from kemrank.reports.tables import answer, index, pivot, rankings, strategies
+from kemrank.reports.tables import answer, index, pivot, prepared, rankings, strategies
 from kemrank.reports.tables.styles import count, short, three_digits
 from kemrank.reports.tables.table import SET, Column, Table
 
@@ -50,6 +50,8 @@ def summarise(standings: Standings, earlier: Sequence[Standings] = ()) -> str:
         for _, table in index.of_run(standings, PART_TABLES):
             lines += ["", table.title, *text.grid(table, compact=True)]
     for _, table in index.of_run(standings, ["recipes", "coprocessor"]):
+        lines += ["", *text.grid(table, compact=True), *text.paragraphs(table.notes)]
+    for table in prepared.costs(standings, brief=True):
         lines += ["", *text.grid(table, compact=True), *text.paragraphs(table.notes)]
     lines += _peers(standings)
     if not series.entries:
@@ -124,10 +126,14 @@ def _peers(standings: Standings) -> list[str]:
     pairs = frames.against(series, kems[foreign], fastest(kems[~foreign], *keys), keys)
     left = {"set": SET, "backend": Column("peer"), "multiplier": Column("multiplier", only="csv")}
     fields = {"figure": _time(series), "ratio": Column("ours", three_digits)}
-    lines = pivot.wide(pairs, left, "operation", pivot.under(KEM_OPERATIONS, fields))
+    grids: list[str] = []
+    for operations in (KEM_OPERATIONS, PREPARED_OPERATIONS):
+        part = pairs[pairs["operation"].isin(operations)]
+        if lines := pivot.wide(part, left, "operation", pivot.under(operations, fields)):
+            grids += ["", *text.grid(Table("", lines), compact=True)]
     legend = "`ours` is our fastest time over the peer's."
     remarks = text.paragraphs([legend, *notes.peers(series)])
-    return ["", *text.grid(Table("", lines), compact=True), *remarks]
+    return [*grids, *remarks]
 
 
 def _family_lines(standings: Standings) -> list[str]:

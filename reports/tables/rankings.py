@@ -110,8 +110,9 @@ def _rankings(
 
 
 def raced(standings: Standings) -> pd.DataFrame:
-    """The KEM rows, without the baseline X25519, which is a peer that we do not race."""
-    kems, schemes = standings.of_kind("kem"), standings.series.schemes
+    """The KEM rows, prepared ones too, without X25519, which is a peer that we do not race."""
+    frame, schemes = standings.frame, standings.series.schemes
+    kems = frame[frame["kind"] == "kem"]
     return kems.loc[[schemes[name].family != hybrids.X25519 for name in kems["set"]]]
 
 

@@ -144,6 +144,6 @@ def test_every_format_warns_of_failures_interruptions_and_an_unsteady_twin(call,
 def test_a_table_that_is_unknown_or_absent_lists_the_choices(refusal, saved):
     path = saved(results(run([row("saber/neon/ntt", 1)])))
     assert "ntt-vs-toom" in refusal("report", path, "--table", "rank")
-    assert "no 'keccak' table; choose from answer, winners" in refusal(
+    assert "no 'keccak' table; choose from answer, roles, winners" in refusal(
         "report", path, "--table", "keccak"
     )
