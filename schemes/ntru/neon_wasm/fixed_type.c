@@ -1,9 +1,10 @@
 /* The sampler FixedType. */
 #include "schemes/ntru/poly.h"
-#include "schemes/ternary/neon_wasm/digits.h"
 #include "schemes/ternary/vector/arithmetic.h"
 
 #if !NTRU_HRSS
+
+#include "schemes/ternary/neon_wasm/digits.h"
 
 /* A group is four keys in 15 bytes, and makes one vector of words. */
 #define GROUP_BYTES (KR_LANES32 * NTRU_SORT_KEY_BITS / 8)

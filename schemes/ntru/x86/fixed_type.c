@@ -3,9 +3,10 @@
 
 #include "common/vector/vector.h"
 #include "schemes/ntru/poly.h"
-#include "schemes/ternary/x86/digits.h"
 
 #if !NTRU_HRSS
+
+#include "schemes/ternary/x86/digits.h"
 
 enum {
     /* A group is four keys in 15 bytes, and makes one part of a row. */
