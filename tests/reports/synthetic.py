@@ -142,7 +142,6 @@ def hostile(label):
             full_run(origin, names, backends=("ref", "neon", f"x{label}"), seed=len(runs), **about)
         )
         runs[-1].rows += [row("saber/neon/ntt", [], check=failed), row("kyber512/peer-x/own", 9e4)]
-        runs[-1].rows += [row(f"kyber512/x{label}/ntt", 2e4, "encaps-prepared")]
         runs[-1].rows += [
             row("lightsaber/neon/toom:T4.K2.K2.S16", 9e4, operation, stack_bytes=9000)
             for operation in KEM_OPERATIONS

@@ -65,7 +65,8 @@ def plain_page():
 )
 def test_each_table_renders_alone_and_among_all(form):
     whole = set(render("plain", form, "all").splitlines())
-    names = [name for name in index.NAMES if name != "nguyen-gaj"]  # It needs its own suite.
+    own_suites = ("nguyen-gaj", "prepared")
+    names = [name for name in index.NAMES if name not in own_suites]
     alone = [render("plain", form, name) for name in names]
     assert len(set(alone)) == len(names)
     for text in alone:
