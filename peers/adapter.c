@@ -1,5 +1,6 @@
 /* Exports an implementation as a struct kr_peer. Either "api.h" has the NIST interface, or the
- * header that KR_API names defines the seven macros below in its own way. */
+ * header that KR_API names defines the seven macros below in its own way. Either may also
+ * define KR_PREPARED as the name of a struct kr_peer_prepared. */
 #include "peer.h"
 
 #ifdef KR_API
@@ -20,6 +21,10 @@ int KR_KEYGEN(unsigned char *pk, unsigned char *sk);
 int KR_ENCAPS(unsigned char *ct, unsigned char *ss, const unsigned char *pk);
 int KR_DECAPS(unsigned char *ss, const unsigned char *ct, const unsigned char *sk);
 
+#ifdef KR_PREPARED
+extern const struct kr_peer_prepared KR_PREPARED;
+#endif
+
 __attribute__((visibility("default"))) const struct kr_peer kr_peer = {
     .pk_bytes = KR_PK_BYTES,
     .sk_bytes = KR_SK_BYTES,
@@ -30,4 +35,7 @@ __attribute__((visibility("default"))) const struct kr_peer kr_peer = {
     .keygen = KR_KEYGEN,
     .encaps = KR_ENCAPS,
     .decaps = KR_DECAPS,
+#ifdef KR_PREPARED
+    .prepared = &KR_PREPARED,
+#endif
 };

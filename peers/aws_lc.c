@@ -1,5 +1,6 @@
 /* AWS-LC's public KEM interface behind the NIST one, on the harness's coins. It takes keys only as
- * objects on the heap, so each call pays for making them. "api.h" gives KR_NID and the sizes. */
+ * objects on the heap, so each plain call pays for making them. "api.h" gives KR_NID and the sizes.
+ */
 #include "peer.h"
 
 #include <api.h>
@@ -36,25 +37,85 @@ static EVP_PKEY_CTX *context_for(EVP_PKEY *key)
     return context;
 }
 
-int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk)
+static EVP_PKEY_CTX *import_pk(const unsigned char *pk)
+{
+    return context_for(EVP_PKEY_kem_new_raw_public_key(KR_NID, pk, CRYPTO_PUBLICKEYBYTES));
+}
+
+static EVP_PKEY_CTX *import_sk(const unsigned char *sk)
+{
+    return context_for(EVP_PKEY_kem_new_raw_secret_key(KR_NID, sk, CRYPTO_SECRETKEYBYTES));
+}
+
+static int encapsulate(unsigned char *ct, unsigned char *ss, EVP_PKEY_CTX *context)
 {
     uint8_t coins[32];
     size_t coin_bytes = sizeof coins, ct_bytes = CRYPTO_CIPHERTEXTBYTES, ss_bytes = CRYPTO_BYTES;
     kr_peer_draw_coins(coins, coin_bytes);
-    EVP_PKEY_CTX *context =
-        context_for(EVP_PKEY_kem_new_raw_public_key(KR_NID, pk, CRYPTO_PUBLICKEYBYTES));
     int done = context && EVP_PKEY_encapsulate_deterministic(context, ct, &ct_bytes, ss, &ss_bytes,
                                                              coins, &coin_bytes);
-    EVP_PKEY_CTX_free(context);
     return done ? 0 : -1;
+}
+
+static int decapsulate(unsigned char *ss, const unsigned char *ct, EVP_PKEY_CTX *context)
+{
+    size_t ss_bytes = CRYPTO_BYTES;
+    int done = context && EVP_PKEY_decapsulate(context, ss, &ss_bytes, ct, CRYPTO_CIPHERTEXTBYTES);
+    return done ? 0 : -1;
+}
+
+int crypto_kem_enc(unsigned char *ct, unsigned char *ss, const unsigned char *pk)
+{
+    EVP_PKEY_CTX *context = import_pk(pk);
+    const int status = encapsulate(ct, ss, context);
+    EVP_PKEY_CTX_free(context);
+    return status;
 }
 
 int crypto_kem_dec(unsigned char *ss, const unsigned char *ct, const unsigned char *sk)
 {
-    size_t ss_bytes = CRYPTO_BYTES;
-    EVP_PKEY_CTX *context =
-        context_for(EVP_PKEY_kem_new_raw_secret_key(KR_NID, sk, CRYPTO_SECRETKEYBYTES));
-    int done = context && EVP_PKEY_decapsulate(context, ss, &ss_bytes, ct, CRYPTO_CIPHERTEXTBYTES);
+    EVP_PKEY_CTX *context = import_sk(sk);
+    const int status = decapsulate(ss, ct, context);
     EVP_PKEY_CTX_free(context);
-    return done ? 0 : -1;
+    return status;
 }
+
+/* A prepared key is an imported one. The harness prepares into one place again and again, so a key
+ * knows its place, and the next one there frees it. */
+struct imported {
+    const struct imported *place;
+    EVP_PKEY_CTX *context;
+};
+
+static int keep(struct imported *key, EVP_PKEY_CTX *context)
+{
+    if (key->place == key)
+        EVP_PKEY_CTX_free(key->context);
+    *key = (struct imported){key, context};
+    return context ? 0 : -1;
+}
+
+static int prepare_pk(void *key, const unsigned char *pk)
+{
+    return keep(key, import_pk(pk));
+}
+
+static int prepare_sk(void *key, const unsigned char *sk)
+{
+    return keep(key, import_sk(sk));
+}
+
+static int encaps_prepared(unsigned char *ct, unsigned char *ss, const void *key)
+{
+    return encapsulate(ct, ss, ((const struct imported *)key)->context);
+}
+
+static int decaps_prepared(unsigned char *ss, const unsigned char *ct, const void *key)
+{
+    return decapsulate(ss, ct, ((const struct imported *)key)->context);
+}
+
+const struct kr_peer_prepared KR_PREPARED = {
+    sizeof(struct imported), sizeof(struct imported), prepare_pk, prepare_sk,
+    encaps_prepared,         decaps_prepared,
+};

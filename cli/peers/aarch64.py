@@ -103,6 +103,11 @@ def _pqclean(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Libra
     return Library(offer, [*scheme, *common], flags)
 
 
+def as_built(offer: Offer) -> Offer:
+    """AWS-LC's prepared keys belong to its EVP interface, which is left out here."""
+    return replace(offer, prepared="") if offer.name == "aws-lc" else offer
+
+
 def _aws_lc(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Library:
     """Only its ML-KEM and SHA-3, told at build time what it would find out about the core."""
     crate = crate_folders()[offer.crate]

@@ -6,7 +6,7 @@ from dataclasses import replace
 from threading import Event
 
 from kemrank.cli.checks import vectors
-from kemrank.cli.checks.probe import Probe, verdict
+from kemrank.cli.checks.probe import PREPARED_METHOD, Probe, verdict
 from kemrank.cli.checks.vectors import Call
 from kemrank.cli.hosts.child import Reply
 from kemrank.cli.peers.linking import Guest
@@ -22,8 +22,10 @@ class _BrokenError(Exception):
     """It crashed, hung or wrote where it must not."""
 
 
-def check(probe: Probe, guest: Guest, info: SetInfo, cancel: Event) -> tuple[Check, list[str]]:
-    """The verdict, and notes for the peer's rows."""
+def check(
+    probe: Probe, guest: Guest, info: SetInfo, cancel: Event, prepared: bool = False
+) -> tuple[Check, list[str]]:
+    """The verdict, and notes for the peer's rows. Its `prepared` calls meet the same vectors."""
 
     def ask(calls: Sequence[Call]) -> list[Reply]:
         replies, ending = probe.collect(["answer", guest.id], list(map(str, calls)), cancel)
@@ -45,13 +47,19 @@ def check(probe: Probe, guest: Guest, info: SetInfo, cancel: Event) -> tuple[Che
             vectors.corner_cases(guest.set),
         )
         method, cases = f"{known.method}, {corners.method}", known.cases + corners.cases
+        method += f", {PREPARED_METHOD}" * prepared
     else:
         method, cases = "round trips", ROUND_TRIPS
     try:
         if guest.level is None:
             failures = known.failures(ask(known.calls))
+            calls = corners.calls
+            if prepared and not failures:
+                twins = replace(known, calls=[call.prepared or call for call in known.calls])
+                failures = [f"{PREPARED_METHOD}: {f}" for f in twins.failures(ask(twins.calls))]
+                calls = [*calls, *(call.prepared for call in calls if call.prepared)]
             if not failures:
-                failures, notes = judge_corners(corners.calls, ask(corners.calls), guest.pinned)
+                failures, notes = judge_corners(calls, ask(calls), guest.pinned)
         else:
             calls = _round_trips(info)
             replies = ask(calls)
@@ -73,13 +81,12 @@ def judge_corners(
     the user cannot mend, so is any other difference."""
     failures, skipped, differing = [], [], []
     for call, reply in zip(calls, replies, strict=True):
+        operation = call.operation.removesuffix("-prepared")
         if call.refused:
             if reply["status"] == 0:
-                skipped.append(_KEY_CHECKS[call.operation])
+                skipped.append(_KEY_CHECKS[operation])
         # Some implementations also report a rejected ciphertext in their status.
-        elif problem := call.failure(
-            reply | {"status": 0} if call.operation == "decaps" else reply
-        ):
+        elif problem := call.failure(reply | {"status": 0} if operation == "decaps" else reply):
             if pinned or call.case.startswith(_MALFORMED_KEYS):
                 differing.append(call.case.removeprefix("corner case "))
             else:

@@ -12,7 +12,7 @@ import sys
 import tomllib
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -56,6 +56,9 @@ class Offer:
     helpers: tuple[str, ...] = ()
     """Other crates whose code it calls."""
     notes: tuple[str, ...] = ()
+    prepared: str = ""
+    """The name of its `struct kr_peer_prepared`, if it has keys of such a form."""
+    prepared_notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -78,12 +81,15 @@ def _offers(name: str, family: str, vectors: str) -> Iterator[Offer]:
     stem = name.replace("-", "_")
     if family == "kyber" and not name.endswith("-90s"):
         functions = tuple(f"libcrux_{stem}_{each}" for each in NIST_NAMES)
-        yield Offer("libcrux", _LIBCRUX, vectors, functions, notes=_UNWIPED)
+        prepared = f"libcrux_{stem}_prepared" if name.startswith("ml-kem-") else ""
+        yield Offer("libcrux", _LIBCRUX, vectors, functions, notes=_UNWIPED, prepared=prepared)
     if name.startswith("ml-kem-"):
         glue = (str(GLUE / "aws_lc.c"), f"-DKR_NID=NID_{name.replace('-', '').upper()}")
         functions = tuple(f"aws_{each}" for each in NIST_NAMES)
-        note = "its interface allocates and imports a key object in each call"
-        yield Offer("aws-lc", "aws-lc-sys", vectors, functions, glue, notes=(note,))
+        note = "its interface allocates and imports a key object in each plain call"
+        offer = Offer("aws-lc", "aws-lc-sys", vectors, functions, glue, notes=(note,))
+        note = "its prepared key is that object, which holds only the key's bytes"
+        yield replace(offer, prepared="aws_prepared", prepared_notes=(note,))
         functions = tuple(f"OQS_KEM_{stem}_{each}" for each in ("keypair", "encaps", "decaps"))
         yield Offer("liboqs", "oqs-sys", vectors, functions, (str(GLUE / "liboqs.c"),))
         return
@@ -178,6 +184,8 @@ def _api(offer: Offer, info: SetInfo) -> str:
         "CRYPTO_CIPHERTEXTBYTES": info.ct_bytes,
         "CRYPTO_BYTES": 32,
     }
+    if offer.prepared:
+        macros["KR_PREPARED"] = offer.prepared
     return "".join(f"#define {name} {value}\n" for name, value in macros.items())
 
 
@@ -198,7 +206,16 @@ def guest(
     stem = folder / f"{offer.name}-{name}"
     file = link(toolchain, form, stem, folder, [*offer.glue, *arguments, "-pthread"])
     version = f"{offer.crate} {_version(offer.crate)}, {offer.code} code"
-    return Guest(name, offer.name, file, version, flags, True, notes=offer.notes)
+    return Guest(
+        name,
+        offer.name,
+        file,
+        version,
+        flags,
+        True,
+        notes=offer.notes,
+        prepared_notes=offer.prepared_notes,
+    )
 
 
 def build(

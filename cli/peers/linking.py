@@ -52,6 +52,8 @@ class Guest:
     """Only for a set that is not ours."""
     notes: tuple[str, ...] = ()
     files: tuple[str, ...] = ()
+    prepared_notes: tuple[str, ...] = ()
+    """For its rows with prepared keys."""
 
     @property
     def id(self) -> str:

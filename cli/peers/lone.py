@@ -38,8 +38,10 @@ class LonePeers(Guests):
         owns: Sequence[own.Own],
     ) -> None:
         offered = crates.offers(catalogue.sets, "NEON") if pinned else []
-        self.offers = {peer_id(name, offer.name): (name, offer) for name, offer in offered}
-        super().__init__(catalogue, self.offers, owns)
+        self.offers = {
+            peer_id(name, offer.name): (name, aarch64.as_built(offer)) for name, offer in offered
+        }
+        super().__init__(catalogue, list(self.offers.values()), owns)
         self.builder, self.core, self.emulator, self.contents = builder, core, emulator, contents
         flags = (*aarch64.core_flags(core), *builder.toolchain.cflags)
         self._for_this_core = replace(builder.toolchain, cflags=flags)

@@ -1,7 +1,7 @@
 """The peers of one run: built, offered to the harness, listed and checked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from threading import Event
 
 from kemrank.cli import ui
 from kemrank.cli.builds.toolchain import Toolchain
-from kemrank.cli.catalogue import Catalogue, Task, kem_tasks
+from kemrank.cli.catalogue import Catalogue, Task, kem_tasks, prepared_tasks
 from kemrank.cli.checks.probe import Probe, verdict
 from kemrank.cli.hosts.parallel import in_parallel
 from kemrank.cli.peers import checks, crates, own
@@ -28,7 +28,10 @@ class Guests(ABC):
     Peers are listed at once, and built only when they have been selected."""
 
     def __init__(
-        self, catalogue: Catalogue, pinned: Iterable[str], owns: Sequence[own.Own]
+        self,
+        catalogue: Catalogue,
+        pinned: Sequence[tuple[str, crates.Offer]],
+        owns: Sequence[own.Own],
     ) -> None:
         for each in owns:
             if (each.level is None) != (each.set in catalogue.sets):
@@ -38,10 +41,11 @@ class Guests(ABC):
         self.folder = Path(self._scratch.name)
         self.owns = owns
         new = {each.set: _new_set(each.level, {}) for each in owns if each.level is not None}
+        offers = {peer_id(name, offer.name): offer for name, offer in pinned}
         self.catalogue = replace(
             catalogue,
             sets=catalogue.sets | new,
-            peers=kem_tasks(pinned),
+            peers=kem_tasks(offers) + prepared_tasks(id for id in offers if offers[id].prepared),
             own=kem_tasks(each.id for each in owns),
         )
         self.guests: dict[str, Guest] = {}
@@ -91,13 +95,15 @@ class Guests(ABC):
         if not tasks:
             return []
         ids = list(dict.fromkeys(task.id for task in tasks))
+        prepared = {task.id for task in tasks if task.is_prepared}
         cancel = Event()
 
         def check(name: str) -> tuple[Check, list[str]]:
             if name in self._unfit:
                 return verdict("round trips", 1, [self._unfit[name]]), []
             guest = self.guests[name]
-            return checks.check(self.probe_of(guest), guest, self.catalogue.sets[guest.set], cancel)
+            info = self.catalogue.sets[guest.set]
+            return checks.check(self.probe_of(guest), guest, info, cancel, name in prepared)
 
         found = {}
         with (
@@ -105,7 +111,9 @@ class Guests(ABC):
             closing(in_parallel(check, ids, cancel)) as finished,
         ):
             for name, (outcome, notes) in finished:
-                found[name] = outcome, self.guests[name].record(notes)
+                guest = self.guests[name]
+                records = guest.record(notes), guest.record([*notes, *guest.prepared_notes])
+                found[name] = outcome, records
                 advance(1)
         return [
             Row(
@@ -113,7 +121,7 @@ class Guests(ABC):
                 id=t.id,
                 operation=t.operation,
                 check=found[t.id][0],
-                peer=found[t.id][1],
+                peer=found[t.id][1][t.is_prepared],
             )
             for t in tasks
         ]
@@ -128,7 +136,7 @@ class Party(Guests):
         self, toolchain: Toolchain, catalogue: Catalogue, pinned: bool, owns: Sequence[own.Own]
     ) -> None:
         offered = crates.offers(catalogue.sets, crates.PORTABLE) if pinned else []
-        super().__init__(catalogue, [peer_id(name, offer.name) for name, offer in offered], owns)
+        super().__init__(catalogue, offered, owns)
         self.toolchain = toolchain
         self._build_own(toolchain, owns)
 

@@ -51,6 +51,53 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
     return peer_of(kem)->decaps(ss, ct, sk);
 }
 
+static size_t prepared_pk_bytes(const kemrank_kem *kem)
+{
+    return KR_ROUND_UP(peer_of(kem)->prepared->pk_bytes, KR_ALIGNMENT);
+}
+
+static size_t prepared_sk_bytes(const kemrank_kem *kem)
+{
+    return KR_ROUND_UP(peer_of(kem)->prepared->sk_bytes, KR_ALIGNMENT);
+}
+
+static int prepare_pk(const kemrank_kem *kem, void *key, const uint8_t *pk, void *open)
+{
+    (void)open;
+    return peer_of(kem)->prepared->prepare_pk(key, pk);
+}
+
+static int prepare_sk(const kemrank_kem *kem, void *key, const uint8_t *sk, void *open)
+{
+    (void)open;
+    return peer_of(kem)->prepared->prepare_sk(key, sk);
+}
+
+static int encaps_prepared(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *key,
+                           const uint8_t *coins, void *open)
+{
+    (void)open;
+    peer_of(kem)->lend_coins(coins, kem->scheme->encaps_coin_bytes);
+    return peer_of(kem)->prepared->encaps(ct, ss, key);
+}
+
+static int decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key,
+                           void *open)
+{
+    (void)open;
+    peer_of(kem)->lend_coins(ct, 0);
+    return peer_of(kem)->prepared->decaps(ss, ct, key);
+}
+
+static const struct kr_prepared_forms prepared_forms = {
+    .pk_bytes = prepared_pk_bytes,
+    .sk_bytes = prepared_sk_bytes,
+    .prepare_pk = prepare_pk,
+    .prepare_sk = prepare_sk,
+    .encaps = encaps_prepared,
+    .decaps = decaps_prepared,
+};
+
 static void *allocate(size_t count, size_t size)
 {
     void *memory = calloc(count, size);
@@ -139,7 +186,7 @@ static void load(struct entry *entry)
     entry->scheme.keygen = keygen;
     entry->scheme.encaps = encaps;
     entry->scheme.decaps = decaps;
-    entry->scheme.prepared = NULL;
+    entry->scheme.prepared = entry->peer->prepared ? &prepared_forms : NULL;
     entry->outside.kem.scheme = &entry->scheme;
     entry->outside.ss_bytes = entry->peer->ss_bytes;
     entry->outside.sibling = ours ? ours : kemrank_at(0);

@@ -154,7 +154,7 @@ KR_INLINE bool decode_vector(int16_t *vector, const uint8_t *bytes)
 }
 
 /* Lists the streams of A_hat's transpose, from the key's rho. */
-KR_INLINE const struct kr_hash_job *list_key(struct kyber_public *open, const uint8_t *pk)
+KR_NOINLINE static const struct kr_hash_job *list_key(struct kyber_public *open, const uint8_t *pk)
 {
     return list_matrix(&open->jobs, open->matrix, (struct rows){0, K}, pk + KYBER_VECTOR_BYTES,
                        true, 0);
@@ -162,8 +162,8 @@ KR_INLINE const struct kr_hash_job *list_key(struct kyber_public *open, const ui
 
 /* Once those have run. t_hat becomes one more row of the matrix, so that one product gives both u
  * and v. Returns whether it is reduced. */
-KR_INLINE bool expand_key(const kemrank_kem *kem, int16_t *matrix, const uint8_t *pk,
-                          const struct kr_hash_job *streams)
+KR_NOINLINE static bool expand_key(const kemrank_kem *kem, int16_t *matrix, const uint8_t *pk,
+                                   const struct kr_hash_job *streams)
 {
     sample_matrix(kem, matrix, (struct rows){0, K}, streams);
     return decode_vector(POLY(matrix, K * K), pk);

@@ -10,6 +10,7 @@ from kemrank.cli.selection import multipliers, suite_file, suites, toml_file
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.reports import nguyen_gaj
+from kemrank.reports.results import PREPARED_OPERATIONS
 
 FIXTURE = Path(__file__).parent / "fixtures" / "suite-format-1.toml"
 
@@ -80,6 +81,22 @@ def test_the_talks_suite_has_their_chains_and_c_as_submitted(unbuilt):
 def test_the_multiplier_option_keeps_the_operations(tmp_path, a72):
     path = write(tmp_path, 'sets = "saber"\nbackends = "neon"\noperations = "keygen"')
     assert list(map(str, select(path, a72, {"saber": ["toom"]}))) == ["kem:saber/neon/toom:keygen"]
+
+
+def test_prepared_keys_run_only_where_they_are_named(tmp_path, unbuilt):
+    a72 = unbuilt("model:a72")
+
+    def operations(line):
+        path = write(tmp_path, f'sets = "saber"\nbackends = "neon"\n{line}')
+        return {task.operation for task in select(path, a72)}
+
+    assert operations('operations = "enc*"') == {"encaps"}
+    assert operations('measure = "quick"\noperations = "prepare-sk"') == {"prepare-sk"}
+    assert operations('operations = "*prepare*"') == set(PREPARED_OPERATIONS)
+    assert operations('measure = "full"') > set(PREPARED_OPERATIONS)
+    for name in ("quick", "schemes", "nguyen-gaj"):
+        assert not any(task.is_prepared for task in suites.SUITES[name].tasks(a72.catalogue))
+    assert not any(task.is_prepared for task in unbuilt("wasm:node").catalogue.tasks)
 
 
 def test_every_back_end_can_be_named(qemu):

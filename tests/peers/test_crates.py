@@ -5,6 +5,7 @@ import subprocess
 import sys
 import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import synthetic
@@ -91,12 +92,32 @@ def test_a_crate_is_linked_given_coins_and_selected(native, cargo):
     assert row.peer.version.startswith("pqcrypto-saber 0.1.11, ")
 
 
+@pytest.mark.parametrize("fault", [0, 1])
+def test_a_peers_prepared_keys_meet_the_known_answers(native, cargo, monkeypatch, fault):
+    cargo(BUILDING)
+    glue = (str(Path(__file__).with_name("prepared.c")), f"-I{crates.GLUE}", f"-DFAULT={fault}")
+    plain = crates.offers
+    monkeypatch.setattr(
+        crates,
+        "offers",
+        lambda *given: [(n, replace(o, prepared="copied", glue=glue)) for n, o in plain(*given)],
+    )
+    sets = {"lightsaber": native.catalogue.sets["lightsaber"]}
+    party = Party(native.builder.toolchain, replace(native.catalogue, sets=sets), True, [])
+    tasks = [task for task in party.catalogue.peers if task.operation == "decaps-prepared"]
+    party.join(native.probe, tasks)
+    (row,) = party.rows(tasks)
+    assert row.check.method.endswith("prepared keys")
+    assert row.check.passed != fault
+    assert all(failure.startswith(("prepared keys: ", "and ")) for failure in row.check.failures)
+
+
 @pytest.mark.long
 def test_the_real_peers_pass_the_known_answers(native):
     crates.fetch()
     party = Party(native.builder.toolchain, native.catalogue, True, [])
     party.join(native.probe, party.catalogue.peers)
-    rows = party.rows([task for task in party.catalogue.peers if task.operation == "decaps"])
+    rows = party.rows([t for t in party.catalogue.peers if t.operation.startswith("decaps")])
     assert [row.id for row in rows if not row.check.passed] == []
     assert {row.id.split("/")[1] for row in rows} == {f"peer-{n}" for n in crates.PINNED_NAMES}
     assert {row.id.split("/")[0] for row in rows} == set(native.catalogue.sets)

@@ -1,5 +1,6 @@
 //! libcrux's ML-KEM and round 3 Kyber behind the NIST interface, on the harness's coins.
 
+use std::mem::size_of;
 use std::ptr::copy_nonoverlapping;
 
 extern "C" {
@@ -51,6 +52,87 @@ macro_rules! export {
     };
 }
 
+/// `struct kr_peer_prepared` of peer.h.
+#[repr(C)]
+struct Prepared<Public, Secret> {
+    pk_bytes: usize,
+    sk_bytes: usize,
+    prepare_pk: unsafe extern "C" fn(*mut Public, *const u8) -> i32,
+    prepare_sk: unsafe extern "C" fn(*mut Secret, *const u8) -> i32,
+    encaps: unsafe extern "C" fn(*mut u8, *mut u8, *const Public) -> i32,
+    decaps: unsafe extern "C" fn(*mut u8, *const u8, *const Secret) -> i32,
+}
+
+/// Exports the unpacked interface as `libcrux_NAME_prepared`. Only ML-KEM has one, and its caller
+/// chooses the instruction set.
+macro_rules! export_unpacked {
+    ($module:ident, $name:literal, $public:ident, $secret:ident) => {
+        const _: () = {
+            #[cfg(target_feature = "avx2")]
+            use libcrux_ml_kem::$module::avx2::unpacked;
+            #[cfg(target_arch = "aarch64")]
+            use libcrux_ml_kem::$module::neon::unpacked;
+            #[cfg(not(any(target_feature = "avx2", target_arch = "aarch64")))]
+            use libcrux_ml_kem::$module::portable::unpacked;
+
+            type Public = unpacked::$public;
+            type Secret = unpacked::$secret;
+
+            unsafe extern "C" fn prepare_pk(key: *mut Public, pk: *const u8) -> i32 {
+                key.write(unpacked::init_public_key());
+                unpacked::unpacked_public_key(&read(pk), &mut *key);
+                0
+            }
+
+            unsafe extern "C" fn prepare_sk(key: *mut Secret, sk: *const u8) -> i32 {
+                key.write(unpacked::init_key_pair());
+                unpacked::key_pair_from_private_mut(&read(sk), &mut *key);
+                0
+            }
+
+            unsafe extern "C" fn encaps(ct: *mut u8, ss: *mut u8, key: *const Public) -> i32 {
+                let (ciphertext, secret) = unpacked::encapsulate(&*key, coins());
+                write(ct, ciphertext.as_slice());
+                write(ss, &secret);
+                0
+            }
+
+            unsafe extern "C" fn decaps(ss: *mut u8, ct: *const u8, key: *const Secret) -> i32 {
+                write(ss, &unpacked::decapsulate(&*key, &read(ct)));
+                0
+            }
+
+            #[export_name = concat!("libcrux_", $name, "_prepared")]
+            static PREPARED: Prepared<Public, Secret> = Prepared {
+                pk_bytes: size_of::<Public>(),
+                sk_bytes: size_of::<Secret>(),
+                prepare_pk,
+                prepare_sk,
+                encaps,
+                decaps,
+            };
+        };
+    };
+}
+
+export_unpacked!(
+    mlkem512,
+    "ml_kem_512",
+    MlKem512PublicKeyUnpacked,
+    MlKem512KeyPairUnpacked
+);
+export_unpacked!(
+    mlkem768,
+    "ml_kem_768",
+    MlKem768PublicKeyUnpacked,
+    MlKem768KeyPairUnpacked
+);
+export_unpacked!(
+    mlkem1024,
+    "ml_kem_1024",
+    MlKem1024PublicKeyUnpacked,
+    MlKem1024KeyPairUnpacked
+);
 export!(mlkem512, "ml_kem_512");
 export!(mlkem768, "ml_kem_768");
 export!(mlkem1024, "ml_kem_1024");
