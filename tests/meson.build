@@ -5,7 +5,7 @@ unit_flags = {}
 foreach unit : units
   unit_flags += {unit[0]: unit[2]}
 endforeach
-foreach folder : ['common', 'polymul', 'kyber', 'saber', 'ntru', 'memory', 'harness']
+foreach folder : ['common', 'polymul', 'kyber', 'saber', 'ntru', 'ntruprime', 'memory', 'harness']
   subdir(folder)
 endforeach
 

@@ -17,7 +17,7 @@ ANCHOR = "kr_workload_run"
 _INVERTING = (
     r"invert(_\w+)?|(start|finish)_inverse|divsteps\w*|\w+_bits|(un)?slice|permute|(to|from)_powers"
     r"|add_square|(to|low)_bytes|product\w*|multiply(?!_prepared|_ternary|_stack)\w*"
-    r"|jump|step_by_step|take_pair|pair_times|transpose|cyclic_\d+_\w+"
+    r"|jump(_halfway)?|join_jumps|step_by_step|take_pair|pair_times|transpose|cyclic_\d+_\w+"
 )
 _FUNCTIONS = {
     "sampling": r"sample(_(iid|fixed_type|uniform|noise|small|short))?|correlate"

@@ -82,6 +82,8 @@ def judge_corners(
     failures, skipped, differing = [], [], []
     for call, reply in zip(calls, replies, strict=True):
         operation = call.operation.removesuffix("-prepared")
+        if call.refused and call.operation == "keygen":
+            continue  # Past coins that give no key, other people's code draws more.
         if call.refused:
             if reply["status"] == 0:
                 skipped.append(_KEY_CHECKS[operation])

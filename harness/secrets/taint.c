@@ -75,7 +75,9 @@ static const char *run(const kemrank_kem *kem)
 {
     VALGRIND_PRINTF("keygen\n");
     draw_coins(0);
-    if (kemrank_keygen_derand(kem, b.pk, b.sk, b.coins))
+    int status = kemrank_keygen_derand(kem, b.pk, b.sk, b.coins);
+    kr_make_public((uint8_t *)&status, sizeof status); /* Unusable coins are thrown away. */
+    if (status)
         return "keygen reported an error";
     if (!publish(b.pk, kem->scheme->pk_bytes))
         return NOT_FOLLOWED;

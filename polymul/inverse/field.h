@@ -33,7 +33,8 @@ KR_INLINE void start_steps(int16_t *f, int16_t *g, const int16_t *a)
 {
     f[0] = 1;
     for (size_t i = 0; i < KR_COUNT(kr_this_ring.tail); i++)
-        f[KR_N - kr_this_ring.tail[i].exponent] -= (int16_t)kr_this_ring.tail[i].sign;
+        if (kr_this_ring.tail[i].sign)
+            f[KR_N - kr_this_ring.tail[i].exponent] = (int16_t)-kr_this_ring.tail[i].sign;
     for (size_t i = 0; i < KR_N; i++)
         g[i] = a[KR_N - 1 - i];
 }

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need
 # Both kinds of Kyber's hashes and of NTRU, and each multiplier, with a gap for the back ends.
 SAMPLE = (
     *("ml-kem-512/{}/ntt", "kyber1024-90s/{}/ntt", "lightsaber/{}"),
-    *("ntru-hps2048509/{}/tmvp", "ntru-hrss701/{}/tmvp"),
+    *("ntru-hps2048509/{}/tmvp", "ntru-hrss701/{}/tmvp", "sntrup761/{}/ntt"),
 )
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
 
@@ -102,4 +102,4 @@ def test_each_compiler_and_level(kemrank, clang, platform, cc, flags):
 def test_avx512_on_simde(simde, kemrank):
     packages.ensure([simde])
     kemrank.use_subset("-Dsimde=true")
-    assert passing(kemrank, *only(*(each.format("avx512") for each in SAMPLE))) == 8
+    assert passing(kemrank, *only(*(each.format("avx512") for each in SAMPLE))) == 9

@@ -139,3 +139,18 @@ def test_the_harness_refuses_a_bad_request(native_harness, arguments, given, mes
     done = subprocess.run(command, input=given, capture_output=True, text=True)
     assert done.returncode == 2
     assert message in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("reply", "problem"),
+    [
+        ({"status": 3, "pk": "00", "sk": "00"}, None),
+        ({"status": 0, "pk": "00", "sk": "00"}, "did not refuse unusable coins"),
+        ({"status": 1, "pk": "00", "sk": "00"}, "did not refuse unusable coins"),
+        ({"status": 3, "pk": "00", "sk": "01"}, "refused the coins but did not zero its outputs"),
+    ],
+)
+def test_unusable_coins_must_be_refused(reply, problem):
+    calls = [call for call in vectors.corner_cases("sntrup761").calls if call.refused]
+    assert len(calls) == 4
+    assert calls[0].failure(reply) == (problem and f"corner case g-is-zero: keygen {problem}")

@@ -40,6 +40,8 @@ def test_offsets_become_shares(listing):
         ("kr_saber_ref_sample", "encaps", "sampling"),
         ("multiply_prepared.cold", "keygen", None),
         ("rounded_matrix_product", "keygen", None),
+        ("kr_sntrup761_neon_sample_short", "encaps", "sampling"),
+        ("cyclic_864_dot", "keygen", "inverting"),
         ("sample_r_and_hash", "encaps", None),
         ("kr_common_neon_wipe_stack", "keygen", None),
     ],

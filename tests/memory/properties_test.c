@@ -2,7 +2,7 @@
  *
  * A case is one operation on fresh inputs, run by one implementation and by `ref`. Implicit
  * rejection hides what a malformed input decrypts to, so the test also compares what is computed
- * from that: the inputs of the hashes, or for NTRU those of the last product.
+ * from that: the inputs of the hashes, or for NTRU and NTRU Prime those of the products.
  *
  * Usage: [KEMRANK_SEED=N] test-memory-properties [CASES [PATTERN...]], with CASES for each
  * implementation. A case depends only on the seed, the id and its number. */
@@ -77,15 +77,27 @@ static void tapping_hash(const struct kr_hash_job *jobs, size_t count)
         decrypted = fold(decrypted, jobs[i].head, jobs[i].head_bytes);
 }
 
-/* NTRU need not hash a message that it rejects, but it always multiplies c - Lift(m). */
-static void tapping_prepare(void *lhs, const int16_t *a)
+static void fold_residues(const int16_t *a)
 {
     const struct kr_ring *ring = tapped->multiplier->ring;
     for (size_t i = 0; i < ring->n; i++) {
-        const unsigned residue = (uint16_t)a[i] % ring->q;
+        const unsigned residue = (uint16_t)(a[i] + ring->q) % ring->q;
         decrypted = fold(decrypted, &residue, sizeof residue);
     }
+}
+
+/* NTRU need not hash a message that it rejects, but it always multiplies c - Lift(m). */
+static void tapping_prepare(void *lhs, const int16_t *a)
+{
+    fold_residues(a);
     tapped->multiplier->full->prepare_lhs(lhs, a);
+}
+
+/* NTRU Prime replaces an r of the wrong weight before it hashes that. This sees f as well. */
+static void tapping_prepare_small(void *rhs, const int16_t *b)
+{
+    fold_residues(b);
+    tapped->multiplier->small->prepare_rhs(rhs, b);
 }
 
 /* The implementation, changed so that its decapsulation leaves a digest in `decrypted`. */
@@ -93,7 +105,7 @@ static const kemrank_kem *tap(const kemrank_kem *kem)
 {
     static kemrank_kem copy;
     static struct kr_multiplier multiplier;
-    static struct kr_product full;
+    static struct kr_product full, small;
     tapped = kem;
     copy = *kem;
     if (strcmp(kem->family, "ntru") == 0) {
@@ -101,6 +113,12 @@ static const kemrank_kem *tap(const kemrank_kem *kem)
         full = *multiplier.full;
         full.prepare_lhs = tapping_prepare;
         multiplier.full = &full;
+        copy.multiplier = &multiplier;
+    } else if (strcmp(kem->family, "ntruprime") == 0) {
+        multiplier = *kem->multiplier;
+        small = *multiplier.small;
+        small.prepare_rhs = tapping_prepare_small;
+        multiplier.small = &small;
         copy.multiplier = &multiplier;
     } else {
         copy.hash = tapping_hash;

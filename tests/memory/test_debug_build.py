@@ -15,7 +15,7 @@ SANITIZE = "-fsanitize=address,undefined -fno-sanitize-recover=all"
 SETS = "-Dsets=ml-kem-512,lightsaber,ntru-hps2048509"
 SMALL = f"{SETS} -Dbackends=ref,avx2,neon -Dmultipliers=ntt"
 # Adds the other hashes and NTRU's other form, the most terms, and every multiplier.
-LARGE = f"{SETS},kyber1024-90s,firesaber,ntru-hrss701"
+LARGE = f"{SETS},kyber1024-90s,firesaber,ntru-hrss701,sntrup761"
 
 # Every kernel whose first argument is an output with a stated bound, by the scope of its symbol.
 KERNELS = {

@@ -12,8 +12,8 @@ from kemrank.cli.wasm.build import WasmBuilder
 pytestmark = pytest.mark.long
 
 QEMU = ["qemu-aarch64", "-cpu", "max"]
-# NTRU gets fewer than its share, since a case takes four times as long.
-CASES = {"kyber": 560_000, "saber": 290_000, "ntru": 150_000}
+# The NTRUs get fewer than their share, since their cases take far longer.
+CASES = {"kyber": 560_000, "saber": 290_000, "ntru": 150_000, "ntruprime": 20_000}
 
 
 def run(builder, name, *arguments, emulator=()):

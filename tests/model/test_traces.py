@@ -21,7 +21,7 @@ QUICK_SETS = ("kyber512", "kyber768-90s", "ml-kem-1024", "saber", "ntru-hps20485
 CORES = {"ref": "a72", "neon": "a72", "neon-aes": "m1", "neon-rdm": "m1", "neon-sha3": "m1"}
 MULTIPLY = re.compile(r"[su]?(q?r?d?mul|ml[as]|madd|msub|qr?dml[as])")
 STACK_LIMIT = 96 * 1024
-SERVICES = ("kyber_domain", "narrow")
+SERVICES = ("kyber_domain", "narrow", "inverse")
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +55,7 @@ def entries(request, m1):
 
 def strategy_of_each_instruction(trace):
     """The strategy's folder, or "" outside all of them. Kyber's key format needs the transforms of
-    kyber_domain/ whatever multiplies, and NTRU needs narrow/."""
+    kyber_domain/ whatever multiplies, NTRU needs narrow/, and NTRU Prime inverse/ too."""
     sources = trace.image.sources
     folders = [[*profile.folder_of(name).split("/"), ""] for name in sources.names]
     names = [f[1] if f[0] == "polymul" and f[1] not in SERVICES else "" for f in folders]

@@ -101,7 +101,7 @@ struct operand {
 static bool factor_is_positive(const struct kr_ring *ring, const int16_t *a, unsigned i)
 {
     unsigned output = ring->n / 2;
-    return (i <= output ? a[output - i] : ring->wrap * a[output + ring->n - i]) > 0;
+    return (i <= output ? a[output - i] : ring->tail[0].sign * a[output + ring->n - i]) > 0;
 }
 
 static int coefficient(const struct kr_ring *ring, const struct operand *o, unsigned i,
@@ -156,15 +156,16 @@ static void fill(int16_t *out, const struct kr_ring *ring, struct operand o, uin
 
 static void multiply(int64_t *c, const struct kr_ring *ring, const int16_t *a, const int16_t *b)
 {
-    for (unsigned i = 0; i < ring->n; i++) {
-        int64_t direct = 0;
-        int64_t wrapped = 0;
-        for (unsigned j = 0; j <= i; j++)
-            direct += (int64_t)a[j] * b[i - j];
-        for (unsigned j = i + 1; j < ring->n; j++)
-            wrapped += (int64_t)a[j] * b[i + ring->n - j];
-        c[i] = direct + ring->wrap * wrapped;
-    }
+    const unsigned n = ring->n;
+    int64_t plain[2 * MAX_PADDED] = {0};
+    for (unsigned i = 0; i < n; i++)
+        for (unsigned j = 0; j < n; j++)
+            plain[i + j] += (int64_t)a[i] * b[j];
+    for (unsigned k = 2 * n - 2; k >= n; k--)
+        for (size_t t = 0; t < KR_COUNT(ring->tail); t++)
+            plain[k - n + ring->tail[t].exponent] += ring->tail[t].sign * plain[k];
+    for (unsigned i = 0; i < n; i++)
+        c[i] = plain[i];
 }
 
 bool make_case(struct test_case *c, const struct kr_ring *ring, bool small, unsigned index)

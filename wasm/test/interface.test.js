@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { runInNewContext } from "node:vm";
-import { InvalidKeyError, load, sets } from "kemrank";
+import { InvalidKeyError, UnusableCoinsError, load, sets } from "kemrank";
 import * as mlKem from "kemrank/ml-kem";
 import { builtSets, plan } from "./support.js";
 
@@ -35,6 +35,18 @@ test("all coins come from crypto.getRandomValues", async (t) => {
   assert.deepEqual(keys, kem.keygenDerand(new Uint8Array(64).fill(7)));
   const sent = kem.encapsDerand(keys.publicKey, new Uint8Array(32).fill(7));
   assert.deepEqual(kem.encaps(keys.publicKey), sent);
+});
+
+const skip = !builtSets.includes("sntrup761");
+test("keygen draws again after coins that give no key", { skip }, async (t) => {
+  const kem = await load("sntrup761");
+  const unusable = new Uint8Array(kem.sizes.keygenCoins).fill(0x20); // so g is zero
+  const usable = new Uint8Array(kem.sizes.keygenCoins);
+  assert.throws(() => kem.keygenDerand(unusable), UnusableCoinsError);
+  const source = globalThis.crypto ?? (await import("node:crypto")).webcrypto;
+  const draws = [unusable, unusable, usable];
+  t.mock.method(source, "getRandomValues", (buffer) => buffer.set(draws.shift()));
+  assert.deepEqual(kem.keygen(), kem.keygenDerand(usable));
 });
 
 test("it takes a Buffer, and an array from another realm", async () => {

@@ -1,7 +1,7 @@
 """Chooses a length and a recipe for each depth, by their counted operations."""
 
 import argparse
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,12 +35,19 @@ def _products(ring: Ring, lanes: int, steps: int) -> Iterator[Product]:
                 yield product
 
 
+def _depths(levels: Iterable[Product], steps: int) -> Iterator[int]:
+    """The stack in use during each level's products."""
+    held = 0
+    for depth, p in enumerate(levels):
+        held += 2 * (4 * p.rhs_size + (steps >> depth)) + FRAME_BYTES
+        yield held + 2 * (2 * p.lhs_size + p.acc_size + p.ring.padded) + FRAME_BYTES + p.stack_bytes
+
+
 def header(ring: Ring, lanes: int) -> Iterator[str]:
     depth = ((2 * ring.n - 2) // LARGEST_BASE).bit_length()
     base = round_up(-(-(2 * ring.n - 1) >> depth), 16)
     levels = [min(_products(ring, lanes, base << d), key=_cost) for d in range(depth, 0, -1)]
-    arrays = (4 * p.rhs_size + 2 * p.lhs_size + p.acc_size + p.ring.padded for p in levels)
-    stack = sum(2 * size + FRAME_BYTES for size in arrays) + max(p.stack_bytes for p in levels)
+    stack = max(_depths(levels, base << depth))
     yield "/* Written by polymul/inverse/generate. */"
     if lanes == 16:
         yield "#define KR_VECTOR_BYTES 32"

@@ -94,6 +94,14 @@ struct work {
     int16_t *operand;
 };
 
+/* Declares `work`. Its room is not needed during the recursion, so the functions that have it are
+ * never inlined. */
+#define DECLARE_WORK(level, first)                                                                 \
+    KR_SCRATCH(pair, (level)->product->lhs_bytes, 2);                                              \
+    KR_SCRATCH(acc, (level)->product->acc_bytes, 1);                                               \
+    KR_SCRATCH(operand, (level)->padded * sizeof(int16_t), 1);                                     \
+    const struct work work = {level, first, pair, acc, (int16_t *)operand}
+
 /* Prepares two polynomials as the left operand. */
 static void take_pair(const struct work *work, const int16_t *a, const int16_t *b, size_t count)
 {
@@ -124,35 +132,28 @@ static void transpose(const struct work *work)
     }
 }
 
-/* The matrix of `steps` steps. The whole jump needs only its entry V, and writes only that, at the
- * start. `matrix` has room for four entries of half of the steps at least. */
-// NOLINTNEXTLINE(misc-no-recursion): as deep as `levels` is long
-static KR_VARIABLE_FRAME void jump(struct state *state, int16_t *matrix, const int16_t *f,
-                                   const int16_t *g, size_t steps, const struct level *level)
+/* Prepares the first half's matrix, and applies it. `next` gets half of the new f, and then of g.
+ */
+static KR_VARIABLE_FRAME KR_NOINLINE void jump_halfway(uint8_t *first, int16_t *next,
+                                                       const int16_t *matrix, const int16_t *f,
+                                                       const int16_t *g, size_t half,
+                                                       const struct level *level)
 {
-    if (steps == BASE_STEPS) {
-        step_by_step(state, matrix, f, g);
-        return;
-    }
-    const struct kr_product *product = level->product;
-    const size_t half = steps / 2;
-    KR_SCRATCH(first, product->rhs_bytes, ENTRIES);
-    KR_SCRATCH(pair, product->lhs_bytes, 2);
-    KR_SCRATCH(acc, product->acc_bytes, 1);
-    KR_SCRATCH(operand, level->padded * sizeof(int16_t), 1);
-    const struct work work = {level, first, pair, acc, (int16_t *)operand};
-    int16_t *next_f = (int16_t *)pair, *next_g = next_f + half;
-
-    jump(state, matrix, f, g, half, level + 1);
+    DECLARE_WORK(level, first);
     for (size_t i = 0; i < ENTRIES; i++)
-        product->prepare_rhs(first + i * product->rhs_bytes,
-                             padded(work.operand, level, matrix + i * half, half, i < Q));
-    take_pair(&work, f, g, steps);
-    memcpy(matrix, pair_times(&work, U) + half, half * sizeof *matrix);
-    memcpy(next_g, pair_times(&work, Q) + half, half * sizeof *matrix);
-    memcpy(next_f, matrix, half * sizeof *matrix);
+        level->product->prepare_rhs(first + i * level->product->rhs_bytes,
+                                    padded(work.operand, level, matrix + i * half, half, i < Q));
+    take_pair(&work, f, g, 2 * half);
+    memcpy(next, pair_times(&work, U) + half, half * sizeof *next);
+    memcpy(next + half, pair_times(&work, Q) + half, half * sizeof *next);
+}
 
-    jump(state, matrix, next_f, next_g, half, level + 1);
+/* Multiplies the second half's matrix by the first's. */
+static KR_VARIABLE_FRAME KR_NOINLINE void join_jumps(int16_t *matrix, uint8_t *first, size_t half,
+                                                     const struct level *level)
+{
+    const size_t steps = 2 * half;
+    DECLARE_WORK(level, first);
     transpose(&work);
     if (steps == STEPS) {
         take_pair(&work, matrix + U * half, matrix + V * half, half);
@@ -166,6 +167,28 @@ static KR_VARIABLE_FRAME void jump(struct state *state, int16_t *matrix, const i
             memcpy(matrix + (2 * row + column) * steps, pair_times(&work, 2 * column),
                    steps * sizeof *matrix);
     }
+}
+
+/* The matrix of `steps` steps. The whole jump needs only its entry V, and writes only that, at the
+ * start. `matrix` has room for four entries of half of the steps at least. */
+// NOLINTNEXTLINE(misc-no-recursion): as deep as `levels` is long
+static KR_VARIABLE_FRAME KR_NOINLINE void jump(struct state *state, int16_t *matrix,
+                                               const int16_t *f, const int16_t *g, size_t steps,
+                                               const struct level *level)
+{
+    if (steps == BASE_STEPS) {
+        step_by_step(state, matrix, f, g);
+        return;
+    }
+    const size_t half = steps / 2;
+    KR_SCRATCH(first, level->product->rhs_bytes, ENTRIES);
+    KR_SCRATCH(room, steps * sizeof(int16_t), 1);
+    int16_t *next = (int16_t *)room;
+
+    jump(state, matrix, f, g, half, level + 1);
+    jump_halfway(first, next, matrix, f, g, half, level);
+    jump(state, matrix, next, next + half, half, level + 1);
+    join_jumps(matrix, first, half, level);
 }
 
 struct whole {
