@@ -76,6 +76,8 @@ class Catalogue:
     """Likewise, those of the suite file's implementations."""
     variants: tuple[str, ...] = ()
     """Back ends that `quick` keeps beside the fastest, since they trade speed for area."""
+    with_x25519: dict[Id, Id] = field(default_factory=dict)
+    """The ids among `tasks` that need X25519's library, each with the one of ours that it needs."""
 
     def default(self, name: str) -> Implementation:
         """What `kemrank_find` gives for the set, or else the first of all."""

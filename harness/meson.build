@@ -62,7 +62,7 @@ endforeach
 if get_option('model')
   static_library(
     'kemrank_lone_peer',
-    files('probe/lone_peer.c', 'probe/peers.c'),
+    files('probe/hybrid.c', 'probe/lone_peer.c', 'probe/peers.c'),
     c_args: '-DKR_STATIC=1',
     include_directories: includes,
     build_by_default: false,
@@ -106,6 +106,7 @@ timing_args = [
 libtiming = static_library(
   'kemrank_timing',
   files(
+    'probe/hybrid.c',
     'probe/peers.c',
     'timing/UnifiedSource.cpp',
     'timing/shares.c',

@@ -10,13 +10,14 @@ from threading import Event
 
 from kemrank.cli.catalogue import Catalogue, Implementation, Task
 from kemrank.cli.checks import acvp as acvp_files
-from kemrank.cli.checks import vectors
+from kemrank.cli.checks import vectors, x25519
 from kemrank.cli.hosts.child import ChildError, Reply, replies
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.hosts.parallel import core_count, in_parallel
 from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
 from kemrank.ids import Id
+from kemrank.reports import hybrids
 from kemrank.reports.results import PREPARED_OPERATIONS, Check, SetInfo
 
 PATIENCE = 120.0
@@ -174,6 +175,8 @@ def _enter(catalogue: Catalogue, entry: Reply) -> None:
 
 def _batches(identifier: Id, depth: Depth, nist: dict[str, vectors.Batch]) -> list[vectors.Batch]:
     name = identifier.set
+    if name in (hybrids.X25519, *hybrids.PROTOCOLS):
+        return [x25519.batch(name)]
     batches = [vectors.known_answers(name, _KNOWN_ANSWERS[depth]), vectors.corner_cases(name)]
     return [*batches, nist[name]] if name in nist else batches
 

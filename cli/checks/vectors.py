@@ -207,7 +207,7 @@ def _corner_calls(case: dict[str, Any]) -> Iterator[Call]:
         yield Call(name, "encaps", (case["pk"], case["encaps_coins"]), refused=True)
     elif "encaps_coins" in case:
         yield Call(name, "encaps", (case["pk"], case["encaps_coins"]), pick("ct", "ss"))
-    if case.get("sk_valid") is False:
+    if False in (case.get("sk_valid"), case.get("ct_valid")):
         yield Call(name, "decaps", (case["ct"], case["sk"]), refused=True)
     elif {"sk", "ct", "ss"} <= case.keys():
         yield Call(name, "decaps", (case["ct"], case["sk"]), pick("ss"))

@@ -9,6 +9,7 @@ from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Task
 from kemrank.cli.jobs import options, request
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.peers import x25519
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.selection import multipliers, refusals, rings, suite_file, suites
@@ -18,6 +19,8 @@ from kemrank.errors import UsageError, unknown
 from kemrank.manifest import tuning
 from kemrank.manifest.ring import names_a_ring
 from kemrank.reports import limits
+
+NO_X25519 = "only native and model:* have X25519 and its hybrids; on a board, run kemrank itself"
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,10 @@ def _expect_peers(args: argparse.Namespace, suite: Suite, wanted: list[Platform]
 def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -> None:
     """The user's code may be for one architecture alone, but must build for some platform."""
     for platform in platforms:
-        if _takes_guests(platform, args, suite):
+        with_x25519 = suite.x25519 and platform.runs_own_code
+        if with_x25519:
+            platform.catalogue = x25519.added_to(platform.catalogue)
+        if with_x25519 or _takes_guests(platform, args, suite):
             platform.invite(args.peers, suite.implementations)
     hosts = [each for each in platforms if each.runs_own_code]
     for own in suite.implementations:
@@ -113,7 +119,8 @@ def _platforms(args: argparse.Namespace, suite: Suite, recipes: tuple[str, ...])
 def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
     unserved = rings.unserved(platform.catalogue, tasks)
     if not suite.hurried:
-        return Plan(platform, tasks, unserved, [])
+        lacks_x25519 = suite.x25519 and not platform.runs_own_code
+        return Plan(platform, tasks, unserved, [NO_X25519] * lacks_x25519)
     slow = {task: why for task in tasks if (why := platform.too_slow(task))}
     offered, chosen = ({t.id.backend for t in each} for each in (platform.catalogue.tasks, tasks))
     warnings = []

@@ -14,8 +14,8 @@ def add(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         default="quick",
         metavar="SUITE",
-        help="quick (the default), schemes, multipliers, kernels, keccak, full, nguyen-gaj, "
-        "or a TOML file",
+        help="quick (the default), schemes, multipliers, kernels, keccak, full, deploy, "
+        "nguyen-gaj, or a TOML file",
     )
     default = "native, with model:a72 and model:m1 unless this is Arm"
     options.add_selection(parser, default, options.MEASURING_PLATFORMS)

@@ -126,18 +126,18 @@ def cargo(*arguments: str, **variables: str) -> subprocess.CompletedProcess[str]
     )
 
 
-def fetch(tools: Iterable[str] = TOOLS) -> None:
+def fetch(tools: Iterable[str] = TOOLS, user: str = "--peers") -> None:
     """Fails early if a tool is missing, or if the crates are neither here nor within reach."""
     path = tool_environment()["PATH"]
     if missing := [TOOLS[tool] for tool in tools if not shutil.which(tool, path=path)]:
-        raise UnavailableError(f"--peers needs {' and '.join(missing)}; install and try again")
-    with ui.progress("Fetching the peers", 1):
+        raise UnavailableError(f"{user} needs {' and '.join(missing)}; install and try again")
+    with ui.progress(f"Fetching the crates for {user}", 1):
         done = cargo("fetch")
     if done.returncode:
         error = failure("cargo fetch", done.stdout, paths.cache() / "peers.log")
         offline = re.search(r"network|download|resolve host|offline|failed to get", done.stdout)
         need = "a network, to fetch its crates once" if offline else TOOLS["cargo"]
-        raise UnavailableError(f"--peers needs {need}: {error}")
+        raise UnavailableError(f"{user} needs {need}: {error}")
 
 
 def _tuning(toolchain: Toolchain) -> tuple[list[str], str, str]:

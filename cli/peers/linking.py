@@ -54,10 +54,12 @@ class Guest:
     files: tuple[str, ...] = ()
     prepared_notes: tuple[str, ...] = ()
     """For its rows with prepared keys."""
+    alias: str = ""
+    """Its id, if that is a hybrid's."""
 
     @property
     def id(self) -> str:
-        return peer_id(self.set, self.name)
+        return self.alias or peer_id(self.set, self.name)
 
     def record(self, notes: Sequence[str]) -> Peer:
         return Peer(

@@ -5,6 +5,8 @@ import shutil
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 
 from kemrank.cli import ui
 from kemrank.cli.builds.builder import OPTIMISATION, Builder
@@ -13,7 +15,7 @@ from kemrank.cli.builds.tools import job_count, run_step, tool_environment
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.parallel import in_parallel
-from kemrank.cli.peers import aarch64, crates, own
+from kemrank.cli.peers import aarch64, crates, own, x25519
 from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, peer_id
 from kemrank.cli.peers.party import SIZES, Guests
 from kemrank.cli.setup import packages, paths
@@ -46,6 +48,7 @@ class LonePeers(Guests):
         flags = (*aarch64.core_flags(core), *builder.toolchain.cflags)
         self._for_this_core = replace(builder.toolchain, cflags=flags)
         self._library = self.folder / "ours.a"
+        self._table = self.folder / "table.o"
 
     def rehearse(self, each: own.Own) -> str | None:
         """Why the code does not compile, if it does not. This needs none of the library."""
@@ -69,10 +72,16 @@ class LonePeers(Guests):
         siblings = {
             self.catalogue.default(Id(each).set).id for each in (*public, *(o.id for o in owns))
         }
-        with self.builder.holding(siblings, *_ARCHIVES) as objects:
+        halves = {each: half for each, half in self.catalogue.with_x25519.items() if each in ids}
+        with self.builder.holding({*siblings, *halves.values()}, *_ARCHIVES) as objects:
             archiver = shutil.which(f"{TRIPLET}-ar") or "ar"
             command = [archiver, "rcsD", str(self._library), *map(str, objects)]
             run_step("gathering the library", command, self.folder, paths.cache() / "seat.log")
+            if halves:
+                table = paths.SOURCES / "schemes" / "table.c"
+                self._compile(table, self._table, ["-DKR_SELECTED", f"-I{self.builder.folder}"])
+        variant = partial(x25519.Variant.of_core, self.core)
+        self._build_x25519(self.builder.toolchain, variant, tasks, self._form_with_library)
         self._build_own(self._for_this_core, owns)
         self._size_new_sets()
         if any(self.offers[each][1].name == "liboqs" for each in public):
@@ -106,27 +115,35 @@ class LonePeers(Guests):
             self.unbuilt[identifier] = str(error)
 
     def _form(self, name: str, peer: str) -> Form:
-        """Compiles peers/seat.c for the peer, apart from the flags and headers of its code."""
         sibling = self.catalogue.default(name)
-        shake = self.contents.shake_of(self.contents.library.backends[sibling.backend])
-        if not shake:
-            raise UsageError("this build has no Keccak to expand a peer's coins")
         info = self.catalogue.sets[sibling.set]
         sizes = {size: getattr(info, size) for size in SIZES}
         sizes["rank"] = 1 if info.family == "ntru" else 2  # only whether it has a matrix matters
-        macros = {
-            "ID": f'"{peer_id(name, peer)}"',
+        fields = ",".join(f".{field}={value}" for field, value in sizes.items())
+        return self._seated(peer_id(name, peer), sibling.id, SIZES=fields)
+
+    def _form_with_library(self, identifier: Id) -> Form:
+        """For X25519, whose program also holds the other half of a hybrid."""
+        return self._seated(identifier, self.catalogue.with_x25519[identifier], self._table)
+
+    def _seated(self, identifier: str, sibling: Id, *objects: Path, **macros: object) -> Form:
+        """Compiles peers/seat.c for the peer, apart from the flags and headers of its code."""
+        shake = self.contents.shake_of(self.contents.library.backends[sibling.backend])
+        if not shake:
+            raise UsageError("this build has no Keccak to expand a peer's coins")
+        macros |= {
+            "ID": f'"{identifier}"',
             "HWCAP": self.core.hwcap,
-            "SIBLING": f'"{sibling.id}"',
+            "SIBLING": f'"{sibling}"',
             "SHAKE": f"kr_common_{shake.name.replace('-', '_')}_keccak",
-            "SIZES": ",".join(f".{field}={value}" for field, value in sizes.items()),
         }
-        seat = self.folder / f"seat-{peer}.{name}.o"
-        command = [
-            *(*self.builder.toolchain.cc, OPTIMISATION, "-c", str(GLUE / "seat.c"), f"-o{seat}"),
-            *("-I.", "-Iinclude", *(f"-DKR_{key}={value}" for key, value in macros.items())),
-        ]
+        seat = self.folder / f"seat-{identifier.replace('/', '.')}.o"
+        self._compile(GLUE / "seat.c", seat, [f"-DKR_{k}={value}" for k, value in macros.items()])
+        files = (seat, *objects, *(self.builder.folder / each for each in _ARCHIVES), self._library)
+        return Form(".elf", ("-static", _LINKING, *map(str, files)))
+
+    def _compile(self, source: Path, target: Path, flags: Sequence[str]) -> None:
+        command = [*self.builder.toolchain.cc, OPTIMISATION, "-c", str(source), f"-o{target}"]
+        command += ["-I.", "-Iinclude", *flags]
         log = paths.cache() / "seat.log"
-        run_step("building seat.c", command, paths.SOURCES, log, tool_environment())
-        archives = (str(self.builder.folder / each) for each in _ARCHIVES)
-        return Form(".elf", ("-static", _LINKING, str(seat), *archives, str(self._library)))
+        run_step(f"building {source.name}", command, paths.SOURCES, log, tool_environment())

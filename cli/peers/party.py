@@ -1,9 +1,10 @@
 """The peers of one run: built, offered to the harness, listed and checked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -11,12 +12,14 @@ from threading import Event
 from kemrank.cli import ui
 from kemrank.cli.builds.toolchain import Toolchain
 from kemrank.cli.catalogue import Catalogue, Task, kem_tasks, prepared_tasks
-from kemrank.cli.checks.probe import Probe, verdict
+from kemrank.cli.checks.probe import Depth, Probe, verdict
+from kemrank.cli.hosts.host import Host
 from kemrank.cli.hosts.parallel import in_parallel
-from kemrank.cli.peers import checks, crates, own
+from kemrank.cli.peers import checks, crates, own, x25519
 from kemrank.cli.peers.linking import SHARED, Form, Guest, peer_id
 from kemrank.cli.setup import paths
 from kemrank.errors import CONTROL, UsageError
+from kemrank.ids import Id
 from kemrank.reports.results import OTHER_FAMILY, Check, Row, SetInfo
 
 SIZES = ("pk_bytes", "sk_bytes", "ct_bytes", "keygen_coin_bytes", "encaps_coin_bytes")
@@ -75,6 +78,18 @@ class Guests(ABC):
             except UsageError as error:
                 self.unbuilt[each.id] = str(error)
 
+    def _build_x25519(
+        self,
+        toolchain: Toolchain,
+        variant: Callable[[], x25519.Variant],
+        tasks: Sequence[Task],
+        form_of: Callable[[Id], Form],
+    ) -> None:
+        if ids := [*dict.fromkeys(t.id for t in tasks if t.id in self.catalogue.with_x25519)]:
+            guests, unbuilt = x25519.build(toolchain, variant(), ids, self.folder, form_of)
+            self.guests |= guests
+            self.unbuilt |= unbuilt
+
     def _size_new_sets(self) -> None:
         """As their first implementation describes them. One that cannot say has no sizes."""
         sets: dict[str, SetInfo] = {}
@@ -102,6 +117,9 @@ class Guests(ABC):
             if name in self._unfit:
                 return verdict("round trips", 1, [self._unfit[name]]), []
             guest = self.guests[name]
+            if name in self.catalogue.with_x25519:  # Held to the same rules as our own code.
+                its = [task for task in tasks if task.id == name]
+                return self.probe_of(guest).check(its, Depth.QUICK)[its[0]], []
             info = self.catalogue.sets[guest.set]
             return checks.check(self.probe_of(guest), guest, info, cancel, name in prepared)
 
@@ -146,6 +164,8 @@ class Party(Guests):
         if public := ids & {task.id for task in self.catalogue.peers}:
             built = crates.build(self.toolchain, self.catalogue.sets, public, self.folder)
             self.guests |= {guest.id: guest for guest in built}
+        variant = partial(x25519.Variant.of_host, Host())
+        self._build_x25519(self.toolchain, variant, tasks, lambda _: SHARED)
         self.guests = {name: guest for name, guest in self.guests.items() if name in ids}
         options = [("--peer", guest.id, str(guest.file)) for guest in self.guests.values()]
         self.probe = replace(harness, command=sum(options, harness.command))

@@ -13,6 +13,7 @@ from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.peers import x25519
 from kemrank.cli.peers.own import Own
 from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup.packages import Need
@@ -41,7 +42,7 @@ class Platform(ABC):
     runs_public_peers = False
     """Those of --peers."""
     runs_own_code = False
-    """A suite file's implementations."""
+    """A suite file's implementations, and X25519."""
 
     def __init__(self, name: str, options: BuildOptions) -> None:
         self.name, self.options = name, options
@@ -83,8 +84,9 @@ class Platform(ABC):
 
     def label(self, run: Run, tasks: Sequence[Task]) -> None:
         """Records what the tasks were built with, where their ids do not say."""
-        contents, ids = self.contents, {task.id for task in tasks}
-        kems = {task.id for task in tasks if task.kind == "kem"}
+        contents, halves = self.contents, self.catalogue.with_x25519
+        ids = {halves.get(task.id, task.id) for task in tasks if task.id != x25519.ID}
+        kems = {halves.get(task.id, task.id) for task in tasks if task.kind == "kem"}
         entries = [entry for entry in contents.implementations if entry.id in ids]
         run.recipes = {e.id: e.method(contents.options) for e in entries if e.recipe}
         run.lanes = {e.id: e.lanes for e in entries if e.lanes and e.id in kems}
@@ -128,7 +130,12 @@ class Platform(ABC):
         tasks = self.catalogue.tasks if self._selected is None else self._selected
         guests = {*self.catalogue.peers, *self.catalogue.own}
         siblings = {self.sibling(task.id.set) for task in tasks if task in guests}
-        return parts_of(task for task in tasks if task not in guests) | siblings
+        ours = (self._ours_in(task) for task in tasks if task not in guests)
+        return parts_of(ours) | siblings
+
+    def _ours_in(self, task: Task) -> Task:
+        """The task that our library must have for this one, which may be a hybrid's."""
+        return Task(task.kind, self.catalogue.with_x25519.get(task.id, task.id), task.operation)
 
     def sibling(self, name: str) -> Id:
         """The implementation from which a peer of the named set takes its sizes."""
@@ -153,6 +160,7 @@ class Platform(ABC):
             if info != self.catalogue.sets[name]:
                 raise UsageError(f"{name} is built as {info}, which is not what family.toml says")
         offered = {*built.tasks, *self.catalogue.peers, *self.catalogue.own}
+        offered |= {task for task in tasks if self._ours_in(task) in offered}
         backends = {task.id.backend for task in built.tasks}
         missing = self.missing(tasks) | {
             task: f"the program finds that this CPU cannot run {task.id.backend}"

@@ -20,7 +20,7 @@ from kemrank.cli.selection.multipliers import spell
 from kemrank.cli.selection.suites import SUITES, Suite, families_of
 from kemrank.errors import UsageError
 from kemrank.manifest import library
-from kemrank.reports import sets
+from kemrank.reports import hybrids, sets
 from kemrank.reports.patterns import FAMILY
 
 FORMAT = 1
@@ -230,12 +230,13 @@ class _Selection:
 
         def keep(task: Task) -> bool:
             scheme, backend, multiplier = task.id.set, task.id.backend, task.id.multiplier
-            family = families.get(scheme, "")
+            family, half = families.get(scheme, ""), hybrids.half(scheme)
+            multipliers = self._multipliers_of(half, families.get(half, ""))
             return (
                 _matches(self.file.sets, scheme, FAMILY + family)
                 and _matches(self.file.backends, backend)
                 and _matches(self.file.operations, task.operation)
-                and (not multiplier or _matches(self._multipliers_of(scheme, family), multiplier))
+                and (not multiplier or _matches(multipliers, multiplier))
             )
 
         return list(filter(keep, self._candidates(catalogue)))
@@ -285,6 +286,7 @@ def load(path: Path, text: str | None = None) -> Suite:
         hurried=all(SUITES[name].hurried for name in file.measure),
         builds=tuple(BuildOptions(build.cc, build.cflags) for build in file.builds),
         seconds=file.seconds,
+        x25519=any(SUITES[name].x25519 for name in file.measure),
         implementations=implementations,
         operations=tuple(file.operations),
         multipliers={**inherited, **selection.multipliers},

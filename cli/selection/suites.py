@@ -10,7 +10,8 @@ from kemrank.cli.selection import talk
 from kemrank.cli.selection.multipliers import Choices
 from kemrank.errors import UsageError
 from kemrank.ids import is_recipe
-from kemrank.reports import nguyen_gaj, patterns
+from kemrank.reports import hybrids, nguyen_gaj, patterns
+from kemrank.reports.rank import roles
 from kemrank.reports.results import Kind
 
 BASELINE = "ref"
@@ -40,6 +41,13 @@ def _of_kind(kind: Kind) -> Callable[[Catalogue], list[Task]]:
     ]
 
 
+def _deploy(catalogue: Catalogue) -> list[Task]:
+    """Each set's default implementation, with prepared keys, alone and in its hybrid."""
+    names = {entry.set for entry in catalogue.implementations if entry.runnable}
+    defaults, halves = {catalogue.default(name).id for name in names}, catalogue.with_x25519
+    return [t for t in catalogue.tasks if t.kind == "kem" and halves.get(t.id, t.id) in defaults]
+
+
 @dataclass(frozen=True)
 class Suite:
     tasks: Callable[[Catalogue], list[Task]]
@@ -55,6 +63,8 @@ class Suite:
     """Those that its file names."""
     multipliers: Choices = field(default_factory=dict)
     """Those that its file names. The recipes among them are built."""
+    x25519: bool = False
+    """Whether the platforms offer it X25519 and the hybrids."""
     tables: tuple[str, ...] = ()
     """What `run` prints after the last platform."""
     verify: Callable[[Sequence[Catalogue]], None] = lambda catalogues: None
@@ -68,6 +78,7 @@ SUITES = {
     "kernels": Suite(_of_kind("kernel")),
     "keccak": Suite(_of_kind("keccak")),
     "full": Suite(lambda catalogue: catalogue.tasks),
+    roles.SUITE: Suite(_deploy, x25519=True, tables=("roles",)),
     nguyen_gaj.NAME: Suite(
         lambda catalogue: talk.tasks(catalogue, _quick(catalogue)),
         multipliers=talk.CHAINS,
@@ -93,8 +104,8 @@ def with_multipliers(suite: Suite, catalogue: Catalogue, chosen: Choices) -> lis
 
     def keep(task: Task) -> bool:
         scheme, backend, multiplier = task.id.set, task.id.backend, task.id.multiplier
-        info = catalogue.sets.get(scheme)
-        names = [*chosen.get(scheme, ()), *chosen.get(info.family, ())] if info else []
+        info = catalogue.sets.get(half := hybrids.half(scheme))
+        names = [*chosen.get(half, ()), *chosen.get(info.family, ())] if info else []
         if not names or not multiplier or (backend == BASELINE and scheme in tuned):
             return task in members
         beside = task.kind == "multiplier" and any(map(is_recipe, names))
@@ -135,6 +146,8 @@ def narrow(
     try:
         return only(wanted, tasks, catalogues)
     except UsageError as error:
+        if not suite.x25519 and any(each.lower().startswith(hybrids.X25519) for each in wanted):
+            raise UsageError(f"{error}; only the suite `{roles.SUITE}` has X25519") from None
         try:
             only(wanted, [catalogue.tasks for catalogue in catalogues], catalogues)
         except UsageError:

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/probe/hybrid.h"
 #include "harness/support/guarded.h"
 #include "harness/support/text.h"
 #include "harness/workloads/task.h"
@@ -17,6 +18,7 @@ struct entry {
     struct kr_scheme scheme;
     const char *file;
     const struct kr_peer *peer; /* from the file, unless it is linked in */
+    const kemrank_kem *loaded;
 };
 
 static struct entry *entries;
@@ -192,18 +194,24 @@ static void load(struct entry *entry)
     entry->outside.sibling = ours ? ours : kemrank_at(0);
 }
 
+/* A hybrid's id may hold a recipe, and so a colon. The longest that fits is meant. */
 static const kemrank_kem *find(const char *id)
 {
-    const size_t length = strcspn(id, ":");
+    struct entry *found = NULL;
+    size_t longest = 0;
     for (struct entry *entry = entries; entry < entries + entry_count; entry++) {
-        const kemrank_kem *kem = &entry->outside.kem;
-        if (strncmp(kem->id, id, length) != 0 || kem->id[length])
-            continue;
-        if (!kem->scheme)
-            load(entry);
-        return kem;
+        const size_t length = strlen(entry->outside.kem.id);
+        if (length > longest && strncmp(entry->outside.kem.id, id, length) == 0 &&
+            (id[length] == ':' || !id[length])) {
+            found = entry;
+            longest = length;
+        }
     }
-    return NULL;
+    if (found && !found->loaded) {
+        load(found);
+        found->loaded = kr_hybrid_or_peer(&found->outside.kem);
+    }
+    return found ? found->loaded : NULL;
 }
 
 int kr_peers_admit(int count, char **arguments)

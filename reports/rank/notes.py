@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+from kemrank.reports import hybrids
 from kemrank.reports.results import OTHER_FAMILY, Origin
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.sets import RANKED_WITH_LEVEL_1
@@ -23,11 +24,26 @@ COIN_RULES = {
 def unequal_work(series: Series, names: Collection[str]) -> list[str]:
     """Where the named sets do different work."""
     notes = [COIN_RULES[series.coins]] if series.coins else []
-    if any(name.startswith("ml-kem") for name in names):
+    if any(hybrids.half(name).startswith("ml-kem") for name in names):
         notes.append("ML-KEM includes the FIPS 203 key checks, which the others lack.")
     if any(name.endswith("-90s") for name in names):
         notes.append("The 90s sets hash with AES and SHA-2 in place of Keccak.")
+    notes += _x25519(series, names)
     return notes + peers(series, [n for n in names if series.schemes[n].family == OTHER_FAMILY])
+
+
+def _has_x25519(series: Series, entry: Entry) -> bool:
+    scheme = series.schemes.get(entry.set)
+    return bool(scheme and scheme.family in (hybrids.X25519, hybrids.FAMILY))
+
+
+def _x25519(series: Series, names: Collection[str]) -> list[str]:
+    sources = dict.fromkeys(
+        f"X25519 is from {entry.row.peer.version}."
+        for entry in series.entries
+        if entry.row and entry.row.peer and entry.set in names and _has_x25519(series, entry)
+    )
+    return [hybrids.NOTE] * any(name in hybrids.PROTOCOLS for name in names) + list(sources)
 
 
 def peers(series: Series, names: Collection[str] | None = None) -> list[str]:
@@ -36,6 +52,7 @@ def peers(series: Series, names: Collection[str] | None = None) -> list[str]:
         (entry.backend, entry.set): "; ".join([f"{peer.version} ({peer.flags})", *peer.notes])
         for entry in series.entries
         if entry.row and (peer := entry.row.peer) and (names is None or entry.set in names)
+        if not _has_x25519(series, entry)
     }
     return [
         f"{backend} for {', '.join(name for _, name in keys)}: {text}."
@@ -63,7 +80,7 @@ def levels(series: Series, names: Collection[str]) -> list[str]:
     if any(scheme.family == "ntru" for scheme in schemes):
         unranked = "; level 0 is not ranked" if any(each.level == 0 for each in schemes) else ""
         notes.append(f"NTRU's levels follow the {series.ntru_levels} model{unranked}.")
-    lowered = (name for name in RANKED_WITH_LEVEL_1 if name in names)
+    lowered = (name for name in RANKED_WITH_LEVEL_1 if name in map(hybrids.half, names))
     notes += [f"{name} claims level 2, and is ranked with level 1." for name in lowered]
     return notes
 

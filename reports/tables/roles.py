@@ -38,7 +38,6 @@ def table(standings: Standings) -> Iterator[Table]:
         _baseline(series, names),
         _rates(series),
         _standards(names),
-        *[hybrids.NOTE] * bool(names & hybrids.PROTOCOLS.keys()),
         *notes.ranking(series, names),
     ]
     title = "Cost by role" + "".join(f": {TIER_TITLES[tier]}" for tier in standings.tiers[:1])
