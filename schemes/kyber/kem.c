@@ -188,10 +188,11 @@ static int prepare_pk(const kemrank_kem *kem, void *prepared, const uint8_t *pk,
 static int prepare_sk(const kemrank_kem *kem, void *prepared, const uint8_t *sk, void *open)
 {
     struct prepared_key *key = prepared;
-    struct kyber_jobs *jobs = start_jobs(open);
+    struct kyber_public *known = open;
+    start_jobs(known);
     if (KYBER_FIPS203)
-        list_h(jobs, key->hash_z, sk + KYBER_SK_PK, KYBER_PK_BYTES);
-    kyber_pke_prepare_pk(kem, key->operands, sk + KYBER_SK_PK, open);
+        list_h(&known->jobs, key->hash_z, sk + KYBER_SK_PK, KYBER_PK_BYTES);
+    kyber_pke_prepare_pk(kem, key->operands, sk + KYBER_SK_PK, known);
     if (KYBER_FIPS203 && kr_mask_differ(key->hash_z, sk + KYBER_SK_PK_HASH, SEED)) /* public */
         return KEMRANK_INVALID_KEY;
 

@@ -374,8 +374,8 @@ static struct kr_memory decaps_memory(const kemrank_kem *kem)
     return decapsulate_memory(kem, multiply_stack(kem->multiplier));
 }
 
-static int decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key,
-                           void *open)
+__attribute__((nonnull(4))) static int
+decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key, void *open)
 {
     (void)open;
     return decapsulate(kem, ss, ct, NULL, key);

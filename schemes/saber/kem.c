@@ -269,6 +269,7 @@ static int encapsulate(const kemrank_kem *kem, struct ciphertext *ct, uint8_t *s
         pair_job(KR_SHA3_256, ss, session.key, ct_digest, KR_AFTER(0)),
     };
     kem->hash(closing, KR_COUNT(closing));
+    known->hashes.digest_sponge = NULL;
     return KEMRANK_OK;
 }
 
@@ -321,14 +322,15 @@ static int decaps(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const 
                        open);
 }
 
-static int encaps_prepared(const kemrank_kem *kem, uint8_t *ct, uint8_t *ss, const void *key,
-                           const uint8_t *coins, void *open)
+__attribute__((nonnull(4))) static int encaps_prepared(const kemrank_kem *kem, uint8_t *ct,
+                                                       uint8_t *ss, const void *key,
+                                                       const uint8_t *coins, void *open)
 {
     return encapsulate(kem, (struct ciphertext *)ct, ss, NULL, key, coins, open);
 }
 
-static int decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key,
-                           void *open)
+__attribute__((nonnull(4))) static int
+decaps_prepared(const kemrank_kem *kem, uint8_t *ss, const uint8_t *ct, const void *key, void *open)
 {
     return decapsulate(kem, ss, (const struct ciphertext *)ct, NULL, key, open);
 }
