@@ -8,6 +8,7 @@ EXAMPLES = {
         "run multipliers --platform model:a72 --only family:saber --out saber",
         "run --ring 'x^761-x-1 mod 4591' --small 1 --platform model:a72",
         "run --multiplier ntru-hps2048677=toom:T3.T4.K2.K2.S16 --only ntru-hps2048677",
+        "run deploy --only 'x25519*' --only 'ml-kem-*'",
         "run --like theirs/results.json --out mine",
     ],
     "check": ["check --platform qemu --only '*/neon'", "check --constant-time --junit junit.xml"],

@@ -146,8 +146,10 @@ def narrow(
     try:
         return only(wanted, tasks, catalogues)
     except UsageError as error:
-        if not suite.x25519 and any(each.lower().startswith(hybrids.X25519) for each in wanted):
-            raise UsageError(f"{error}; only the suite `{roles.SUITE}` has X25519") from None
+        asked = any(each.lower().startswith(hybrids.X25519) for each in wanted)
+        if asked and not any(each.with_x25519 for each in catalogues):
+            place = f"the suite `{roles.SUITE}`, on native and the models"
+            raise UsageError(f"{error}; X25519 is only in {place}") from None
         try:
             only(wanted, [catalogue.tasks for catalogue in catalogues], catalogues)
         except UsageError:

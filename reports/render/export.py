@@ -75,7 +75,9 @@ def _drawing(run: Standings, chart: Chart, view: str) -> Drawing:
     said = [f"{panel['title']}: {panel['note']}" for panel in panels if "note" in panel]
     if assumed := [f"{v:g} {sending.UNITS[name]}" for name, v in sending.settings(chart).items()]:
         said.append(f"It assumes {' and '.join(assumed)}.")
-    if any(entry.set in hybrids.PROTOCOLS for entry in series.entries):
+    if hybrids.NOTE not in chart.caption and any(
+        e.set in hybrids.PROTOCOLS for e in series.entries
+    ):
         said.append(hybrids.NOTE)
     said += series.remarks
     if footnotes.wanted(series.entries):

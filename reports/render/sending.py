@@ -56,7 +56,8 @@ def chart(standings: Standings, link: Link = USUAL) -> list[Chart]:
             if level:
                 dots = {entry: sizes[entry] for entry in (*baseline, *entries)}
                 views.setdefault(role.name, []).append(_panel(series, level, dots, link))
-    return [Chart(TITLE, CAPTION, views, {})] if views else []
+    has_hybrid = any(entry.set in hybrids.PROTOCOLS for entry in series.entries)
+    return [Chart(TITLE, CAPTION + f" {hybrids.NOTE}" * has_hybrid, views, {})] if views else []
 
 
 def settings(drawn: Chart) -> dict[str, float]:

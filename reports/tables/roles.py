@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from kemrank.reports import hybrids
 from kemrank.reports.rank import notes, roles
+from kemrank.reports.rank.coins import upsets
 from kemrank.reports.rank.ranking import Standings
 from kemrank.reports.rank.roles import Cost, Role
 from kemrank.reports.series import Series, group
-from kemrank.reports.tables import answer, footnotes, times
+from kemrank.reports.tables import answer, coins, footnotes, times
 from kemrank.reports.tables.rankings import TIER_TITLES
 from kemrank.reports.tables.styles import count, figure, ratio
 from kemrank.reports.tables.table import LEVEL, SET, Column, Line, Table
@@ -34,6 +35,11 @@ def table(standings: Standings) -> Iterator[Table]:
     remarks = [
         " ".join(MEANINGS[role.name] for role in by_role),
         *_changes(pairs),
+        *(
+            f"Level {level} server: {coins.sentence(series, upset)}"
+            for (level, operation), upset in upsets(standings).items()
+            if operation == "encaps"
+        ),
         *_keys(series, pairs),
         _baseline(series, names),
         _rates(series),
@@ -52,6 +58,7 @@ def _line(series: Series, role: Role, cost: Cost) -> Line:
     entry, info = cost.entry, series.schemes[cost.entry.set].info
     sent, received = role.traffic(info) if info else (None, None)
     rate = NANOSECONDS / entry.figure.value if series.unit == "ns" else None
+    multiple = cost.multiple.value if cost.multiple else None
     return {
         LEVEL: cost.level,
         ROLE: role.name,
@@ -63,12 +70,12 @@ def _line(series: Series, role: Role, cost: Cost) -> Line:
         Column("main rank", count, only="csv"): cost.main_rank,
         Column("main", count, only="display"): cost.main_rank if _differs(cost) else None,
         **times.of(entry),
-        Column("× X25519", ratio): cost.multiple.value if cost.multiple else None,
+        Column("× X25519", ratio, only="display"): multiple,
+        Column("x25519 multiple", ratio, only="csv"): multiple,
         Column("per second", figure): rate,
         Column("once", figure): cost.preparing.figure.value if cost.preparing else None,
         Column("sent", count, "bytes"): sent,
         Column("received", count, "bytes"): received,
-        Column("unit", only="csv"): series.unit,
         BLOCK: f"level {cost.level or 0} {role.name}" if cost.level else None,
         **footnotes.of({entry.set: entry}),
     }
@@ -113,7 +120,9 @@ def _keys(series: Series, pairs: Sequence[tuple[Role, Cost]]) -> list[str]:
 
 def _baseline(series: Series, names: set[str]) -> str:
     if hybrids.X25519 in names:
-        return "× X25519 is the figure over X25519's in the same role."
+        return (
+            "Multiples are of X25519 in the same role. It is not post-quantum, so it has no rank."
+        )
     reasons = [each.reason for each in series.problems if each.id.set == hybrids.X25519]
     cause = reasons[0] if reasons else f"the suite `{roles.SUITE}` times it, on native and models"
     return f"There is no X25519 to compare with: {cause.rstrip('.')}."

@@ -104,7 +104,7 @@ def deploy(folder, *options):
     return status, store.load(folder / "out" / "results.json").runs[0]
 
 
-def test_without_the_library_only_its_rows_are_skipped(native, tmp_path, monkeypatch):
+def test_without_the_library_only_its_rows_are_skipped(tmp_path, monkeypatch):
     monkeypatch.setattr(crates, "tool_environment", lambda: {"PATH": str(tmp_path)})
     with pytest.raises(UnavailableError):
         crates.fetch(["cargo"])
@@ -119,7 +119,7 @@ def test_without_the_library_only_its_rows_are_skipped(native, tmp_path, monkeyp
 @needs_cargo
 @pytest.mark.parametrize("core", ["a72", "m1"])
 def test_a_modelled_hybrid_costs_both_halves(tmp_path, core):
-    options = ("--only=x25519", "--only=*ml-kem-768", "--coins=free")
+    options = ("--only=x25519", "--only=*ml-kem-768")
     status, run = deploy(tmp_path, f"--platform=model:{core}", *options)
     assert (status, run.skipped) == (0, [])
     cycles = {(row.id.set, row.operation): median(row.samples[0]) for row in run.rows}
@@ -148,6 +148,15 @@ def test_a_planted_fault_is_not_timed(tmp_path, monkeypatch, right, wrong, failu
 
 @pytest.mark.long
 @needs_cargo
+def test_a_hybrid_may_follow_a_recipe(tmp_path):
+    choices = ("--multiplier=kyber=toom", "--multiplier=kyber=toom:T4.K2.K2.S16")
+    status, run = deploy(tmp_path, "--platform=native", f"--only={HYBRID}", *choices)
+    assert (status, len(run.rows)) == (0, 14)
+    assert {row.id.multiplier for row in run.rows} == {"toom", "toom:T4.K2.K2.S16"}
+
+
+@pytest.mark.long
+@needs_cargo
 def test_the_other_variant_for_this_machine_passes_too(tmp_path, monkeypatch):
     other = Variant.of_host(Host())._replace(alternative=True)
     monkeypatch.setattr(Variant, "of_host", lambda host: other)
@@ -169,9 +178,7 @@ def test_the_manual_leads_to_a_choice(kemrank):
     )
     said = kemrank("report", "choice", "--run=model:a72", "--table=roles", "--format=csv").stdout
     lines = {(each["set"], each["role"]): each for each in csv.DictReader(io.StringIO(said))}
-    quoted = re.findall(
-        r"(?m)^\| `([\w-]+)` \| ([\d,]+) .*?\| ([\d,]+) .*?\| ([\d,]+) .*?\| ([\d,]+) ", page
-    )
+    quoted = re.findall(r"(?m)^\| `([\w-]+)` \| \w+ " + r"\| ([\d,]+) [^|]*" * 4, page)
     assert len(quoted) >= 7
     for name, *figures in quoted:
         for role, figure in zip(("client", "server", "sender", "holder"), figures, strict=True):

@@ -58,6 +58,13 @@ def test_it_says_where_the_main_ranking_differs(modelled):
     assert "At level 1" not in notes
 
 
+def test_it_says_when_free_coins_decide_a_server():
+    found = rows()
+    for row in found:
+        row.coin_time = 9000 if row.id.set.startswith("ntru") else 500
+    assert "Level 3 server: With the coins expanded from a seed, ml-kem" in table_of(run(found))[1]
+
+
 def test_it_names_the_standards(modelled):
     marked = {name: line["standard"] for (_, name), line in modelled[0].items() if line["standard"]}
     fips = dict.fromkeys(("ml-kem-512", "ml-kem-768"), "FIPS 203")
