@@ -11,6 +11,7 @@ const unsigned long kr_seat_hwcap = KR_HWCAP;
 static const struct kr_scheme sizes = {KR_SIZES};
 const struct kemrank_kem kr_implementations[] = {{.id = KR_SIBLING, .scheme = &sizes},
                                                  {.id = NULL}};
+const struct kemrank_kem kr_ring_products[] = {{.id = NULL}};
 #endif
 
 extern kr_hash_runner KR_SHAKE;

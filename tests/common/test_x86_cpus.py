@@ -49,7 +49,7 @@ def test_the_default_rows_pass_their_checks(native, cpu, backend):
     ids = {row.id for row in defaults}
     kems = [task for task in catalogue.tasks if task.kind == "kem" and task.id in ids]
     hashes = [task for task in catalogue.tasks if task.operation.startswith(HASHES)]
-    assert len(kems) == 3 * len(SETS)
+    assert len(kems) == 7 * len(SETS)  # with the four operations on prepared keys
     assert all(any(task.operation.startswith(name) for task in hashes) for name in HASHES)
 
     checks = probe.check([*kems, *hashes], Depth.QUICK)
