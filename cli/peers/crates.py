@@ -93,7 +93,7 @@ def _offers(name: str, family: str, vectors: str) -> Iterator[Offer]:
         functions = tuple(f"OQS_KEM_{stem}_{each}" for each in ("keypair", "encaps", "decaps"))
         yield Offer("liboqs", "oqs-sys", vectors, functions, (str(GLUE / "liboqs.c"),))
         return
-    lacks_neon = family == "ntru" or name.endswith("-90s")
+    lacks_neon = family in ("ntru", "ntruprime") or name.endswith("-90s")
     code = PORTABLE if name in _UNTUNED_NTRU or (vectors == "NEON" and lacks_neon) else vectors
     stem = f"PQCLEAN_{name.replace('-', '').upper()}_{PQCLEAN_VARIANTS[code]}"
     functions = tuple(f"{stem}_{each}" for each in NIST_NAMES)

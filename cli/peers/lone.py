@@ -118,7 +118,8 @@ class LonePeers(Guests):
         sibling = self.catalogue.default(name)
         info = self.catalogue.sets[sibling.set]
         sizes = {size: getattr(info, size) for size in SIZES}
-        sizes["rank"] = 1 if info.family == "ntru" else 2  # only whether it has a matrix matters
+        # Only whether it has a matrix matters.
+        sizes["rank"] = 1 if info.family in ("ntru", "ntruprime") else 2
         fields = ",".join(f".{field}={value}" for field, value in sizes.items())
         return self._seated(peer_id(name, peer), sibling.id, SIZES=fields)
 
