@@ -384,6 +384,9 @@ static int prepare_sk(const kemrank_kem *kem, void *prepared, const uint8_t *sk_
     return KEMRANK_OK;
 }
 
+/* The steps nest more frames than the wiper's margin allows for. */
+#define FRAMES 128
+
 /* `buffers` are the operation's own. */
 static struct kr_memory memory(const kemrank_kem *kem, size_t buffers)
 {
@@ -396,7 +399,7 @@ static struct kr_memory memory(const kemrank_kem *kem, size_t buffers)
                                : kr_larger(secret + multiplying, hashing);
     return (struct kr_memory){
         .open_bytes = sizeof(struct public_values) + SABER_L * product->lhs_bytes,
-        .stack_bytes = buffers + sizeof(struct noise) + deepest,
+        .stack_bytes = buffers + sizeof(struct noise) + deepest + FRAMES,
     };
 }
 
@@ -407,7 +410,7 @@ static struct kr_memory keygen_memory(const kemrank_kem *kem)
 
 static struct kr_memory encaps_memory(const kemrank_kem *kem)
 {
-    return memory(kem, sizeof(struct session) + sizeof(struct kr_hash_job[7]));
+    return memory(kem, sizeof(struct session) + sizeof(struct kr_hash_job[12]));
 }
 
 static struct kr_memory decaps_memory(const kemrank_kem *kem)
