@@ -8,6 +8,7 @@ from kemrank.cli.catalogue import Task
 from kemrank.cli.platforms.base import Platform
 from kemrank.errors import UsageError
 from kemrank.ids import Id
+from kemrank.reports import hybrids
 
 
 class Wishes:
@@ -40,7 +41,8 @@ class Wishes:
 
     def _names(self, word: str, name: Id) -> bool:
         scope, _, multiplier = word.partition("=")
-        return name.multiplier == multiplier and self._contents.library.sets[name.set].is_in(scope)
+        sets = self._contents.library.sets
+        return name.multiplier == multiplier and sets[hybrids.half(name.set)].is_in(scope)
 
     def _reason(self, name: Id) -> str:
         library, strategy = self._contents.library, name.multiplier.partition(":")[0]
