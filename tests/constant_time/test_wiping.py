@@ -35,7 +35,7 @@ def test_planted_faults_in_a_multiplier_and_a_scheme(kemrank):
     replace(table, "c[2 * TOOM_LENGTH]", "c[2 * TOOM_LENGTH + 8192]")
     # A secret in the room for public values.
     last = "    const struct kr_hash_job closing[]"
-    replace(root / "schemes/saber/kem.c", last, f"    memcpy(open, coins, 32);\n{last}")
+    replace(root / "schemes/saber/kem.c", last, f"    memcpy(known, coins, 32);\n{last}")
 
     done = kemrank("check", "--constant-time", "--cflags", "-O1")
     assert done.returncode == 1, done.stderr
