@@ -186,7 +186,7 @@ def test_filters_match_loosely_and_say_when_nothing_does(phone):
         ("sizes", "saber L5", {"firesaber"}),
     ):
         found, said = phone("search", table, "set", query)
-        assert (set(found), said) == (names, f"{len(names)} of 18 lines"), query
+        assert (set(found), said) == (names, f"{len(names)} of {len(SETS)} lines"), query
     for query in ("frodo", "level 2"):
         assert phone("search", "ranking", "set", query) == [[], f"No line matches “{query}”."]
-    assert len(phone("filter", "ranking", "set", "")) == 18
+    assert len(phone("filter", "ranking", "set", "")) == len(SETS)
