@@ -88,9 +88,11 @@ class Modelled(Qemu):
     def too_slow(self, task: Task) -> str | None:
         if self.party and self.party.is_portable(task.id):
             return "has no NEON code; the suite `schemes` has it"
-        if task.kind == "kem" and task.id.backend == "ref" and task.operation == "keygen":
-            ntru = self.catalogue.sets[task.id.set].family in ("ntru", "ntruprime")
-            return "slow to model; the suite `schemes` has it" if ntru else None
+        if task.kind == "kem" and task.id.backend == "ref":
+            family = self.catalogue.sets[task.id.set].family
+            # Even checking NTRU Prime's takes seconds in the emulator.
+            if family == "ntruprime" or (family, task.operation) == ("ntru", "keygen"):
+                return "slow to model; the suite `schemes` has it"
         return None
 
     def start(self, sampling: Sampling) -> Run:

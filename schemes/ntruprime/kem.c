@@ -22,9 +22,15 @@ enum {
     SK_BYTES = SK_PK_HASH + HASH_BYTES,
     /* ct = Rounded(c) || confirm */
     CT_BYTES = PRIME_ROUNDED_BYTES + HASH_BYTES,
-    /* The steps nest more frames than the wiper's margin allows for. */
-    FRAMES = 1024,
 };
+
+/* The steps nest more frames than the wiper's margin allows for. Unoptimised, so does one pass of
+ * radix 17, in which every vector expression has a slot of its own. */
+#if KR_VECTORS && (!defined(__OPTIMIZE__) || defined(KR_SIMDE))
+#define FRAMES (64 << 10)
+#else
+#define FRAMES 1024
+#endif
 
 _Static_assert(COIN_BYTES <= KR_MAX_COIN_BYTES, "too many coins");
 

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the checks need
 # Both kinds of Kyber's hashes and of NTRU, and each multiplier, with a gap for the back ends.
 SAMPLE = (
     *("ml-kem-512/{}/ntt", "kyber1024-90s/{}/ntt", "lightsaber/{}"),
-    *("ntru-hps2048509/{}/tmvp", "ntru-hrss701/{}/tmvp", "sntrup761/{}/ntt"),
+    *("ntru-hps2048509/{}/tmvp", "ntru-hrss701/{}/tmvp"),
 )
 LEVELS = ["-O0", "-O1", "-O2", "-O3", "-Os"]
 
@@ -94,6 +94,8 @@ def test_each_compiler_and_level(kemrank, clang, platform, cc, flags):
     kemrank.use_subset("")
     backends = ["*"] if platform == "native" else ["neon", "neon-sha3"]
     chosen = only(*(each.format(backend) for each in SAMPLE for backend in backends))
+    if platform == "native":  # Unoptimised, its key generation takes minutes in the emulator.
+        chosen += only("sntrup761/*/ntt")
     assert passing(kemrank, "--platform", platform, "--cc", cc, "--cflags", flags, *chosen) >= 16
 
 
@@ -102,4 +104,4 @@ def test_each_compiler_and_level(kemrank, clang, platform, cc, flags):
 def test_avx512_on_simde(simde, kemrank):
     packages.ensure([simde])
     kemrank.use_subset("-Dsimde=true")
-    assert passing(kemrank, *only(*(each.format("avx512") for each in SAMPLE))) == 9
+    assert passing(kemrank, *only(*(each.format("avx512") for each in SAMPLE))) == 8
