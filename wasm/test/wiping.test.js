@@ -42,7 +42,8 @@ for (const id of plan.ids) {
     for (const call of plan.corners[id.split("/")[0]].filter((each) => isQuick(id, each))) {
       const inputs = call.inputs.map((hex) => Buffer.from(hex, "hex"));
       const run = () => kem[METHODS[call.operation]](...inputs);
-      if (call.refused) assert.throws(run, call.operation === "keygen" ? UnusableCoinsError : InvalidKeyError);
+      const refusal = call.operation === "keygen" ? UnusableCoinsError : InvalidKeyError;
+      if (call.refused) assert.throws(run, refusal);
       else run();
       expectClean(`${call.case}: ${call.operation}`);
     }
