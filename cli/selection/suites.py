@@ -10,6 +10,7 @@ from kemrank.cli.selection import talk
 from kemrank.cli.selection.multipliers import Choices
 from kemrank.errors import UsageError
 from kemrank.ids import is_recipe
+from kemrank.manifest import library
 from kemrank.reports import hybrids, nguyen_gaj, patterns
 from kemrank.reports.rank import roles
 from kemrank.reports.results import Kind
@@ -18,13 +19,18 @@ BASELINE = "ref"
 
 
 def _quick(catalogue: Catalogue) -> list[Task]:
-    """`ref` as submitted, and the fastest back end with each multiplier but schoolbook."""
+    """`ref` as submitted, and the fastest back end with each multiplier but schoolbook.
+
+    Where the general generator writes a set's multipliers, only the default is worth building."""
     runnable = [entry for entry in catalogue.implementations if entry.runnable]
-    fastest = {entry.set: entry.backend for entry in reversed(runnable)}
+    first = {entry.set: entry for entry in reversed(runnable)}
+    general = {name for name, each in library.load().sets.items() if each.ring.general}
+    rivals = [e for e in runnable if e.set not in general and e.multiplier != "schoolbook"]
     ids = {
         entry.id
         for entry in runnable
-        if (entry.backend == fastest[entry.set] and entry.multiplier != "schoolbook")
+        if (entry is first[entry.set] and entry.multiplier != "schoolbook")
+        or (entry.backend == first[entry.set].backend and entry in rivals)
         or entry.backend in catalogue.variants
         or (
             entry.backend == BASELINE

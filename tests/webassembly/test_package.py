@@ -123,5 +123,5 @@ def test_it_ships_the_modules_that_are_checked_and_little_else(node, project):
         {path.name: path.read_bytes() for path in folder.glob("modules/*.*.wasm")}
         for folder in (package, node.folder)
     )
-    assert len(shipped) == len(names_in(package / "modules")) == 8
+    assert len(shipped) == len(names_in(package / "modules")) == 10
     assert shipped == checked
