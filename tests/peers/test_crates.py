@@ -175,8 +175,7 @@ def test_the_table_against_peers(tmp_path):
     out = subprocess.check_output(
         [sys.executable, script, tmp_path / "results.json"], env=env, text=True
     )
-    assert (
-        "| `avx2` |  |  | 0.30 | 0.80 |  | 1.28: firesaber/avx2/ntt encaps, against peer-a |" in out
-    )
+    worst = "1.28: firesaber/avx2/ntt encaps, against peer-a"
+    assert f"| `avx2` |  |  | 0.30 | 0.80 |  |  | {worst} |" in out
     assert "peer-b for saber: x 1, AVX2 code (-O3); is lax." in out
     assert "Not counted: ntru-hrss1373." in out

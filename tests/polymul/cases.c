@@ -161,7 +161,7 @@ static void multiply(int64_t *c, const struct kr_ring *ring, const int16_t *a, c
     for (unsigned i = 0; i < n; i++)
         for (unsigned j = 0; j < n; j++)
             plain[i + j] += (int64_t)a[i] * b[j];
-    for (unsigned k = 2 * n - 2; k >= n; k--)
+    for (unsigned k = 2 * n; k-- > n;)
         for (size_t t = 0; t < KR_COUNT(ring->tail); t++)
             plain[k - n + ring->tail[t].exponent] += ring->tail[t].sign * plain[k];
     for (unsigned i = 0; i < n; i++)
