@@ -72,6 +72,6 @@ def test_the_manual_leads_from_a_ring_to_a_table(kemrank):
             done = kemrank(*shlex.split(line, comments=True)[1:])
             assert done.returncode == 0, done.stderr
     assert "P4591.R17.R6.S16" in (kemrank.folder / "ring.tex").read_text()
-    assert (kemrank.folder / "product/ring.h").is_file()
+    assert (kemrank.folder / "product/ring761_4591.h").is_file()
     (run,) = json.loads((kemrank.folder / "first/results.json").read_text())["runs"]
     assert len(run["rows"]) == 8
