@@ -7,15 +7,13 @@
 #define KR_INVERSE_FIELD_H
 
 #include "common/ct.h"
+#include "polymul/barrett.h"
 #include "polymul/inverse/inverse.h"
 
-/* Barrett reduction. In: |x| < 2^30. Out: below q in size, and 0 for a multiple of q, since the
- * quotient is off by less than 1/2 from rounding and 2^30 / 2^38 from the reciprocal. */
+/* In: |x| < 2^30. Out: below q in size, and 0 for a multiple of q. */
 KR_INLINE int16_t reduce(int32_t x)
 {
-    enum { SHIFT = 38, RECIPROCAL = (INT64_C(1) << SHIFT) / KR_Q };
-    const int64_t quotient = ((int64_t)x * RECIPROCAL + (INT64_C(1) << (SHIFT - 1))) >> SHIFT;
-    return (int16_t)(x - quotient * KR_Q);
+    return kr_barrett_wide(x);
 }
 
 /* x^(q - 2). In and out: below q in size. */

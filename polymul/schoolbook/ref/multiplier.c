@@ -12,16 +12,14 @@ static int16_t reduce(sum_t x)
     return (int16_t)x;
 }
 #else
+#include "polymul/barrett.h"
+
 /* Exact: at most max_terms * n * q^2 < 2^34 in size. */
 typedef int64_t sum_t;
 
-/* Barrett reduction. In: |x| < 2^34. Out: below q in size, since the quotient is off by less than
- * 1/2 from rounding and 2^34 / 2^38 from the reciprocal. */
 static int16_t reduce(sum_t x)
 {
-    enum { SHIFT = 38, RECIPROCAL = (INT64_C(1) << SHIFT) / KR_Q };
-    int64_t quotient = (x * RECIPROCAL + (INT64_C(1) << (SHIFT - 1))) >> SHIFT;
-    return (int16_t)(x - quotient * KR_Q);
+    return kr_barrett_wide(x);
 }
 #endif
 
