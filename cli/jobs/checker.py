@@ -70,8 +70,10 @@ def _account_for(nist: acvp.Tests, outcomes: Mapping[str, Outcomes]) -> Gaps:
     return {acvp.METHOD: dict.fromkeys(left_out, _LEFT_OUT)} if left_out else {}
 
 
-def _check_answers(wanted: Sequence[Platform], args: argparse.Namespace) -> dict[str, Outcomes]:
-    platforms, ring = registry.prepare(wanted), rings.name_of(args)
+def _check_answers(
+    wanted: Sequence[Platform], args: argparse.Namespace, ring: str
+) -> dict[str, Outcomes]:
+    platforms = registry.prepare(wanted)
     catalogues = [platform.catalogue for platform in platforms]
     offered = [[task for task in each.tasks if ring in ("", task.id.set)] for each in catalogues]
     selections = suites.only(args.only, offered, catalogues)
@@ -127,7 +129,7 @@ def check(args: argparse.Namespace) -> int:
 
     outcomes, gaps = _check_secrets(wanted, args.only) if args.constant_time else ({}, {})
     if args.acvp or not args.constant_time:
-        answers = _check_answers(wanted, args)
+        answers = _check_answers(wanted, args, ring)
         outcomes |= answers
         gaps |= _account_for(nist, answers) if nist else {}
     if args.junit:

@@ -75,12 +75,12 @@ def verify(chosen: Choices, catalogues: Sequence[Catalogue]) -> None:
         if not offered:
             raise unknown("family or set", scope, dict.fromkeys([*families.values(), *families]))
         for name in names:
-            absent = (a for each in catalogues for a in each.absences if a.set == scope)
-            if name not in offered and ring.names_a_ring(scope):
-                for absence in (each for each in absent if each.multiplier == name):
+            if name in offered:
+                continue
+            for absence in (a for each in catalogues for a in each.absences):
+                if ring.names_a_ring(scope) and (absence.set, absence.multiplier) == (scope, name):
                     raise UsageError(f"{name} cannot serve {scope}: {absence.reason}")
-            if name not in offered:
-                raise unknown(f"{scope} multiplier", name, sorted(offered))
+            raise unknown(f"{scope} multiplier", name, sorted(offered))
 
 
 def read_tuning(path: Path, text: str | None = None) -> tuning.Tuning:

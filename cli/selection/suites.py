@@ -25,12 +25,14 @@ def _quick(catalogue: Catalogue) -> list[Task]:
     runnable = [entry for entry in catalogue.implementations if entry.runnable]
     first = {entry.set: entry for entry in reversed(runnable)}
     general = {name for name, each in library.load().sets.items() if each.ring.general}
-    rivals = [e for e in runnable if e.set not in general and e.multiplier != "schoolbook"]
     ids = {
         entry.id
         for entry in runnable
-        if (entry is first[entry.set] and entry.multiplier != "schoolbook")
-        or (entry.backend == first[entry.set].backend and entry in rivals)
+        if (
+            entry.backend == first[entry.set].backend
+            and entry.multiplier != "schoolbook"
+            and (entry is first[entry.set] or entry.set not in general)
+        )
         or entry.backend in catalogue.variants
         or (
             entry.backend == BASELINE

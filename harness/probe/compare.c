@@ -6,8 +6,8 @@
 #include "harness/probe/probe.h"
 #include "harness/support/guarded.h"
 #include "harness/support/text.h"
-#include "harness/workloads/extremes.h"
 #include "harness/workloads/workload.h"
+#include "harness/workloads/workload_kinds.h"
 
 struct result {
     size_t bytes;

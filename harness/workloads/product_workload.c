@@ -9,7 +9,7 @@
 #include <string.h>
 
 #include "harness/workloads/backend.h"
-#include "harness/workloads/extremes.h"
+#include "harness/workloads/workload_kinds.h"
 
 #define KYBER_N 256
 #define KYBER_ZETA 17

@@ -23,6 +23,10 @@ int kr_kem_workload_fill(const struct kr_workload *workload);
 void kr_product_workload_plan(struct kr_workload *workload);
 int kr_product_workload_fill(const struct kr_workload *workload);
 
+/* Replaces the current input of a multiplier task by one at which it is likeliest to overflow.
+ * False if it has no such input of that number. */
+bool kr_product_workload_extreme(const struct kr_workload *workload, unsigned index);
+
 /* After a run of a multiplier task: whether its result is that of plain schoolbook products. */
 bool kr_product_workload_is_right(const struct kr_workload *workload);
 

@@ -1,7 +1,6 @@
 """Describes and vets a recipe, and proposes others. It builds nothing."""
 
 from collections.abc import Mapping
-from math import ceil
 
 from codegen import search
 from manifest import library
@@ -11,8 +10,7 @@ from .steps import SPLITS
 
 
 def _shape(ring: library.Ring) -> Ring:
-    padded = ceil(ring.n / 32) * 32
-    return Ring(ring.name, ring.n, padded, ring.q, ring.wrap, ring.max_terms, ring.max_small)
+    return Ring(ring.name, ring.n, ring.padded, ring.q, ring.wrap, ring.max_terms, ring.max_small)
 
 
 def _target(backend: library.Backend) -> str:
