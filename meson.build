@@ -54,10 +54,7 @@ subdir('manifest')
 apple_silicon = host_machine.system() == 'darwin' and host_machine.cpu_family() == 'aarch64'
 generic = apple_silicon ? cc.get_supported_arguments('-mcpu=generic') : []
 avx2_args = ['-mavx2', '-mbmi', '-mbmi2', '-mpopcnt', '-maes', '-mpclmul']
-avx512_args = ['-mgfni', '-mvaes', '-mvpclmulqdq']
-foreach extension : ['f', 'bw', 'dq', 'vl', 'vbmi', 'vbmi2', 'vnni', 'bitalg', 'vpopcntdq']
-  avx512_args += '-mavx512' + extension
-endforeach
+avx512_args = ['-mavx512f', '-mavx512bw', '-mavx512dq', '-mavx512vl']
 simde = get_option('simde')
 compiling = {
   'neon-sha3': {

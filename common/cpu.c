@@ -62,12 +62,16 @@ static unsigned detect(void)
     if (!all(saved, SAVES_YMM) || !__get_cpuid_count(7, 0, &a, &b, &c, &d) ||
         !all(b, bit_AVX2 | bit_BMI | bit_BMI2))
         return 0;
-    const bool avx512 =
-        all(saved, SAVES_ZMM) && all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL) &&
-        all(c, bit_AVX512VBMI | bit_AVX512VBMI2 | bit_AVX512VNNI | bit_AVX512BITALG |
-                   bit_AVX512VPOPCNTDQ | bit_GFNI | bit_VAES | bit_VPCLMULQDQ);
-    return KR_CPU_AVX2 | (avx512 ? KR_CPU_AVX512 : 0) | (b & bit_SHA ? KR_CPU_SHA_NI : 0) |
-           (c & bit_VAES ? KR_CPU_VAES : 0);
+    unsigned features = KR_CPU_AVX2;
+    if (all(b, bit_SHA))
+        features |= KR_CPU_SHA_NI;
+    if (all(c, bit_VAES | bit_VPCLMULQDQ))
+        features |= KR_CPU_VAES;
+    if (!all(saved, SAVES_ZMM) || !all(b, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL))
+        return features;
+    if (all(c, bit_AVX512VBMI | bit_AVX512VBMI2 | bit_GFNI))
+        features |= KR_CPU_VBMI;
+    return features | KR_CPU_AVX512;
 }
 
 #else

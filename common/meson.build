@@ -74,8 +74,8 @@ foreach name, flags : backend_args
   chosen = nineties_sources[name]
   runner = f'nineties-@name@'
   units += [[runner, files('nineties/runner.c', chosen['aes']), flags]]
-  if name == 'avx2'
-    units += [['vaes-avx2', files(chosen['aes']), flags + ['-mvaes', '-DKR_AES_WIDE'], runner]]
+  if backends[name]['isa'] == 'x86'
+    units += [[f'vaes-@name@', files(chosen['aes']), flags + ['-mvaes', '-DKR_AES_WIDE'], runner]]
   endif
   foreach bits : ['256', '512']
     sources = files('nineties/sha2.c', chosen[bits]) + [hash_constants]

@@ -1,12 +1,12 @@
 /* AES-256 in counter mode on AES-NI, or on VAES with two or four blocks to a vector.
  *
- * `avx512` always has VAES. For `avx2` Meson compiles this a second time, with VAES and
- * KR_AES_WIDE, and the first copy hands over to that one where the CPU allows. */
+ * Meson compiles this a second time, with VAES and KR_AES_WIDE, and the first copy hands over to
+ * that one where the CPU allows. */
 #include "common/cpu.h"
 #include "common/nineties/nineties.h"
 #include "common/vector/vector.h"
 
-#if KR_X86 == 512 || defined(KR_AES_WIDE)
+#ifdef KR_AES_WIDE
 typedef kr_xv blocks;
 #define ON_BLOCKS KR_X
 #define AES_ROUND KR_X(aesenc_epi128)
@@ -108,7 +108,7 @@ void KR_COMMON_NAME(aes256_ctr_wide)(const struct kr_hash_job *jobs, size_t coun
 void KR_COMMON_NAME(aes256_ctr)(const struct kr_hash_job *jobs, size_t count)
 #endif
 {
-#if KR_X86 == 256 && !defined(KR_AES_WIDE)
+#ifndef KR_AES_WIDE
     if (kr_cpu_features() & KR_CPU_VAES) {
         KR_COMMON_NAME(aes256_ctr_wide)(jobs, count);
         return;

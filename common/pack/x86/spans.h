@@ -36,7 +36,9 @@ KR_INLINE void kr_store_spans(uint8_t *out, size_t room, unsigned width, kr_u16v
 
 KR_INLINE kr_u16v kr_shuffle_spans(kr_u16v bytes, kr_u16v index)
 {
-    return (kr_u16v)_mm512_permutexvar_epi8((kr_xv)index, (kr_xv)bytes);
+    const kr_u16v even = (kr_u16v)_mm512_permutexvar_epi16((kr_xv)(index >> 1), (kr_xv)bytes);
+    const kr_u16v odd = (kr_u16v)_mm512_permutexvar_epi16((kr_xv)(index >> 9), (kr_xv)bytes);
+    return (even >> (index << 3 & 8) & 0xff) | (odd << (~index >> 5 & 8) & 0xff00);
 }
 
 KR_INLINE kr_xv kr_narrow_in_order(kr_xv a, kr_xv b)

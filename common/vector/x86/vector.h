@@ -52,10 +52,16 @@ KR_INLINE kr_u32v kr_multiply_pairs(kr_s16v a, kr_s16v b)
 
 KR_INLINE kr_u32v kr_add_pairs(kr_u32v sum, kr_s16v a, kr_s16v b)
 {
-#if KR_VECTOR_BYTES == 64
-    return (kr_u32v)_mm512_dpwssd_epi32((kr_xv)sum, (kr_xv)a, (kr_xv)b);
-#else
     return sum + kr_multiply_pairs(a, b);
+}
+
+/* A part is 128 bits of a vector, which is as far as most shuffles reach. */
+KR_INLINE kr_xv kr_repeat_part(__m128i part)
+{
+#if KR_VECTOR_BYTES == 64
+    return _mm512_broadcast_i32x4(part);
+#else
+    return _mm256_broadcastsi128_si256(part);
 #endif
 }
 

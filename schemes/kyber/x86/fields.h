@@ -27,29 +27,22 @@ KR_INLINE kr_u8v kyber_byte_numbers(void)
     return (kr_u8v)(kyber_lane_numbers() * 0x0202 + 0x0100);
 }
 
-/* The bytes of x with these indices, which on AVX2 count from the start of each 128-bit half. */
+/* The bytes of x with these indices, which count from the start of each part. */
 KR_INLINE kr_xv kyber_pick(kr_xv x, kr_u8v indices)
 {
-#if KR_X86 == 512
-    return _mm512_permutexvar_epi8((kr_xv)indices, x);
-#else
-    return _mm256_shuffle_epi8(x, (kr_xv)indices);
-#endif
+    return KR_X(shuffle_epi8)(x, (kr_xv)indices);
 }
 
-/* Joins the eight fields of each 128 bits into d bytes. These start each half on AVX2, and follow
- * one another on AVX-512. In: x[i] < 2^d. */
+/* Joins the eight fields of each part into its first d bytes. In: x[i] < 2^d. */
 KR_INLINE kr_xv kyber_join(kr_u16v x, unsigned d)
 {
     const uint8_t size = (uint8_t)d, half = size / 2, quarter = size / 4;
-    const kr_u8v n = kyber_byte_numbers();
-    const kr_u8v span = KR_X86 == 512 ? KR_CONSTANT_QUOTIENTS(n, size) : (kr_u8v){0};
-    const kr_u8v place = KR_X86 == 512 ? n - span * size : n & 15, base = span * 16;
+    const kr_u8v place = kyber_byte_numbers() & 15;
 
     const kr_xv twos = KR_X(madd_epi16)((kr_xv)x, (kr_xv)kr_splat_u32(1 | 1U << (16 + d)));
     if (d % 4 == 0) {
         const kr_u8v two = KR_CONSTANT_QUOTIENTS(place, quarter);
-        return kyber_pick(twos, base + two * 4 + (place - two * quarter));
+        return kyber_pick(twos, two * 4 + (place - two * quarter));
     }
 
     /* Four fields meet in the middle of 64 bits, and move down to their place within a byte. */
@@ -63,41 +56,9 @@ KR_INLINE kr_xv kyber_join(kr_u16v x, unsigned d)
     const kr_u8v early = (kr_u8v)(place < (uint8_t)(size - half)), late = (kr_u8v)(place >= half);
     const kr_u8v first = early & place, second = late & (place + (uint8_t)(8 - half));
     if (d % 2 == 0)
-        return kyber_pick(fours, base + (first | second));
-    return kyber_pick(fours, base + (first | (~early & zero))) |
-           kyber_pick(fours, base + (second | (~late & zero)));
+        return kyber_pick(fours, first | second);
+    return kyber_pick(fours, first | (~early & zero)) | kyber_pick(fours, second | (~late & zero));
 }
-
-#if KR_X86 == 512
-
-/* The fields at the start of a vector. Each 64 bits fetch the bytes of their four fields. */
-KR_INLINE kr_u16v kyber_split(__m512i bytes, unsigned d)
-{
-    const kr_u16v lane = kyber_lane_numbers(), start = (lane >> 2) * (uint16_t)(4 * d);
-    const kr_u8v indices = (kr_u8v)((start >> 3) * 0x0101) + (kyber_byte_numbers() & 7);
-    const kr_u16v shifts = ((start & 7) + (lane & 3) * (uint16_t)d) * 0x0101 + 0x0800;
-    return (kr_u16v)_mm512_multishift_epi64_epi8((__m512i)shifts, kyber_pick(bytes, indices)) &
-           (uint16_t)((1 << d) - 1);
-}
-
-KR_INLINE __mmask64 kyber_first_bytes(unsigned count)
-{
-    return ((__mmask64)1 << count) - 1;
-}
-
-KR_INLINE kr_u16v kyber_load_fields(const uint8_t *in, unsigned d, bool last)
-{
-    (void)last;
-    return kyber_split(_mm512_maskz_loadu_epi8(kyber_first_bytes(KYBER_BLOCK_BYTES(d)), in), d);
-}
-
-KR_INLINE void kyber_store_fields(uint8_t *out, kr_u16v x, unsigned d, bool last)
-{
-    (void)last;
-    _mm512_mask_storeu_epi8(out, kyber_first_bytes(KYBER_BLOCK_BYTES(d)), kyber_join(x, d));
-}
-
-#else
 
 /* 1 << n, by 32-bit shifts. AVX2 has no 16-bit one, so GCC would build it at run time. */
 KR_INLINE kr_u16v kyber_powers_of_two(kr_u16v n)
@@ -105,20 +66,73 @@ KR_INLINE kr_u16v kyber_powers_of_two(kr_u16v n)
     return (kr_u16v)(1U << ((kr_u32v)n & 15) | 0x10000U << ((kr_u32v)n >> 16));
 }
 
-/* The eight fields in each half of a vector. `start` has, in each lane, its half's first byte. */
-KR_INLINE kr_u16v kyber_split(__m256i bytes, kr_u16v start, unsigned d)
+/* The eight fields in each part of a vector. `start` has, in each lane, its part's first byte. */
+KR_INLINE kr_u16v kyber_split(kr_xv bytes, kr_u16v start, unsigned d)
 {
     const kr_u16v lane = kyber_lane_numbers();
     if (d == 11) { /* a field may touch three bytes, so 32 bits fetch two fields */
         const kr_u16v bit = (lane & 6) * (uint16_t)d, byte = start + (bit >> 3) + 2 * (lane & 1);
-        const __m256i twos = _mm256_srlv_epi32(kyber_pick(bytes, (kr_u8v)(byte * 0x0101 + 0x0100)),
-                                               (__m256i)((kr_u32v)bit & 7));
-        return (kr_u16v)_mm256_blend_epi16(twos, _mm256_slli_epi32(twos, 16 - 11), 0xaa) & 0x7ff;
+        const kr_u32v twos =
+            (kr_u32v)kyber_pick(bytes, (kr_u8v)(byte * 0x0101 + 0x0100)) >> ((kr_u32v)bit & 7);
+        return (kr_u16v)kr_weave(twos, twos << (16 - 11)) & 0x7ff;
     }
     const kr_u16v bit = (lane & 7) * (uint16_t)d, byte = start + (bit >> 3);
     const kr_u16v windows = (kr_u16v)kyber_pick(bytes, (kr_u8v)(byte * 0x0101 + 0x0100));
+    if (KR_X86 == 512)
+        return windows >> (bit & 7) & (uint16_t)((1 << d) - 1);
     return windows * kyber_powers_of_two((uint16_t)(16 - d) - (bit & 7)) >> (16 - d);
 }
+
+#if KR_X86 == 512
+
+KR_INLINE __mmask64 kyber_first_bytes(unsigned count)
+{
+    return ((__mmask64)1 << count) - 1;
+}
+
+/* Each 32 bits' own number. */
+KR_INLINE kr_u32v kyber_word_numbers(void)
+{
+    return (kr_u32v)kyber_lane_numbers() >> 17;
+}
+
+/* The fields at the start of a vector. Each part first fetches the words that hold its own. */
+KR_INLINE kr_u16v kyber_spread(kr_xv bytes, unsigned d)
+{
+    const kr_u32v word = kyber_word_numbers();
+    const kr_u32v sources = (word >> 2) * d / 4 + (word & 3);
+    return kyber_split(_mm512_permutexvar_epi32((kr_xv)sources, bytes),
+                       (kyber_lane_numbers() >> 3) * (uint16_t)d & 3, d);
+}
+
+KR_INLINE kr_u16v kyber_load_fields(const uint8_t *in, unsigned d, bool last)
+{
+    (void)last;
+    return kyber_spread(_mm512_maskz_loadu_epi8(kyber_first_bytes(KYBER_BLOCK_BYTES(d)), in), d);
+}
+
+KR_INLINE void kyber_store_fields(uint8_t *out, kr_u16v x, unsigned d, bool last)
+{
+    const kr_xv bytes = kyber_join(x, d);
+    if (d % 2 == 0) {
+        const kr_u16v lane = kyber_lane_numbers();
+        const kr_u16v part = KR_CONSTANT_QUOTIENTS(lane, (uint16_t)(d / 2));
+        const kr_u16v sources = lane + part * (uint16_t)(8 - d / 2);
+        const kr_xv block = d % 4 == 0
+                                ? _mm512_permutexvar_epi32((kr_xv)((kr_u32v)sources >> 17), bytes)
+                                : _mm512_permutexvar_epi16((kr_xv)sources, bytes);
+        _mm512_mask_storeu_epi8(out, kyber_first_bytes(KYBER_BLOCK_BYTES(d)), block);
+        return;
+    }
+    const __m128i parts[] = {_mm512_castsi512_si128(bytes), _mm512_extracti32x4_epi32(bytes, 1),
+                             _mm512_extracti32x4_epi32(bytes, 2),
+                             _mm512_extracti32x4_epi32(bytes, 3)};
+    KR_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        memcpy(out + i * d, &parts[i], last && i == 3 ? d : d > 8 ? 16 : 8);
+}
+
+#else
 
 KR_INLINE kr_u16v kyber_load_fields(const uint8_t *in, unsigned d, bool last)
 {

@@ -3,32 +3,19 @@
 #include "schemes/kyber/poly.h"
 #include "schemes/kyber/x86/fields.h"
 
-#if KR_X86 == 512
-
-/* With its negative bits flipped, a field has eta more ones than its value. */
-KR_INLINE kr_s16v values_of(kr_u16v fields, unsigned eta)
-{
-    const kr_u16v flipped = fields ^ (uint16_t)(((1 << eta) - 1) << eta);
-    return (kr_s16v)_mm512_popcnt_epi16((__m512i)flipped) - (int16_t)eta;
-}
-
-#else
-
 /* Counts bits with tables that lie in a register, so no address depends on a field. */
 KR_INLINE kr_s16v values_of(kr_u16v fields, unsigned eta)
 {
     const kr_u8v n = kyber_byte_numbers();
     if (eta == 2) { /* each byte, the empty high one too, becomes its value plus 2 */
         const kr_u8v biased = 2 + (n & 1) + (n >> 1 & 1) - (n >> 2 & 1) - (n >> 3 & 1);
-        return (kr_s16v)kyber_pick((__m256i)biased, (kr_u8v)fields) - 0x0202;
+        return (kr_s16v)kyber_pick((kr_xv)biased, (kr_u8v)fields) - 0x0202;
     }
     const kr_u8v ones = (n & 1) + (n >> 1 & 1) + (n >> 2 & 1);
     const kr_u16v apart = (fields | fields << 5) & 0x0707;
-    return (kr_s16v)_mm256_maddubs_epi16(kyber_pick((__m256i)ones, (kr_u8v)apart),
-                                         (__m256i)kr_splat_u16(0xff01));
+    return (kr_s16v)KR_X(maddubs_epi16)(kyber_pick((kr_xv)ones, (kr_u8v)apart),
+                                        (kr_xv)kr_splat_u16(0xff01));
 }
-
-#endif
 
 KR_INLINE void sample(int16_t *restrict out, const uint8_t *restrict stream, unsigned eta)
 {

@@ -1,4 +1,5 @@
 /* Rejection sampling. Its input is public, so it may index a table. */
+#include "common/cpu.h"
 #include "schemes/kyber/poly.h"
 #include "schemes/kyber/x86/fields.h"
 
@@ -8,30 +9,48 @@ enum { BLOCK = KYBER_BLOCK_BYTES(12) };
 
 _Static_assert(KYBER_CHUNK_BYTES % (BLOCK / 2) == 0, "a chunk must be whole half blocks");
 
-/* Moves the accepted candidates among `lanes` together, and counts them. vpcompressw goes to a
+/* Writes the accepted candidates among `lanes`, and returns their end. vpcompressw goes to a
  * register, because some processors take a slow path when it writes to memory. */
-KR_INLINE __m512i compact(kr_u16v candidates, __mmask32 lanes, size_t *count)
+KR_WITH_VBMI KR_INLINE int16_t *compact(int16_t *out, kr_xv bytes, __mmask32 lanes)
 {
-    const __mmask32 accepted =
-        lanes & _mm512_cmpgt_epi16_mask(_mm512_set1_epi16(KR_Q), (__m512i)candidates);
-    *count += (size_t)__builtin_popcount(accepted);
-    return _mm512_maskz_compress_epi16(accepted, (__m512i)candidates);
+    const kr_xv candidates = (kr_xv)kyber_spread(bytes, 12);
+    const __mmask32 accepted = lanes & _mm512_cmpgt_epi16_mask(_mm512_set1_epi16(KR_Q), candidates);
+    const kr_xv values = _mm512_maskz_compress_epi16(accepted, candidates);
+    memcpy(out, &values, 2 * (size_t)__builtin_popcount(lanes));
+    return out + _mm_popcnt_u64(accepted);
+}
+
+KR_WITH_VBMI static int16_t *sample_with_vbmi(int16_t *out, const uint8_t *stream, size_t bytes)
+{
+    for (; bytes >= BLOCK; bytes -= BLOCK, stream += BLOCK)
+        out = compact(out, _mm512_maskz_loadu_epi8(kyber_first_bytes(BLOCK), stream), UINT32_MAX);
+    if (bytes == 0)
+        return out;
+    return compact(out, _mm512_maskz_loadu_epi8(kyber_first_bytes(BLOCK / 2), stream), UINT16_MAX);
+}
+
+/* Without VBMI2 only 32-bit lanes can be compacted, so a vector takes half a block. */
+static int16_t *sample(int16_t *out, const uint8_t *stream, size_t bytes)
+{
+    const kr_u32v bit = 12 * kyber_word_numbers(), sources = (bit >> 4) * 0x10001 + 0x10000;
+    for (const uint8_t *end = stream + bytes; stream < end; stream += BLOCK / 2) {
+        const kr_xv half = _mm512_castsi256_si512(_mm256_loadu_si256((const void *)stream));
+        const kr_u32v windows = (kr_u32v)_mm512_permutexvar_epi16((kr_xv)sources, half);
+        const kr_xv candidates = (kr_xv)(windows >> (bit & 15) & 0xfff);
+        const __mmask16 accepted = _mm512_cmpgt_epi32_mask(_mm512_set1_epi32(KR_Q), candidates);
+        const kr_xv values = _mm512_mask_compress_epi32(candidates, accepted, candidates);
+        _mm256_storeu_si256((void *)out, _mm512_cvtepi32_epi16(values));
+        out += _mm_popcnt_u64(accepted);
+    }
+    return out;
 }
 
 size_t kyber_sample_uniform(int16_t *out, const uint8_t *stream, size_t chunks)
 {
-    size_t count = 0, left = chunks * KYBER_CHUNK_BYTES;
-    for (; left >= BLOCK; left -= BLOCK, stream += BLOCK) {
-        int16_t *end = out + count;
-        _mm512_storeu_si512(end, compact(kyber_load_fields(stream, 12, false), UINT32_MAX, &count));
-    }
-    if (left > 0) {
-        int16_t *end = out + count;
-        const __m512i bytes = _mm512_maskz_loadu_epi8(kyber_first_bytes(BLOCK / 2), stream);
-        const __m512i values = compact(kyber_split(bytes, 12), UINT16_MAX, &count);
-        _mm256_storeu_si256((void *)end, _mm512_castsi512_si256(values));
-    }
-    return count;
+    const size_t bytes = chunks * KYBER_CHUNK_BYTES;
+    const int16_t *end = kr_cpu_features() & KR_CPU_VBMI ? sample_with_vbmi(out, stream, bytes)
+                                                         : sample(out, stream, bytes);
+    return (size_t)(end - out);
 }
 
 #else

@@ -1,22 +1,15 @@
 /* Products modulo (2, x^n - 1) by carry-less multiplication of words. */
 #include <string.h>
 
-#include "common/vector/vector.h"
+#include "common/vector/lanes.h"
 #include "schemes/ntru/vector/carryless.h"
 #include "schemes/ntru/x86/binary.h"
 
 /* Haswell multiplies only in 128-bit vectors. */
-#if KR_X86 == 512
-typedef __m512i words;
-#define WORDS(operation) _mm512_##operation
-#define SPLAT _mm512_set1_epi64
-#define MULTIPLY _mm512_clmulepi64_epi128
-#else
 typedef __m128i words;
 #define WORDS(operation) _mm_##operation
 #define SPLAT _mm_set1_epi64x
 #define MULTIPLY _mm_clmulepi64_si128
-#endif
 
 enum { LANES = sizeof(words) / sizeof(uint64_t), VECTORS = NTRU_WORDS / LANES + 1 };
 

@@ -6,36 +6,12 @@
 
 #include <string.h>
 
-#include "common/vector/vector.h"
+#include "common/vector/lanes.h"
 #include "schemes/ntru/vector/chain.h"
 #include "schemes/ntru/x86/binary.h"
 
 /* gather_bits takes a bit for each lane: the one that `masks` picks from byte `index` of the first
  * half of a polynomial. */
-#if KR_X86 == 512
-
-typedef uint64_t lane_bits;
-
-struct table {
-    kr_xv parts[KR_CEIL_DIV(NTRU_HALF_BITS, 512)];
-};
-
-KR_INLINE void fill_table(struct table *t, const struct ntru_bits *a)
-{
-    _Static_assert(KR_COUNT(t->parts) <= 2 && sizeof *t <= sizeof a->words, "no such look-up");
-    memcpy(t, a->words, sizeof *t);
-}
-
-KR_INLINE lane_bits gather_bits(const struct table *t, kr_xv index, kr_xv masks)
-{
-    const size_t last = KR_COUNT(t->parts) - 1;
-    const kr_xv bytes = last ? _mm512_permutex2var_epi8(t->parts[0], index, t->parts[last])
-                             : _mm512_permutexvar_epi8(index, t->parts[0]);
-    return _mm512_test_epi8_mask(bytes, masks);
-}
-
-#else
-
 typedef uint32_t lane_bits;
 
 /* A shuffle gives zero for a negative index, so a lane gets a byte from each part up to its own.
@@ -63,8 +39,6 @@ KR_INLINE lane_bits gather_bits(const struct table *t, kr_xv index, kr_xv masks)
         bytes ^= _mm256_shuffle_epi8(t->parts[i], index);
     return (lane_bits)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes & masks, masks));
 }
-
-#endif
 
 /* In: below 2n. Out: below n. */
 KR_INLINE kr_u16v reduce_mod_n(kr_u16v x)

@@ -3,15 +3,11 @@
 
 KR_INLINE kr_s16v count_ones(kr_s16v fields)
 {
-#if KR_X86 == 512
-    return (kr_s16v)_mm512_popcnt_epi16((kr_xv)fields);
-#else
     const kr_xv table =
-        _mm256_broadcastsi128_si256(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
-    const kr_xv ones = _mm256_add_epi8(_mm256_shuffle_epi8(table, (kr_xv)(fields & 0x0f0f)),
-                                       _mm256_shuffle_epi8(table, (kr_xv)(fields >> 4 & 0x0f)));
-    return (kr_s16v)(SABER_MU > 8 ? _mm256_maddubs_epi16(ones, _mm256_set1_epi8(1)) : ones);
-#endif
+        kr_repeat_part(_mm_setr_epi8(0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4));
+    const kr_xv ones = KR_X(add_epi8)(KR_X(shuffle_epi8)(table, (kr_xv)(fields & 0x0f0f)),
+                                      KR_X(shuffle_epi8)(table, (kr_xv)(fields >> 4 & 0x0f)));
+    return (kr_s16v)(SABER_MU > 8 ? KR_X(maddubs_epi16)(ones, KR_X(set1_epi8)(1)) : ones);
 }
 
 static inline kr_s16v load_rounded(const void *a, size_t i)
