@@ -10,7 +10,7 @@ from kemrank.cli.setup import paths
 
 LIBRARY = ("common", "polymul", "schemes")
 # Each folder includes only from itself and from those before it.
-ROOMS = ("support", "workloads", "probe", "counters", "timing", "secrets")
+ROOMS = ("support", "workloads", "probe", "counters", "timing", "steps", "secrets")
 LAYERS = (*LIBRARY, *(f"harness/{room}" for room in ROOMS), "harness")
 
 # The folders of polymul/ and schemes/ that are no strategy or family: schemes may include these.

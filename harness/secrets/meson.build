@@ -25,3 +25,14 @@ shared_module(
   link_args: ['-nostdlib'],
   build_by_default: false,
 )
+
+if host_machine.cpu_family() == 'x86_64'
+  executable(
+    'kemrank-record-selected',
+    files('../probe/hybrid.c', '../probe/peers.c', '../steps/record.c', '../steps/stepper.c'),
+    c_args: ['-D_GNU_SOURCE', '-DKR_STATIC=0'],
+    link_with: libprobe,
+    dependencies: [libraries['-selected'], dependency('dl')],
+    build_by_default: false,
+  )
+endif
