@@ -35,6 +35,7 @@ libprobe = static_library(
     'probe/answer.c',
     'workloads/backend.c',
     'probe/compare.c',
+    'probe/features.c',
     'workloads/kem_workload.c',
     'probe/list.c',
     'probe/probe.c',

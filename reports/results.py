@@ -36,6 +36,9 @@ UNITS: dict[Origin, tuple[Unit, ...]] = {
     "simulated": ("simulated-cycles",),
     "published": ("cycles", "ns", "modelled-cycles", "simulated-cycles"),
 }
+Feature = Literal["sha-ni", "vaes", "vbmi"]
+"""An extension of x86-64 that our code uses where it finds it, under the same id."""
+Features = dict[Feature, Literal["on", "off", "absent"]]
 IdField = Annotated[Id, GetPydanticSchema(lambda _, schema_of: schema_of(str)), AfterValidator(Id)]
 Size = Annotated[int, Field(ge=0, lt=2**48)]
 Figure = Annotated[float, Field(gt=0, allow_inf_nan=False)]
@@ -48,6 +51,11 @@ Samples = Many[Many[Figure | None]]
 
 The rows of one run line up, so equal positions were timed together. A model gives one process.
 """
+
+
+def listed(features: Features, state: str) -> str:
+    """Those in one state, such as "sha-ni, vaes"."""
+    return ", ".join(sorted(name for name in features if features[name] == state))
 
 
 class Record(BaseModel):
@@ -225,6 +233,9 @@ class Run(Record):
     generator chose."""
     lanes: dict[str, str] = {}
     """For each id of a KEM whose back end has a choice of Keccak lanes, those that it ran."""
+    features: Features = {}
+    """On x86-64, whether our code could use each optional feature, as the timing program said. One
+    that is "off" is in the CPU, but `--without` hid it. Peers choose for themselves."""
     warnings: Many[str] = []
     rows: Many[Row] = []
     skipped: Many[Skipped] = []

@@ -16,6 +16,7 @@ from kemrank.reports.results import (
     NO_FREE_CORE,
     PREPARED_OPERATIONS,
     Area,
+    Features,
     Kind,
     Origin,
     Results,
@@ -23,6 +24,7 @@ from kemrank.reports.results import (
     Run,
     SetInfo,
     Unit,
+    listed,
 )
 from kemrank.reports.stats import Estimate, Grid
 
@@ -117,6 +119,8 @@ class Series:
     recipes: dict[str, str] = field(default_factory=dict)
     lanes: dict[str, str] = field(default_factory=dict)
     """These two are as in Run, by id."""
+    features: Features = field(default_factory=dict)
+    """As in Run, or empty if unknown."""
     schemes: dict[str, Scheme] = field(default_factory=dict)
     entries: list[Entry] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -187,7 +191,7 @@ def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-loc
     series = Series(run.platform, run.machine, run.build.name, run.unit, run.origin, ntru_levels)
     series.counter, series.coins = run.counter.name, run.coins
     series.state, series.facts = run.state, _facts(results, run)
-    series.commit = results.commit
+    series.commit, series.features = results.commit, run.features
     series.area, series.recipes, series.lanes = run.area or {}, run.recipes, run.lanes
     series.complete, series.crowded = results.complete, NO_FREE_CORE in run.warnings
     for name, info in results.sets.items():
@@ -197,6 +201,11 @@ def from_run(results: Results, run: Run, ntru_levels: sets.NtruLevels = "non-loc
     series.problems += [Problem("skipped", s.id, s.operation, s.reason) for s in run.skipped]
     if not results.complete:
         series.warnings.append("Incomplete: the run was interrupted, so rows may be missing.")
+    if off := listed(run.features, "off"):
+        series.warnings.append(
+            f"Our code ran with {off} switched off, though this CPU has "
+            f"{'them' if ',' in off else 'it'}. Peers were not affected."
+        )
     series.warnings += [*map(_sentence, run.warnings), *_process_warnings(series)]
     if run.controls:
         series.control = _checked_grid(stats.grid(run.controls.fixed), "the fixed workload")
@@ -294,12 +303,20 @@ def _lanes(run: Run) -> str:
     return "; ".join(dict.fromkeys(said))
 
 
+def describe_features(features: Features) -> str:
+    """Such as "on: sha-ni; switched off: vaes; not in this CPU: vbmi"."""
+    titles = {"on": "on", "off": "switched off", "absent": "not in this CPU"}
+    named = {title: listed(features, state) for state, title in titles.items()}
+    return "; ".join(f"{title}: {names}" for title, names in named.items() if names)
+
+
 def _facts(results: Results, run: Run) -> dict[str, str]:
     cost = run.counter.read_cost
     facts = {
         "Compiler": run.build.compiler,
         "Flags": run.build.flags,
         "Keccak lanes": _lanes(run),
+        "Optional features": describe_features(run.features),
         "Binary SHA-256": run.build.binary_sha256,
         **{f"Counter {each.name}": f"refused: {each.reason}" for each in run.counter.refused},
         "Counter read": "" if cost is None else f"{cost:g} {run.unit}, subtracted",

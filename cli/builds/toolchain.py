@@ -21,6 +21,8 @@ class BuildOptions:
     """Where a remote board's harness is built."""
     recipes: tuple[str, ...] = ()
     """The words of Meson's option `recipes`."""
+    without: tuple[str, ...] = ()
+    """The optional CPU features that the built program is told to hide from our code."""
 
 
 @dataclass(frozen=True)

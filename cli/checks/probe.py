@@ -1,12 +1,15 @@
 """Lists and checks what a built program can run: kemrank-probe, or kemrank-harness."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from pathlib import Path
 from threading import Event
+
+from pydantic import TypeAdapter
 
 from kemrank.cli.catalogue import Catalogue, Implementation, Task
 from kemrank.cli.checks import acvp as acvp_files
@@ -18,7 +21,7 @@ from kemrank.cli.ui import Advance
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.reports import hybrids
-from kemrank.reports.results import PREPARED_OPERATIONS, Check, SetInfo
+from kemrank.reports.results import PREPARED_OPERATIONS, Check, Features, SetInfo
 
 PATIENCE = 120.0
 """Seconds that one call may take, under an emulator on a busy machine too."""
@@ -55,12 +58,22 @@ class Probe:
         argv = self.host.command([*self.command, *arguments])
         return closing(replies(argv, lines, patience or PATIENCE, cancel, self.password))
 
-    def listing(self) -> list[Reply]:
+    def listing(self, command: str = "list") -> list[Reply]:
         try:
-            with self.ask(["list"]) as entries:
+            with self.ask([command]) as entries:
                 return list(entries)
         except ChildError as error:
-            raise UsageError(f"{self.command[-1]} list: {error}") from None
+            raise UsageError(f"{shlex.join([*self.command, command])}: {error}") from None
+
+    def features(self) -> Features:
+        """What the program says of each optional feature. Only x86-64 has any."""
+        said = {name: state for reply in self.listing("features") for name, state in reply.items()}
+        return TypeAdapter(Features).validate_python(said)
+
+    def without(self, features: Iterable[str]) -> "Probe":
+        """The same program, with those hidden from our code. Peers must join it afterwards."""
+        options = (word for name in features for word in ("--without", name))
+        return replace(self, command=(*self.command, *options))
 
     def catalogue(self) -> Catalogue:
         """What the program holds."""

@@ -15,6 +15,7 @@ def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.measure.sampling import Sampling, try_counters
     from kemrank.cli.platforms import registry
     from kemrank.cli.setup import packages
+    from kemrank.reports.series import describe_features
 
     registry.expect([args.platform], lambda kind: kind.is_machine, "is no machine")
     (native,) = registry.create([args.platform], options.build_options(args))
@@ -30,10 +31,12 @@ def execute(args: argparse.Namespace) -> int:
         "PAPI": "installed" if packages.PAPI.present() else "not installed",
         "models and qemu": f"need {', '.join(lacking)}" if lacking else "ready",
     }
+    features = describe_features(native.probe.features())
     facts = {
         **state,
         **native.tools(),
         "back ends": ", ".join(backends),
+        **({"optional features": features} if features else {}),
         **(tools if args.platform == "native" else {}),
         "counter": f"{counter.name}, in {unit}",
         **{f"not {refusal.name}": refusal.reason for refusal in counter.refused},

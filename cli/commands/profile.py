@@ -16,6 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     options.add_one_platform(parser, options.TUNING_PLATFORMS)
     options.add_compiler(parser, "the C compiler, GCC or Clang")
+    options.add_without(parser)
     parser.add_argument("--format", choices=("text", "md", "csv", "html"), default="text")
     parser.add_argument(
         "--suite", metavar="FILE", help="the suite file that names ID, if the code is your own"

@@ -3,6 +3,7 @@
 import argparse
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import Task
@@ -15,7 +16,7 @@ from kemrank.cli.platforms.base import Platform
 from kemrank.cli.selection import rings, suites
 from kemrank.errors import CONTROL, UsageError
 from kemrank.ids import Id
-from kemrank.reports.results import Check
+from kemrank.reports.results import Check, listed
 
 Outcomes = Mapping[str, Check]
 Gaps = dict[str, dict[str, str]]
@@ -70,6 +71,29 @@ def _account_for(nist: acvp.Tests, outcomes: Mapping[str, Outcomes]) -> Gaps:
     return {acvp.METHOD: dict.fromkeys(left_out, _LEFT_OUT)} if left_out else {}
 
 
+def _on_every_path(
+    platform: Platform, tasks: Sequence[Task], nist: Path | None
+) -> dict[Task, Check]:
+    """Where this CPU leads tuned code down optional paths, the base paths are checked as well."""
+    checks = platform.check(tasks, Depth.FULL, nist)
+    features = platform.probe.features() if platform.has_features else {}
+    tuned = [task for task in tasks if task.id.backend != suites.BASELINE]
+    if tuned and (off := listed(features, "off")):
+        print(f"{platform.name}: our code runs without {off}")
+    if not tuned or not (on := listed(features, "on")):
+        return checks
+    with ui.progress(f"Checking the base paths on {platform.name}", len(tuned)) as advance:
+        base = platform.probe.without(features).check(tuned, Depth.FULL, nist, advance)
+    for task in tuned:
+        usual = checks[task]
+        failures = usual.failures or [f"without {on}: {each}" for each in base[task].failures]
+        method = f"{usual.method}; also on the base paths"
+        checks[task] = Check(
+            passed=not failures, method=method, cases=usual.cases, failures=failures
+        )
+    return checks
+
+
 def _check_answers(
     wanted: Sequence[Platform], args: argparse.Namespace, ring: str
 ) -> dict[str, Outcomes]:
@@ -86,7 +110,7 @@ def _check_answers(
         ready, missing = platform.prepare(tasks)
         for reason in dict.fromkeys(missing.values()):
             ui.warn(f"leaving some out on {platform.name}: {reason}")
-        checks = platform.check(ready, Depth.FULL, args.acvp)
+        checks = _on_every_path(platform, ready, args.acvp)
         _print(platform.name, checks)
         outcomes[platform.name] = {_title(task): outcome for task, outcome in checks.items()}
     return outcomes
@@ -119,6 +143,8 @@ def check(args: argparse.Namespace) -> int:
         registry.expect(args.platform, lambda kind: kind.follows_recipes, "takes no ring")
         if args.constant_time or args.acvp:
             raise UsageError("--constant-time and --acvp examine whole KEMs, and a ring has none")
+    if args.without and args.constant_time:
+        raise UsageError("--constant-time chooses the paths itself, so leave out --without")
     build = replace(options.build_options(args), recipes=rings.words(ring))
     wanted = registry.create(args.platform or [default], build)
     if args.acvp and not args.acvp.is_dir():

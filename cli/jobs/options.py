@@ -2,7 +2,7 @@
 
 import argparse
 import math
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from kemrank.errors import UsageError
 
@@ -37,6 +37,32 @@ def add_selection(
     add_only(parser)
     add_compiler(parser, "the C compiler, GCC or Clang")
     add_ssh_build(parser)
+    add_without(parser)
+
+
+def _features(argument: str) -> list[str]:
+    from kemrank.reports.results import Feature
+
+    known = get_args(Feature)
+    groups = {"all": known, "none": ()} | {name: (name,) for name in known}
+    words = argument.lower().replace("_", "-").replace(",", " ").split()
+    if strange := [word for word in words if word not in groups]:
+        choices = ", ".join([*known, "all", "none"])
+        raise argparse.ArgumentTypeError(
+            f"unknown feature {strange[0]!r:.60}; choose from {choices}"
+        )
+    return [name for word in words for name in groups[word]]
+
+
+def add_without(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--without",
+        action="extend",
+        type=_features,
+        default=[],
+        metavar="FEATURES",
+        help="on x86-64, run our code as if the CPU lacked these: any of sha-ni,vaes,vbmi, or all",
+    )
 
 
 def add_only(parser: argparse.ArgumentParser) -> None:
@@ -79,7 +105,7 @@ def add_one_platform(parser: argparse.ArgumentParser, choices: str) -> None:
         "--platform", default="native", metavar="P", help=f"{choices} (default: native)"
     )
     add_ssh_build(parser)
-    parser.set_defaults(cc=None, cflags="")
+    parser.set_defaults(cc=None, cflags="", without=[])
 
 
 def add_threshold(parser: argparse.ArgumentParser, meaning: str) -> None:
@@ -102,4 +128,4 @@ def threshold(args: argparse.Namespace) -> float:
 def build_options(args: argparse.Namespace) -> "BuildOptions":
     from kemrank.cli.platforms.base import BuildOptions
 
-    return BuildOptions(args.cc, args.cflags, args.ssh_build)
+    return BuildOptions(args.cc, args.cflags, args.ssh_build, without=tuple(args.without))

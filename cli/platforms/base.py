@@ -73,6 +73,11 @@ class Platform(ABC):
             ui.warn(f"{VARIABLE} leaves no implementation for {self.name}")
         return catalogue.of(self.contents, self.cpu()[1])
 
+    @property
+    def has_features(self) -> bool:
+        """Whether our code has optional paths here, which --without can switch off."""
+        return self.is_machine and self.contents.architecture == "x86_64"
+
     def machine_name(self) -> str:
         """It tells apart machines that share a cache."""
         return self.name
@@ -143,7 +148,7 @@ class Platform(ABC):
 
     @cached_property
     def probe(self) -> Probe:
-        return self.build()
+        return self.build().without(self.options.without if self.has_features else ())
 
     def select(self, tasks: Sequence[Task]) -> None:
         """Limits what is built from now on."""

@@ -21,7 +21,7 @@ from kemrank.cli.profiles import sampled
 from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup import packages
 from kemrank.manifest.ring import names_a_ring
-from kemrank.reports.results import Build, Row, Run
+from kemrank.reports.results import Build, Row, Run, listed
 
 
 class Native(Platform):
@@ -90,14 +90,18 @@ class Native(Platform):
 
     def start(self, sampling: Sampling) -> Run:
         counter, unit = choose_counter(self.probe, sampling)
+        features, build = self.probe.features() if self.has_features else {}, self.built
+        if off := listed(features, "off"):  # So that every table and line of CSV says it.
+            build = build.model_copy(update={"name": f"{build.name} (without {off})"})
         return Run(
             platform=self.name,
             machine=machine.cpu_name(self.probe.host),
-            build=self.built,
+            build=build,
             unit=unit,
             origin="measured",
             counter=counter,
             coins=sampling.coins,
+            features=features,
         )
 
     def measure(

@@ -68,4 +68,6 @@ def prepare(wanted: Sequence[Platform], extras: Sequence[Platform] = ()) -> list
             ui.warn(f"leaving out {extra.name}: {error}")
         else:
             ready.append(extra)
+    if any(p.options.without for p in ready) and not any(p.has_features for p in ready):
+        ui.warn("--without has no effect here: only our code for x86-64 has optional features")
     return ready

@@ -4,5 +4,7 @@
 int main(int argc, char **argv)
 {
     kr_print_whole_lines();
-    return kr_probe_main(argc, argv, "");
+    const int taken = kr_probe_hide_features(argc - 1, argv + 1);
+    argv[taken] = argv[0];
+    return kr_probe_main(argc - taken, argv + taken, "");
 }

@@ -247,7 +247,8 @@ constexpr struct {
 
 int dispatch(int argc, char **argv, System (*settle)())
 {
-    const int taken = kr_peers_admit(argc - 1, argv + 1);
+    int taken = kr_probe_hide_features(argc - 1, argv + 1);
+    taken += kr_peers_admit(argc - 1 - taken, argv + 1 + taken);
     argv[taken] = argv[0];
     argv += taken;
     argc -= taken;

@@ -9,7 +9,7 @@ from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.reports.rank import verdicts
 from kemrank.reports.rank.verdicts import Match, Verdict
-from kemrank.reports.results import BROKE_WHEN_TIMED
+from kemrank.reports.results import BROKE_WHEN_TIMED, listed
 from kemrank.reports.series import Series
 
 MACHINE_TRAITS = ("cpu", "system", "virtualisation", "governor")
@@ -133,6 +133,9 @@ def _warnings(old: Series, new: Series) -> list[str]:
         ("--coins options", old.coins, new.coins),
     )
     found = [f"The {what} differ: {a} against {b}." for what, a, b in differences if a != b]
+    was, now = (listed(each.features, "on") or "none" for each in (old, new))
+    if old.features and new.features and was != now:
+        found.append(f"The optional features in use differ: {was} against {now}.")
     found += [
         f"The machines differ in {name}: {old.state[name]} against {new.state[name]}."
         for name in MACHINE_TRAITS

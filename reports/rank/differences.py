@@ -9,7 +9,7 @@ from kemrank.errors import UsageError
 from kemrank.reports.rank import comparison
 from kemrank.reports.rank.comparison import MACHINE_TRAITS, Comparison
 from kemrank.reports.results import Request, Results, Run
-from kemrank.reports.series import Series, from_run
+from kemrank.reports.series import Series, describe_features, from_run
 
 THRESHOLD = 0.05
 MOST_LINES = 20
@@ -58,6 +58,7 @@ def _made(run: Run) -> dict[str, str]:
         "unit": run.unit,
         "counter": run.counter.name,
         "coins": run.coins,
+        "optional features": describe_features(run.features) or "not recorded",
         **{name: run.state[name] for name in MACHINE_TRAITS if name in run.state},
         **{f"recipe of {name}": how for name, how in run.recipes.items()},
     }

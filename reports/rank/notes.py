@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from kemrank.reports import hybrids
-from kemrank.reports.results import OTHER_FAMILY, Origin
+from kemrank.reports.results import OTHER_FAMILY, Origin, listed
 from kemrank.reports.series import Entry, Series, group
 from kemrank.reports.sets import RANKED_WITH_LEVEL_1
 
@@ -54,10 +54,13 @@ def peers(series: Series, names: Collection[str] | None = None) -> list[str]:
         if entry.row and (peer := entry.row.peer) and (names is None or entry.set in names)
         if not _has_x25519(series, entry)
     }
-    return [
+    notes = [
         f"{backend} for {', '.join(name for _, name in keys)}: {text}."
         for (backend, text), keys in group(described, lambda key: (key[0], described[key])).items()
     ]
+    if notes and (off := listed(series.features, "off")):
+        notes.append(f"Peers were free to use {off}, and our code was not.")
+    return notes
 
 
 def not_as_submitted(series: Series, entries: Iterable[Entry]) -> list[str]:

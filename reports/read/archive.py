@@ -10,7 +10,7 @@ from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.reports import files, patterns
 from kemrank.reports.read import store
-from kemrank.reports.results import Results, Run
+from kemrank.reports.results import Results, Run, listed
 from kemrank.reports.series import Series, from_run
 
 MOST_FILES = 10_000
@@ -36,13 +36,15 @@ class Setting(NamedTuple):
     unit: str
     origin: str
     coins: str
+    without: str
+    """The optional features that were switched off."""
     build: str = ""
     """Only where a file has several for the rest. Otherwise a new compiler is a step."""
 
 
 def _setting(run: Run) -> Setting:
-    cpu = run.state.get("cpu", "")
-    return Setting(run.platform, run.machine, cpu, run.unit, run.origin, run.coins)
+    cpu, off = run.state.get("cpu", ""), listed(run.features, "off")
+    return Setting(run.platform, run.machine, cpu, run.unit, run.origin, run.coins, off)
 
 
 def _created(results: Results, path: Path) -> datetime:

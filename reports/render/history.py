@@ -32,7 +32,7 @@ def _text(history: History) -> str:
 
 def _records(history: History) -> Iterator[tuple[object, ...]]:
     for track in history.tracks:
-        platform, machine, cpu, unit, origin, coins, _ = track.setting
+        platform, machine, cpu, unit, origin, coins, *_ = track.setting
         for key, points in track.rows.items():
             for point in points:
                 stamp, build = track.visits[point.visit]

@@ -26,7 +26,8 @@ def title(track: Track) -> str:
     name = " on ".join(dict.fromkeys(filter(None, (setting.platform, setting.machine))))
     cpu = setting.cpu if setting.cpu != setting.machine else ""
     coins = "--coins shake" if setting.coins == "shake" else ""
-    return f"{name}: {'; '.join(filter(None, (track.measure, cpu, setting.build, coins)))}"
+    without = setting.without and f"without {setting.without}"
+    return f"{name}: {'; '.join(filter(None, (track.measure, cpu, setting.build, coins, without)))}"
 
 
 def extent(track: Track) -> str:
