@@ -7,7 +7,7 @@ from typing import cast
 from kemrank.ids import Id
 from kemrank.manifest import ring
 from kemrank.manifest.contents import KECCAK, Contents
-from kemrank.manifest.library import Set
+from kemrank.manifest.library import Backend, Cpu, Set
 from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS, Kind, SetInfo
 
 
@@ -66,7 +66,7 @@ class Absence:
 class Catalogue:
     sets: dict[str, SetInfo]
     implementations: list[Implementation]
-    """Within a set, faster back ends and then faster multipliers come first."""
+    """Within a set, the default back end comes first, and in each its default multiplier."""
     absences: list[Absence]
     tasks: list[Task]
     """Every task of every kind that the CPU can run. A back end may lack some of its kernels."""
@@ -76,6 +76,8 @@ class Catalogue:
     """Likewise, those of the suite file's implementations."""
     variants: tuple[str, ...] = ()
     """Back ends that `quick` keeps beside the fastest, since they trade speed for area."""
+    rivals: tuple[str, ...] = ()
+    """Back ends that the CPU can run, of which only timing can tell the fastest."""
     with_x25519: dict[Id, Id] = field(default_factory=dict)
     """The ids among `tasks` that need X25519's library, each with the one of ours that it needs."""
 
@@ -83,6 +85,18 @@ class Catalogue:
         """What `kemrank_find` gives for the set, or else the first of all."""
         runnable = [entry for entry in self.implementations if entry.runnable]
         return next((entry for entry in runnable if entry.set == name), runnable[0])
+
+    def contenders(self, name: str) -> list[Implementation]:
+        """The set's default, and then the default multiplier on each rival of that back end."""
+        firsts: dict[str, Implementation] = {}
+        for entry in self.implementations:
+            if (
+                entry.runnable
+                and entry.set == name
+                and (not firsts or entry.backend in self.rivals)
+            ):
+                firsts.setdefault(entry.backend, entry)
+        return list(firsts.values())
 
 
 def kem_tasks(ids: Iterable[str]) -> list[Task]:
@@ -127,12 +141,18 @@ def _products(each: Set) -> Iterator[str]:
         yield from ("inner-product", "matrix-vector")
 
 
-def of(contents: Contents, features: Collection[str]) -> Catalogue:
+def of(contents: Contents, features: Collection[str], cpu: Cpu) -> Catalogue:
     """For a CPU with these features. Of the sets with equal products, the first lists them."""
     able = [each for each in contents.backends if set(contents.needs(each)) <= set(features)]
-    found = Catalogue({}, [], [], [])
+    duels = [(each.name, each.rival) for each in contents.challengers if each in able]
+    found = Catalogue({}, [], [], [], rivals=tuple(name for two in duels for name in two if name))
+    scopes = {name: at for at, name in enumerate([KECCAK, *contents.library.sets])}
+
+    def place(scope: str, backend: Backend) -> tuple[int, bool]:
+        return scopes[scope], not contents.is_preferred(backend, scope, cpu)
+
     first_of_shape: dict[tuple[str, int, str], str] = {}
-    for entry in contents.implementations:
+    for entry in sorted(contents.implementations, key=lambda e: place(e.set.name, e.backend)):
         each, runnable = entry.set, entry.backend in able
         found.sets.setdefault(each.name, describe(each))
         found.implementations.append(
@@ -146,7 +166,7 @@ def of(contents: Contents, features: Collection[str]) -> Catalogue:
                 found.tasks.extend(prepared_tasks([entry.id]))
         if runnable and first == each.name:
             found.tasks.extend(Task("multiplier", entry.id, name) for name in _products(each))
-    for kernels in contents.kernel_lists:
+    for kernels in sorted(contents.kernel_lists, key=lambda k: place(k.scope, k.backend)):
         if kernels.backend in able:
             kind: Kind = "keccak" if kernels.scope == KECCAK else "kernel"
             found.tasks.extend(Task(kind, kernels.id, name) for name in kernels.names)

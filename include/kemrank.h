@@ -29,7 +29,9 @@ size_t kemrank_count(void);
 const kemrank_kem *kemrank_at(size_t index);
 
 /* Looks up "SET/BACKEND/MULTIPLIER". A missing trailing part means the fastest choice that this
- * CPU supports. NULL if there is no such implementation, or this CPU cannot run it. */
+ * CPU supports. That is avx512 only on a kind of CPU where it has been measured faster than avx2,
+ * or where the build's tuning says so. NULL if there is no such implementation, or this CPU cannot
+ * run it. */
 const kemrank_kem *kemrank_find(const char *id);
 
 const char *kemrank_id(const kemrank_kem *kem);     /* all three parts */

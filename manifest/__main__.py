@@ -90,6 +90,16 @@ def main(architecture: str, *options: str) -> None:
         )
         if entry.recipe and not general:
             record("plans", entry.plan, ring=token, strategy=name, recipe=entry.recipe)
+    preferences = (
+        (each.name, backend.name, kind, model)
+        for each in contents.sets
+        for backend in contents.challengers
+        for kind in contents.preferred_on(backend, each.name)
+        for model in kind.models or [-1]
+    )
+    for index, (name, challenger, kind, model) in enumerate(preferences):
+        cpu: dict[str, Field] = {"vendor": kind.vendor, "family": kind.family, "model": model}
+        record("preferences", index, set=name, backend=challenger, **cpu)
     for index, kernels in enumerate(contents.kernel_lists):
         record(
             "kernel_lists",

@@ -9,8 +9,8 @@ from functools import cached_property
 from . import ring as rings
 from . import tuning
 from .library import KECCAK as KECCAK
-from .library import ROOT, Backend, Ring, Set, Strategy, load
-from .tuning import DEFAULTS, LANES, Key
+from .library import ROOT, Backend, Cpu, CpuKind, Ring, Set, Strategy, load
+from .tuning import DEFAULTS, LANES, PREFERRED, YES, Key
 
 _BATCHED_KARATSUBA = re.compile(r"(K2\.S8|K2\.K2\.S4|K2\.K2\.K2\.S2)$")
 
@@ -91,9 +91,26 @@ class Contents:
         names = re.findall(r"[\w-]+", self.options.get(option, ""))
         return not names or name in names
 
+    def _on_simde(self, backend: Backend) -> bool:
+        return backend.name == "avx512" and self.options.get("simde", "").lower() == "true"
+
     def needs(self, backend: Backend) -> Sequence[str]:
-        on_simde = backend.name == "avx512" and self.options.get("simde", "").lower() == "true"
-        return (self.library.backends["avx2"] if on_simde else backend).needs
+        return (self.library.backends["avx2"] if self._on_simde(backend) else backend).needs
+
+    @property
+    def challengers(self) -> list[Backend]:
+        """The back ends that may beat their `rival`, or may not: it depends on the CPU."""
+        return [each for each in self.backends if each.rival and not self._on_simde(each)]
+
+    def preferred_on(self, challenger: Backend, name: str) -> Sequence[CpuKind]:
+        """Where it is the named set's default. A user's tuning overrules our measurements."""
+        if said := self.users_tuning.get(Key(PREFERRED, challenger.name, name)):
+            return [CpuKind("", 0, "the tuning")] * (said == YES)
+        return challenger.faster_on
+
+    def is_preferred(self, backend: Backend, name: str, cpu: Cpu) -> bool:
+        kinds = self.preferred_on(backend, name) if backend in self.challengers else ()
+        return any(kind.holds(cpu) for kind in kinds)
 
     def shake_of(self, backend: Backend) -> Backend | None:
         """Whose Keccak expands a back end's coins: its own, or that of the next simpler one."""
@@ -109,12 +126,13 @@ class Contents:
 
     @cached_property
     def implementations(self) -> list[Implementation]:
-        """Within a set, faster back ends come first, and in each the default multiplier."""
+        """Within a set, back ends are in the manifest's order, and each one's default multiplier
+        comes first."""
         found = []
-        for each, backend in self._pairs():
+        for each, backend, wished in self._wishes:
             likeliest = self.library.likeliest["power_of_two" if each.ring.log_q else "odd"]
             default = self.choices.get(Key(DEFAULTS, backend.name, each.name), likeliest)
-            entries = [e for e in self._wished(each, backend) if e.id not in self.refused_recipes]
+            entries = [e for e in wished if e.id not in self.refused_recipes]
             found += sorted(entries, key=lambda entry: entry.multiplier != default)
         return found
 
@@ -184,11 +202,15 @@ class Contents:
                     yield replace(entry, lanes=rival, names_lanes=True)
 
     @cached_property
+    def _wishes(self) -> list[tuple[Set, Backend, list[Implementation]]]:
+        return [(each, backend, [*self._wished(each, backend)]) for each, backend in self._pairs()]
+
+    @cached_property
     def refused_recipes(self) -> dict[str, str]:
         """By id, why a back end cannot follow a user's recipe, or serve a user's ring."""
         reasons = {}
-        for each, backend in self._pairs():
-            for entry in self._wished(each, backend):
+        for each, backend, wished in self._wishes:
+            for entry in wished:
                 tuned = self._is_tuned(entry.strategy, each.ring, backend)
                 if entry.strategy.recipe or tuned or not each.is_kem:
                     following = entry.strategy.following(entry.recipe)

@@ -19,6 +19,30 @@ LEAST_FOR_OWN_CODE = 128
 """The n from which a strategy's own code takes a user's ring."""
 
 
+class Cpu(NamedTuple):
+    """An x86-64 processor, as CPUID names it. Any other is `Cpu()`."""
+
+    vendor: str = ""
+    family: int = 0
+    model: int = 0
+
+
+@dataclass(frozen=True)
+class CpuKind:
+    """schemes/api.c matches these in the same way."""
+
+    vendor: str
+    """Empty for any CPU."""
+    family: int
+    evidence: str
+    models: Sequence[int] = ()
+    """Without any, the whole family."""
+
+    def holds(self, cpu: Cpu) -> bool:
+        is_family = (self.vendor, self.family) == (cpu.vendor, cpu.family)
+        return not self.vendor or (is_family and (not self.models or cpu.model in self.models))
+
+
 @dataclass(frozen=True)
 class Backend:
     name: str
@@ -28,6 +52,8 @@ class Backend:
     needs: Sequence[str] = ()
     borrows: str | None = None
     lanes: Sequence[str] = ()
+    rival: str | None = None
+    faster_on: Sequence[CpuKind] = ()
 
 
 class Sizes(NamedTuple):
@@ -206,6 +232,8 @@ def load() -> Library:
     for name, keys in top["rings"].items():
         tail = [(0, keys.pop("wrap"))] if "wrap" in keys else keys.pop("tail")
         rings[name] = Ring(name, tail=tuple((e, sign) for e, sign in tail), **keys)
+    for keys in top["backends"].values():
+        keys["faster_on"] = [CpuKind(**kind) for kind in keys.get("faster_on", ())]
     sets = {}
     for family_name in top["families"]:
         file = read("schemes", family_name, "family.toml")

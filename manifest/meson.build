@@ -12,7 +12,7 @@ if records.returncode() != 0
   error(records.stderr().strip())
 endif
 
-manifest = {'strategies': {}, 'plans': {}, 'implementations': {}, 'products': {}, 'kernel_lists': {}}
+manifest = {'strategies': {}, 'plans': {}, 'implementations': {}, 'products': {}, 'kernel_lists': {}, 'preferences': {}}
 foreach line : records.stdout().splitlines()
   words = line.split('\t')
   fields = {}

@@ -12,7 +12,8 @@ from . import ring
 from .library import KECCAK, ROOT, load
 
 FORMAT = 1
-DEFAULTS, LANES = "defaults", "lanes"
+DEFAULTS, LANES, PREFERRED = "defaults", "lanes", "preferred"
+YES, NO = "yes", "no"
 RECIPE = re.compile(r"([A-Z][0-9]+\.)*S[0-9]+")
 MULTIPLIER = re.compile(rf"([a-z]+)(:{RECIPE.pattern})?")
 WORD = re.compile(r"(\w+)\.([\w-]+)\.([\w+^-]+)=([\w:.]+)")
@@ -21,7 +22,7 @@ WORD = re.compile(r"(\w+)\.([\w-]+)\.([\w+^-]+)=([\w:.]+)")
 
 class Key(NamedTuple):
     table: str
-    """DEFAULTS, LANES, or a strategy that follows recipes."""
+    """DEFAULTS, LANES, PREFERRED, or a strategy that follows recipes."""
     backend: str
     subject: str
     """A set, or in a strategy's table a ring."""
@@ -47,6 +48,7 @@ def _subjects(names: Iterable[str] = ()) -> dict[str, list[str]]:
     """The keys that each table may have, with the users' rings among the names."""
     library = load().with_rings(map(ring.named, filter(ring.names_a_ring, names)))
     return {
+        PREFERRED: list(library.sets),
         DEFAULTS: list(library.sets),
         LANES: [each.name for each in load().sets.values() if each.hash == KECCAK],
         **{
@@ -66,6 +68,11 @@ def _checked(key: Key, value: object) -> str:
     elif key.table == LANES:
         choices = library.backends[key.backend].lanes
         fits, wanted = text in choices, f"not among its lanes: {', '.join(choices) or 'none'}"
+    elif key.table == PREFERRED:
+        if not library.backends[key.backend].rival:
+            able = ", ".join(each.name for each in library.backends.values() if each.rival)
+            raise ValueError(f"{key}: only {able} can be preferred or not")
+        fits, wanted = text in (YES, NO), f'neither "{YES}" nor "{NO}"'
     else:
         fits, wanted = bool(RECIPE.fullmatch(text)), 'no recipe such as "T4.K2.K2.S16"'
     if not fits:

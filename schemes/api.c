@@ -2,7 +2,27 @@
 #include <string.h>
 
 #include "common/cpu.h"
+#include "common/cpu_kind.h"
 #include "schemes/kem.h"
+
+/* Where a set's default is not its first back end in the table. manifest/library.toml and the
+ * tuning give the rows. */
+static const struct preference {
+    const char *set, *id;
+    const char *vendor; /* empty for any CPU */
+    int family;
+    int model; /* -1 for any */
+} preferences[] = {
+#include "schemes/preferences.inc"
+    {.set = NULL}};
+
+static bool holds_here(const struct preference *preference)
+{
+    const struct kr_cpu_kind cpu = kr_cpu_kind();
+    return !*preference->vendor ||
+           (strcmp(preference->vendor, cpu.vendor) == 0 && preference->family == (int)cpu.family &&
+            (preference->model < 0 || preference->model == (int)cpu.model));
+}
 
 /* The first implementation from `kem` on that this CPU can run, or NULL. */
 static const kemrank_kem *runnable(const kemrank_kem *kem)
@@ -29,15 +49,24 @@ const kemrank_kem *kemrank_at(size_t index)
     return kem;
 }
 
-const kemrank_kem *kemrank_find(const char *id)
+static const kemrank_kem *first_match(const char *id)
 {
-    if (!id)
-        return NULL;
     const size_t length = strlen(id);
     for (const kemrank_kem *kem = runnable(kr_implementations); kem; kem = runnable(kem + 1))
         if (strncmp(kem->id, id, length) == 0 && (!kem->id[length] || kem->id[length] == '/'))
             return kem;
     return NULL;
+}
+
+const kemrank_kem *kemrank_find(const char *id)
+{
+    if (!id)
+        return NULL;
+    const kemrank_kem *kem = NULL;
+    for (const struct preference *each = preferences; each->set && !kem; each++)
+        if (strcmp(each->set, id) == 0 && holds_here(each))
+            kem = first_match(each->id);
+    return kem ? kem : first_match(id);
 }
 
 const char *kemrank_id(const kemrank_kem *kem)

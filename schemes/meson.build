@@ -16,7 +16,13 @@ foreach unused, set : sets
   endif
 endforeach
 
-units += [['api', files('../common/cpu.c', 'api.c', 'copied_keys.c', 'operations.c', 'random.c'), []]]
+preference_rows = []
+foreach unused, row : manifest['preferences']
+  preference_rows += '{"@0@", "@0@/@1@", "@2@", @3@, @4@},'.format(row['set'], row['backend'], row['vendor'], row['family'], row['model'])
+endforeach
+configure_file(input: 'rows.inc.in', output: 'preferences.inc', configuration: {'ROWS': '\n'.join(preference_rows)})
+
+units += [['api', files('../common/cpu.c', '../common/cpu_kind.c', 'api.c', 'copied_keys.c', 'operations.c', 'random.c'), []]]
 foreach name, flags : backend_args
   units += [[f'wipe-stack-@name@', files('../common/wipe_stack.c'), flags]]
 endforeach

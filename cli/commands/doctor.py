@@ -32,8 +32,11 @@ def execute(args: argparse.Namespace) -> int:
         "models and qemu": f"need {', '.join(lacking)}" if lacking else "ready",
     }
     features = describe_features(native.probe.features())
+    cpu = native.identity()
+    kind = f"vendor {cpu.vendor}, family {cpu.family}, model {cpu.model}"
     facts = {
         **state,
+        **({"kind of CPU": kind} if cpu.vendor else {}),
         **native.tools(),
         "back ends": ", ".join(backends),
         **({"optional features": features} if features else {}),

@@ -1,6 +1,7 @@
 """List the implementations, and the pairs that cannot work."""
 
 import argparse
+from collections import Counter
 from dataclasses import replace
 
 from kemrank.cli.jobs import options
@@ -37,6 +38,12 @@ def execute(args: argparse.Namespace) -> int:
         default = "yes" if defaults[entry.set, entry.backend] is entry else ""
         sizes = " ".join(f"{n or '':5}" for n in (info.pk_bytes, info.sk_bytes, info.ct_bytes))
         print(f"{entry.id:{width}}  {default:7}  {sizes}  {methods[entry.id]}")
+
+    if catalogue.rivals and chosen:
+        usual = {entry.set: catalogue.default(entry.set).backend for entry in chosen}
+        (main, _), *_ = Counter(usual.values()).most_common()
+        others = "".join(f"; for {name}, {its}" for name, its in usual.items() if its != main)
+        print(f"\nOn this CPU, an id without a back end means {main}{others}.")
 
     lacking = dict.fromkeys(e.backend for e in chosen if not e.runnable)
     absent: dict[tuple[str, str], list[str]] = {}

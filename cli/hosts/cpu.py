@@ -1,12 +1,13 @@
 """A machine's architecture and CPU features, so that only code that it can run gets built.
 
-The built program has the last word, in common/cpu.c.
+The built program has the last word, in common/cpu.c and common/cpu_kind.c.
 """
 
 import re
 
 from kemrank import cores
 from kemrank.cli.hosts.host import Host
+from kemrank.manifest.library import Cpu
 
 
 def architecture(host: Host) -> str:
@@ -24,3 +25,18 @@ def features(host: Host) -> set[str]:
         return {"asimd", *(listed[1].split() if listed else ())}
     intel_mac = host.output("sysctl", "-n", "machdep.cpu.features", "machdep.cpu.leaf7_features")
     return {*(intel_mac or "").lower().split(), *cores.load("m1").features}
+
+
+def identity(host: Host) -> Cpu:
+    """Of an x86-64 machine."""
+    if cpuinfo := host.read("/proc/cpuinfo"):
+        names = ("vendor_id", "cpu family", "model")
+        lines = (re.search(rf"^{name}\s*:(.*)", cpuinfo, re.MULTILINE) for name in names)
+        words = [line[1].strip() for line in lines if line]
+    else:
+        keys = (f"machdep.cpu.{name}" for name in Cpu._fields)
+        words = (host.output("sysctl", "-n", *keys) or "").split()
+    match words:
+        case [vendor, family, model] if family.isdecimal() and model.isdecimal():
+            return Cpu(vendor, int(family), int(model))
+    return Cpu()

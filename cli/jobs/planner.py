@@ -122,11 +122,7 @@ def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
         lacks_x25519 = suite.x25519 and not platform.runs_own_code
         return Plan(platform, tasks, unserved, [NO_X25519] * lacks_x25519)
     slow = {task: why for task in tasks if (why := platform.too_slow(task))}
-    offered, chosen = ({t.id.backend for t in each} for each in (platform.catalogue.tasks, tasks))
-    warnings = []
-    if "avx2" in chosen and "avx512" in offered - chosen:  # It may be the faster here.
-        warnings.append("this CPU also runs avx512; the suite `schemes` times it")
-    return Plan(platform, [task for task in tasks if task not in slow], slow | unserved, warnings)
+    return Plan(platform, [task for task in tasks if task not in slow], slow | unserved, [])
 
 
 def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Plan]:

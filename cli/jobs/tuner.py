@@ -1,4 +1,4 @@
-"""The `tune` command: searches each ring, races finalists and lanes, and writes tuning.toml."""
+"""The `tune` command: races back ends, recipes and lanes in turn, and writes tuning.toml."""
 
 import argparse
 import math
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from kemrank.cli import ui
-from kemrank.cli.catalogue import kem_tasks
+from kemrank.cli.catalogue import main_tasks
 from kemrank.cli.jobs import options, request, runner, search, winners
 from kemrank.cli.jobs.emitter import Emitter
 from kemrank.cli.measure.outdir import OutputFolder
@@ -27,16 +27,51 @@ FINALISTS = 2
 """For each ring and strategy."""
 
 
-def _fields(platform: Platform, only: Sequence[str], ring: str) -> dict[str, list[Id]]:
-    """For each selected set, the multipliers of its best selected back end, the default first."""
+def _selected(platform: Platform, only: Sequence[str], ring: str) -> dict[str, list[Id]]:
+    """By set, with the default first."""
     catalogue = platform.catalogue
     runnable = [e.id for e in catalogue.implementations if e.runnable and ring in ("", e.set)]
-    chosen = patterns.select(only, runnable, families_of([catalogue]))
-    fields = {}
-    for name, ids in group(chosen, lambda each: each.set).items():
-        first, *others = (each for each in ids if each.backend == ids[0].backend)
-        fields[name] = [first, *(i for i in others if ring or i.multiplier != "schoolbook")]
-    return fields
+    return group(patterns.select(only, runnable, families_of([catalogue])), lambda each: each.set)
+
+
+def _backends(
+    platform: Platform, selected: Mapping[str, Sequence[Id]]
+) -> tuple[dict[str, str], tuning.Tuning, bool]:
+    """Races rival back ends where both are selected. It gives each set's back end, the choices that
+    make those the defaults, and whether any failed its check."""
+    fields: dict[tuning.Key, dict[str, Id]] = {}
+    for name, ids in selected.items():
+        firsts = {backend: its[0] for backend, its in group(ids, lambda i: i.backend).items()}
+        for each in platform.contents.challengers:
+            answers = {each.name: tuning.YES, each.rival: tuning.NO}
+            field = {answers[backend]: firsts[backend] for backend in firsts if backend in answers}
+            if len(field) == len(answers):
+                fields[tuning.Key(tuning.PREFERRED, each.name, name)] = field
+    best = {name: ids[0].backend for name, ids in selected.items()}
+    found, failed = _race(platform, fields)
+    return best | {key.subject: fields[key][found[key]].backend for key in found}, found, failed
+
+
+def _race(
+    platform: Platform, fields: Mapping[tuning.Key, Mapping[str, Id]]
+) -> tuple[tuning.Tuning, bool]:
+    """Settles all the keys in one program. It also tells whether any row failed its check."""
+    ids = [each for field in fields.values() for each in field.values()]
+    if not ids:
+        return {}, False
+    platform.prepare(main_tasks(ids))
+    series = search.race(platform, ids, Sampling())
+    judge = winners.Judge(series)
+    found: tuning.Tuning = {}
+    for key, field in fields.items():
+        found |= judge.choose(key, field)
+    return found, search.any_failed(series)
+
+
+def _field(ids: Sequence[Id], backend: str, ring: str) -> list[Id]:
+    """The multipliers of one set that are worth tuning on that back end, the default first."""
+    first, *others = (each for each in ids if each.backend == backend)
+    return [first, *(each for each in others if ring or each.multiplier != "schoolbook")]
 
 
 def _finalists(found: search.Search, rings: Sequence[search.Subject]) -> list[list[Id]]:
@@ -62,25 +97,15 @@ def _finalists(found: search.Search, rings: Sequence[search.Subject]) -> list[li
 def _lanes(platform: Platform, choices: tuning.Tuning) -> tuple[tuning.Tuning, bool]:
     """Races each tuned set's lanes in one program. It also tells whether any failed its check."""
     words = tuning.words(choices)
-    fields: dict[Id, Mapping[str, Id]] = {}
+    fields: dict[tuning.Key, dict[str, Id]] = {}
+    rivals: list[str] = []
     for entry in search.built_with(platform, words).contents.implementations:
         key = tuning.Key(tuning.DEFAULTS, entry.backend.name, entry.set.name)
         if entry.lanes and choices.get(key) == entry.multiplier:
-            name, others = Id(entry.id), (x for x in entry.backend.lanes if x != entry.lanes)
-            fields[name] = {entry.lanes: name} | {x: Id(f"{name}@{x}") for x in others}
-    if not fields:
-        return {}, False
-    ids = [each for field in fields.values() for each in field.values()]
-    rivals = (f"{each.set}={each.multiplier}" for each in ids if each not in fields)
-    racing = search.built_with(platform, [*words, *rivals])
-    racing.prepare(kem_tasks(ids))
-    series = search.race(racing, ids, Sampling())
-    judge = winners.Judge(series)
-    found: tuning.Tuning = {}
-    for name, field in fields.items():
-        key = tuning.Key(tuning.LANES, name.backend, name.set)
-        found |= judge.choose(key, field)
-    return found, search.any_failed(series)
+            others = {x: Id(f"{entry.id}@{x}") for x in entry.backend.lanes if x != entry.lanes}
+            fields[key._replace(table=tuning.LANES)] = {entry.lanes: Id(entry.id)} | others
+            rivals += [f"{each.set}={each.multiplier}" for each in others.values()]
+    return _race(search.built_with(platform, [*words, *rivals]), fields)
 
 
 def _final(args: argparse.Namespace, ids: Sequence[Id], ring: str) -> argparse.Namespace:
@@ -102,11 +127,13 @@ def tune(args: argparse.Namespace) -> int:
     ring = users_rings.name_of(args)
     build = replace(options.build_options(args), recipes=users_rings.words(ring))
     (platform,) = registry.prepare(registry.create([args.platform], build))
-    fields, sets = _fields(platform, args.only, ring), platform.contents.library.sets
-    by_ring = group(fields.values(), lambda ids: (sets[ids[0].set].ring.name, ids[0].backend))
-    rings = [search.subject(platform, members[0]) for members in by_ring.values()]
-    emitter = Emitter(args.emit, platform, fields) if args.emit else None
+    selected, sets = _selected(platform, args.only, ring), platform.contents.library.sets
+    emitter = Emitter(args.emit, platform, selected) if args.emit else None
 
+    backends, preferred, wrong_backend = _backends(platform, selected)
+    fields = [_field(ids, backends[name], ring) for name, ids in selected.items()]
+    by_ring = group(fields, lambda ids: (sets[ids[0].set].ring.name, ids[0].backend))
+    rings = [search.subject(platform, members[0]) for members in by_ring.values()]
     found = search.Search(platform, platform.machine_name())
     try:
         found.run(rings, args.seconds)
@@ -132,12 +159,13 @@ def tune(args: argparse.Namespace) -> int:
             f"From `kemrank tune` on {run.machine}, with {run.build.name}.",
             f"It timed {timed} recipes, and kept each earlier choice that none clearly beat.",
         ]
-        files.write(folder.path / FILE, tuning.text(remarks, choices))  # In case of Ctrl-C.
+        kept = preferred | choices
+        files.write(folder.path / FILE, tuning.text(remarks, kept))  # In case of Ctrl-C.
         lanes, wrong = _lanes(platform, choices)
         failed |= wrong
-        files.write(folder.path / FILE, tuning.text(remarks, choices | lanes))
+        files.write(folder.path / FILE, tuning.text(remarks, kept | lanes))
         print(f"Tuning: {folder.path / FILE}")
         if emitter:
             failed |= emitter.emit(choices, run)
     print(f"Report: {folder.path / 'report.html'}")
-    return int(failed or found.failed)
+    return int(failed or found.failed or wrong_backend)

@@ -21,6 +21,7 @@ from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.manifest import tuning
 from kemrank.manifest.contents import Contents
+from kemrank.manifest.library import Cpu
 from kemrank.reports.results import Check, Row, Run
 
 __all__ = ["BuildOptions", "Platform"]
@@ -58,6 +59,10 @@ class Platform(ABC):
     def cpu(self) -> tuple[str, Collection[str]]:
         """Its architecture and its features, as the manifest names them."""
 
+    def identity(self) -> Cpu:
+        """What `kemrank_find` goes by, where the fastest back end depends on the CPU."""
+        return Cpu()
+
     @abstractmethod
     def build_name(self) -> str:
         """The compiler and flags. It fails if they cannot work."""
@@ -71,7 +76,7 @@ class Platform(ABC):
     def catalogue(self) -> Catalogue:
         if not self.contents.implementations:
             ui.warn(f"{VARIABLE} leaves no implementation for {self.name}")
-        return catalogue.of(self.contents, self.cpu()[1])
+        return catalogue.of(self.contents, self.cpu()[1], self.identity())
 
     @property
     def has_features(self) -> bool:
@@ -96,7 +101,8 @@ class Platform(ABC):
         run.recipes = {e.id: e.method(contents.options) for e in entries if e.recipe}
         run.lanes = {e.id: e.lanes for e in entries if e.lanes and e.id in kems}
         given = tuning.from_words(self.options.recipes)
-        if any(tuning.ours().get(key) != value for key, value in given.items()):
+        of_code = (key for key in given if key.table != tuning.PREFERRED)
+        if any(tuning.ours().get(key) != given[key] for key in of_code):
             run.build = run.build.model_copy(update={"name": f"{run.build.name} (tuned)"})
 
     def verify(self, sampling: Sampling) -> None:

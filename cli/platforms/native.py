@@ -20,6 +20,7 @@ from kemrank.cli.platforms.base import Platform
 from kemrank.cli.profiles import sampled
 from kemrank.cli.profiles.profile import Profile
 from kemrank.cli.setup import packages
+from kemrank.manifest.library import Cpu
 from kemrank.manifest.ring import names_a_ring
 from kemrank.reports.results import Build, Row, Run, listed
 
@@ -41,6 +42,9 @@ class Native(Platform):
 
     def cpu(self) -> tuple[str, Collection[str]]:
         return cpu.architecture(self.host), cpu.features(self.host)
+
+    def identity(self) -> Cpu:
+        return cpu.identity(self.host) if self.contents.challengers else Cpu()
 
     @cached_property
     def builder(self) -> Builder:

@@ -9,7 +9,7 @@ from kemrank.cli.peers.own import Own
 from kemrank.cli.selection import talk
 from kemrank.cli.selection.multipliers import Choices
 from kemrank.errors import UsageError
-from kemrank.ids import is_recipe
+from kemrank.ids import Id, is_recipe
 from kemrank.manifest import library
 from kemrank.reports import hybrids, nguyen_gaj, patterns
 from kemrank.reports.rank import roles
@@ -18,14 +18,19 @@ from kemrank.reports.results import Kind
 BASELINE = "ref"
 
 
+def _contenders(catalogue: Catalogue) -> set[Id]:
+    return {entry.id for name in catalogue.sets for entry in catalogue.contenders(name)}
+
+
 def _quick(catalogue: Catalogue) -> list[Task]:
-    """`ref` as submitted, and the fastest back end with each multiplier but schoolbook.
+    """`ref` as submitted, the default back end with each multiplier but schoolbook, and its rival
+    with one.
 
     Where the general generator writes a set's multipliers, only the default is worth building."""
     runnable = [entry for entry in catalogue.implementations if entry.runnable]
     first = {entry.set: entry for entry in reversed(runnable)}
     general = {name for name, each in library.load().sets.items() if each.ring.general}
-    ids = {
+    ids = _contenders(catalogue) | {
         entry.id
         for entry in runnable
         if (
@@ -50,9 +55,8 @@ def _of_kind(kind: Kind) -> Callable[[Catalogue], list[Task]]:
 
 
 def _deploy(catalogue: Catalogue) -> list[Task]:
-    """Each set's default implementation, with prepared keys, alone and in its hybrid."""
-    names = {entry.set for entry in catalogue.implementations if entry.runnable}
-    defaults, halves = {catalogue.default(name).id for name in names}, catalogue.with_x25519
+    """Each set's default and its rival, with prepared keys, alone and in its hybrid."""
+    defaults, halves = _contenders(catalogue), catalogue.with_x25519
     return [t for t in catalogue.tasks if t.kind == "kem" and halves.get(t.id, t.id) in defaults]
 
 
@@ -88,7 +92,7 @@ SUITES = {
     "full": Suite(lambda catalogue: catalogue.tasks),
     roles.SUITE: Suite(_deploy, x25519=True, tables=("roles",)),
     nguyen_gaj.NAME: Suite(
-        lambda catalogue: talk.tasks(catalogue, _quick(catalogue)),
+        lambda catalogue: talk.tasks(catalogue, _quick(talk.narrowed(catalogue))),
         multipliers=talk.CHAINS,
         tables=(nguyen_gaj.NAME,),
     ),

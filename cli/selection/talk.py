@@ -1,12 +1,19 @@
 """The rows of the suite `nguyen-gaj`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.ids import is_recipe
 from kemrank.reports.nguyen_gaj import METHODS, OPERATIONS, PRODUCT_SETS, PRODUCTS, SHAKES
 
 CHAINS = {name: [method] for name, method in METHODS.items() if is_recipe(method)}
+
+
+def narrowed(catalogue: Catalogue) -> Catalogue:
+    """On x86-64, their tables are of AVX2."""
+    kept = [entry for entry in catalogue.implementations if entry.backend != "avx512"]
+    return replace(catalogue, implementations=kept)
 
 
 def tasks(catalogue: Catalogue, quick: Sequence[Task]) -> list[Task]:

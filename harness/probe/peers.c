@@ -178,9 +178,10 @@ static void load(struct entry *entry)
 {
     if (entry->file)
         entry->peer = open_file(entry->file);
-    const kemrank_kem *ours = kemrank_at(0);
-    for (size_t i = 1; ours && !kr_same_part(ours->id, entry->outside.kem.id); i++)
-        ours = kemrank_at(i);
+    const char *id = entry->outside.kem.id;
+    char *set = memcpy(allocate(kr_part_length(id) + 1, 1), id, kr_part_length(id));
+    const kemrank_kem *ours = kemrank_find(set);
+    free(set);
     if (ours)
         adopt_set(entry, ours->scheme);
     else

@@ -70,8 +70,8 @@ def tuned(name: str, series: Series, multiplier: str | None = None) -> Lineup:
     return pick(name, series, lambda e: e.backend != REF and multiplier in (None, e.multiplier))
 
 
-def on_backend(series: Series, backend: str) -> Lineup:
-    return pick(backend, series, lambda entry: entry.backend == backend)
+def on_backend(series: Series, backend: str, name: str = "") -> Lineup:
+    return pick(name or backend, series, lambda entry: entry.backend == backend)
 
 
 def their_method(name: str, series: Series) -> Lineup:

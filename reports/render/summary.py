@@ -136,17 +136,25 @@ def _peers(standings: Standings) -> list[str]:
     return [*grids, *remarks]
 
 
+def _duels(standings: Standings, ranked: pd.DataFrame) -> pd.DataFrame:
+    """Those of the ranked back end. Where that has none, another of its tier stands in."""
+    pairs = strategies.toom_over_ntt(standings)
+    pairs = pairs[pairs["entry"].map(tier_of) == standings.tiers[0]]
+    pairs = pairs.merge(ranked, how="left", indicator=True)
+    pairs = pairs.assign(stands_in=pairs["_merge"] != "both").sort_values("stands_in")
+    return pairs.drop_duplicates(["set", "operation"]).sort_index()
+
+
 def _family_lines(standings: Standings) -> list[str]:
     """For each family, the range of its speed-ups and of Toom-Cook over the NTT."""
     schemes, entrants = standings.series.schemes, standings.entrants
     ranked = entrants.loc[entrants["tier"] == standings.tiers[0], strategies.CONTEST]
 
     def by_family(pairs: pd.DataFrame) -> dict[Hashable, pd.DataFrame]:
-        kept = pairs.merge(ranked)
-        return dict(iter(kept.groupby(kept["set"].map(lambda s: schemes[s].family), sort=False)))
+        return dict(iter(pairs.groupby(pairs["set"].map(lambda s: schemes[s].family), sort=False)))
 
-    gains = by_family(strategies.speedups(standings))
-    duels = by_family(strategies.toom_over_ntt(standings))
+    gains = by_family(strategies.speedups(standings).merge(ranked))
+    duels = by_family(_duels(standings, ranked))
     lines = []
     for family in gains | duels:
         findings = []
@@ -155,7 +163,8 @@ def _family_lines(standings: Standings) -> list[str]:
             backends, tuned, ref = ("|".join(pairs[name].unique()) for name in names)
             findings.append(f"{backends}/{tuned} is {_span(pairs)} as fast as ref/{ref}")
         if (pairs := duels.get(family)) is not None:
-            findings.append(f"toom takes {_span(pairs)} ntt's time")
+            where = f" on {'|'.join(pairs['backend'].unique())}" * bool(pairs["stands_in"].any())
+            findings.append(f"toom takes {_span(pairs)} ntt's time{where}")
         lines.append(f"{family}: {'; '.join(findings)}")
     return lines
 

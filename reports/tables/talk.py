@@ -48,11 +48,11 @@ def tables(runs: Sequence[Standings]) -> Iterator[Table]:
     slides = (_toom_and_ntt, _c, _neon, _c_and_neon, _why, _products, _speedup)
     for slide, pair in product(slides, pairs):
         yield slide(*pair)
-    for run in lineups.having(ours, "avx"):
+    for run in lineups.having(ours, "avx2"):
         yield _avx2(x86, run)
     m1 = next(each for each in arm if pairing.core_of(each) == "m1")
     for run in lineups.partners(m1, ours, arm) or lineups.having(ours, "neon"):
-        yield _neon_and_avx2(m1, x86, run, lineups.having(ours, "avx"))
+        yield _neon_and_avx2(m1, x86, run, lineups.having(ours, "avx2"))
     for pair in pairs:
         yield _shake(*pair)
 
@@ -238,7 +238,7 @@ def _speedup(theirs: Series, run: Series) -> Table:
 
 
 def _avx2(theirs: Sequence[Series], run: Series) -> Table:
-    best = tuned("our best", run)
+    best = lineups.on_backend(run, "avx2", "our best")
     published = [tuned(f"their {each.platform}", each).within(best.rows) for each in theirs]
     lines = _ranking(published, [best], *map(_places, published), _places(best, named=True))
     return _table("Ranking with AVX2", lines, [*theirs, run], SWAPPED_NOTE, *_rank_notes(best))
@@ -251,7 +251,7 @@ def _neon_and_avx2(m1: Series, x86: Sequence[Series], run: Series, avx: Sequence
     columns.append(_times(ours, heading=tag(run)))
     remarks = [SWAPPED_NOTE, "Ours are our best. They are divided only if both count real cycles."]
     for each in avx:
-        side = tuned("AVX2", each)
+        side = lineups.on_backend(each, "avx2", "AVX2")
         columns.append(_times(side, heading=tag(each)))
         if each.unit == run.unit == "cycles":
             columns.append(_over(side, ours, tag(each)))
