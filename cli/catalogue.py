@@ -76,8 +76,8 @@ class Catalogue:
     """Likewise, those of the suite file's implementations."""
     variants: tuple[str, ...] = ()
     """Back ends that `quick` keeps beside the fastest, since they trade speed for area."""
-    rivals: tuple[str, ...] = ()
-    """Back ends that the CPU can run, of which only timing can tell the fastest."""
+    rivals: dict[str, str] = field(default_factory=dict)
+    """Each back end that the CPU runs and that may beat an earlier one, with that one."""
     with_x25519: dict[Id, Id] = field(default_factory=dict)
     """The ids among `tasks` that need X25519's library, each with the one of ours that it needs."""
 
@@ -88,13 +88,10 @@ class Catalogue:
 
     def contenders(self, name: str) -> list[Implementation]:
         """The set's default, and then the default multiplier on each rival of that back end."""
+        rivals = {*self.rivals, *self.rivals.values()}
         firsts: dict[str, Implementation] = {}
         for entry in self.implementations:
-            if (
-                entry.runnable
-                and entry.set == name
-                and (not firsts or entry.backend in self.rivals)
-            ):
+            if entry.runnable and entry.set == name and (not firsts or entry.backend in rivals):
                 firsts.setdefault(entry.backend, entry)
         return list(firsts.values())
 
@@ -144,8 +141,13 @@ def _products(each: Set) -> Iterator[str]:
 def of(contents: Contents, features: Collection[str], cpu: Cpu) -> Catalogue:
     """For a CPU with these features. Of the sets with equal products, the first lists them."""
     able = [each for each in contents.backends if set(contents.needs(each)) <= set(features)]
-    duels = [(each.name, each.rival) for each in contents.challengers if each in able]
-    found = Catalogue({}, [], [], [], rivals=tuple(name for two in duels for name in two if name))
+    rivals = {
+        b.name: e.name
+        for b in contents.challengers
+        for e in able
+        if b.rival == e.name and b in able
+    }
+    found = Catalogue({}, [], [], [], rivals=rivals)
     scopes = {name: at for at, name in enumerate([KECCAK, *contents.library.sets])}
 
     def place(scope: str, backend: Backend) -> tuple[int, bool]:

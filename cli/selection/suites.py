@@ -23,20 +23,20 @@ def _contenders(catalogue: Catalogue) -> set[Id]:
 
 
 def _quick(catalogue: Catalogue) -> list[Task]:
-    """`ref` as submitted, the default back end with each multiplier but schoolbook, and its rival
-    with one.
+    """`ref` as submitted, the best back end with each multiplier but schoolbook, and one that
+    may beat it with its default alone. So the rows do not depend on which of those is preferred.
 
     Where the general generator writes a set's multipliers, only the default is worth building."""
     runnable = [entry for entry in catalogue.implementations if entry.runnable]
-    first = {entry.set: entry for entry in reversed(runnable)}
+    best = {e.set: catalogue.rivals.get(e.backend, e.backend) for e in reversed(runnable)}
     general = {name for name, each in library.load().sets.items() if each.ring.general}
     ids = _contenders(catalogue) | {
         entry.id
         for entry in runnable
         if (
-            entry.backend == first[entry.set].backend
+            entry.backend == best[entry.set]
             and entry.multiplier != "schoolbook"
-            and (entry is first[entry.set] or entry.set not in general)
+            and entry.set not in general
         )
         or entry.backend in catalogue.variants
         or (

@@ -115,7 +115,7 @@ def timed(suite, found):
 @pytest.mark.parametrize(("identity", "widest", "first"), CPUS[2:5] + CPUS[:1])
 def test_the_suites_time_both_back_ends_wherever_both_run(identity, widest, first):
     found, both = listed(identity, widest), {"avx2/ntt", f"{widest}/ntt"}
-    assert timed("quick", found) == both | {f"{first}/toom", f"{first}/tmvp"}
+    assert timed("quick", found) == both | {"avx2/toom", "avx2/tmvp"}
     assert timed("deploy", found) == both
     assert timed("nguyen-gaj", found) == {"avx2/ntt", "avx2/toom", "avx2/tmvp"}
     kernels = [t.id for t in found.tasks if t.is_kernel and t.id.set in ("keccak", "saber")]
