@@ -84,6 +84,7 @@ def main(architecture: str, *options: str) -> None:
             backend=entry.backend.name,
             multiplier=name,
             plan=entry.plan,
+            symbol=entry.symbol,
             recipe=entry.recipe,
             general=general,
             lanes=entry.lanes,

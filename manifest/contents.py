@@ -41,6 +41,13 @@ class Implementation:
         ring, recipe = self.set.ring.token, self.recipe.replace(".", "_")
         return f"{ring}_{self.strategy.name}_{recipe}" if recipe else ring
 
+    @property
+    def symbol(self) -> str:
+        """The name in C of its multiplier's table."""
+        ring, lender = self.set.ring.token, self.backend.borrows or self.backend.name
+        words = (self.plan, lender) if self.recipe else (ring, lender, self.strategy.name)
+        return "_".join(("kr", *words)).replace("-", "_")
+
     def is_general(self, options: Mapping[str, str]) -> bool:
         return self.strategy.following(self.recipe).is_general(self.set.ring, self.backend, options)
 

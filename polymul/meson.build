@@ -47,7 +47,7 @@ foreach id, entry : manifest['implementations'] + manifest['products']
   plan = entry['plan']
   module = {
     'unit': '-'.join([entry['multiplier'], plan, lender.underscorify()]),
-    'symbol': '_'.join(['kr', ring, lender.underscorify(), entry['multiplier']]),
+    'symbol': entry['symbol'],
     'flags': all_backend_args[lender] + ring_args[ring],
   }
   if entry['general'] == 1
@@ -69,12 +69,12 @@ foreach id, entry : manifest['implementations'] + manifest['products']
     }
   endif
   if plan != ring  # Each recipe compiles the strategy's sources under names of its own.
-    symbol = '_'.join(['kr', plan, lender.underscorify()])
+    in_source = '_'.join(['kr', ring, lender.underscorify(), entry['multiplier']])
     renames = ['-DKR_PLAN=' + plan]
     foreach suffix : ['', '_kernels']
-      renames += '-D@0@@2@=@1@@2@'.format(module['symbol'], symbol, suffix)
+      renames += '-D@0@@2@=@1@@2@'.format(in_source, entry['symbol'], suffix)
     endforeach
-    module += {'symbol': symbol, 'flags': module['flags'] + renames}
+    module += {'flags': module['flags'] + renames}
   endif
   multiplier_modules += {id: module}
 endforeach

@@ -2,7 +2,6 @@
 
 import argparse
 from collections import Counter
-from dataclasses import replace
 
 from kemrank.cli.jobs import options
 
@@ -15,14 +14,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def execute(args: argparse.Namespace) -> int:
     from kemrank.cli.platforms import registry
-    from kemrank.cli.selection import rings
     from kemrank.cli.selection.suites import families_of
     from kemrank.reports import patterns
 
-    ring = rings.name_of(args)
-    if ring:
-        registry.expect([args.platform], lambda kind: kind.follows_recipes, "takes no ring")
-    build = replace(options.build_options(args), recipes=rings.words(ring))
+    ring, build = options.ring_and_build(args, [args.platform])
     (platform,) = registry.create([args.platform], build)
     catalogue, methods = platform.catalogue, platform.methods()
     runnable = [entry for entry in catalogue.implementations if entry.runnable]

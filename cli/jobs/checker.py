@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from kemrank.cli import ui
@@ -13,7 +12,7 @@ from kemrank.cli.constant_time import survey
 from kemrank.cli.jobs import options
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.selection import rings, suites
+from kemrank.cli.selection import suites
 from kemrank.errors import CONTROL, UsageError
 from kemrank.ids import Id
 from kemrank.reports.results import Check, listed
@@ -139,13 +138,11 @@ def _check_secrets(
 
 def check(args: argparse.Namespace) -> int:
     default = survey.default_platform() if args.constant_time else "native"
-    if ring := rings.name_of(args):
-        registry.expect(args.platform, lambda kind: kind.follows_recipes, "takes no ring")
-        if args.constant_time or args.acvp:
-            raise UsageError("--constant-time and --acvp examine whole KEMs, and a ring has none")
+    ring, build = options.ring_and_build(args, args.platform)
+    if ring and (args.constant_time or args.acvp):
+        raise UsageError("--constant-time and --acvp examine whole KEMs, and a ring has none")
     if args.without and args.constant_time:
         raise UsageError("--constant-time chooses the paths itself, so leave out --without")
-    build = replace(options.build_options(args), recipes=rings.words(ring))
     wanted = registry.create(args.platform or [default], build)
     if args.acvp and not args.acvp.is_dir():
         raise UsageError(f"--acvp {args.acvp} is not a folder")

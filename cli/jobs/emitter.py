@@ -18,7 +18,6 @@ from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.platforms.qemu import EMULATOR, Qemu
-from kemrank.cli.platforms.ssh import Ssh
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
@@ -27,9 +26,9 @@ from kemrank.manifest.ring import names_a_ring
 from kemrank.reports.results import Run
 
 
-def _local(platform: Platform) -> Native | Qemu:
+def _local(platform: Platform) -> Platform:
     """What builds the platform's code on this machine. A board's compiler may not be here."""
-    if isinstance(platform, Native | Qemu) and not isinstance(platform, Ssh):
+    if platform.local_builder():
         return platform
     options, architecture = replace(platform.options, cc=None), platform.cpu()[0]
     if architecture == cpu.architecture(Host()):
@@ -48,13 +47,9 @@ def _prefix(platform: Platform, name: str) -> str:
 def _multiplier(platform: Platform, name: str, winner: Id) -> Multiplier:
     contents = platform.contents
     entry = next(each for each in contents.implementations if each.id == winner)
-    ring, strategy = entry.set.ring, entry.strategy
     backend = contents.library.backends[entry.backend.borrows or entry.backend.name]
-    words = (
-        (entry.plan, backend.name) if entry.recipe else (ring.token, backend.name, strategy.name)
-    )
-    table = "_".join(("kr", *words)).replace("-", "_")  # as in schemes/meson.build
-    return Multiplier(name, winner, ring, backend, table, entry.method(contents.options))
+    method = entry.method(contents.options)
+    return Multiplier(name, winner, entry.set.ring, backend, entry.symbol, method)
 
 
 def _self_test(builder: Builder, texts: dict[str, str], flags: Sequence[str], runs: bool) -> str:
@@ -90,6 +85,8 @@ class Emitter:
         """Each set's default. It tells whether any failed its self-test, and so was not written."""
         options = replace(self.local.options, recipes=tuple(tuning.words(choices)))
         platform, failed = type(self.local)(self.local.name, options), False
+        builder = platform.local_builder()
+        assert builder
         winners = [
             Id.of(key.subject, key.backend, multiplier)
             for key, multiplier in choices.items()
@@ -98,11 +95,11 @@ class Emitter:
         origin = f"Its search chose this multiplier on {run.machine}, with {run.build.name}."
         for winner in winners:
             multiplier = _multiplier(platform, self.names[winner.set], winner)
-            found = sources.gather(platform.builder, winner, multiplier.table)
+            found = sources.gather(builder, winner, multiplier.table)
             texts = package.texts(multiplier, found, origin)
             runs = set(multiplier.backend.needs) <= set(platform.cpu()[1])
             with ui.progress(f"Testing {winner} on its own", 1):
-                fault = _self_test(platform.builder, texts, found.flags, runs)
+                fault = _self_test(builder, texts, found.flags, runs)
             if fault:
                 ui.warn(f"{winner} is not emitted, since its self-test says: {fault}")
                 failed = True

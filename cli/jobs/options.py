@@ -2,6 +2,7 @@
 
 import argparse
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING, get_args
 
 from kemrank.errors import UsageError
@@ -129,3 +130,13 @@ def build_options(args: argparse.Namespace) -> "BuildOptions":
     from kemrank.cli.platforms.base import BuildOptions
 
     return BuildOptions(args.cc, args.cflags, args.ssh_build, without=tuple(args.without))
+
+
+def ring_and_build(args: argparse.Namespace, platforms: list[str]) -> tuple[str, "BuildOptions"]:
+    """The name of the user's ring, or "", and the options that build its multipliers too."""
+    from kemrank.cli.platforms import registry
+    from kemrank.cli.selection import rings
+
+    if ring := rings.name_of(args):
+        registry.expect(platforms, lambda kind: kind.follows_recipes, "takes no ring")
+    return ring, replace(build_options(args), recipes=rings.words(ring))

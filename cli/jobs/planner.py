@@ -74,7 +74,7 @@ def _expect_peers(args: argparse.Namespace, suite: Suite, wanted: list[Platform]
 def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -> None:
     """The user's code may be for one architecture alone, but must build for some platform."""
     for platform in platforms:
-        with_x25519 = suite.x25519 and platform.runs_own_code
+        with_x25519 = suite.x25519 and platform.has_x25519
         if with_x25519:
             platform.catalogue = x25519.added_to(platform.catalogue)
         if with_x25519 or _takes_guests(platform, args, suite):
@@ -119,7 +119,7 @@ def _platforms(args: argparse.Namespace, suite: Suite, recipes: tuple[str, ...])
 def _plan_for(platform: Platform, tasks: list[Task], suite: Suite) -> Plan:
     unserved = rings.unserved(platform.catalogue, tasks)
     if not suite.hurried:
-        lacks_x25519 = suite.x25519 and not platform.runs_own_code
+        lacks_x25519 = suite.x25519 and not platform.has_x25519
         return Plan(platform, tasks, unserved, [NO_X25519] * lacks_x25519)
     slow = {task: why for task in tasks if (why := platform.too_slow(task))}
     return Plan(platform, [task for task in tasks if task not in slow], slow | unserved, [])

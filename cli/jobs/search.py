@@ -6,7 +6,6 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from itertools import chain, zip_longest
 from typing import Annotated
 
 from pydantic import Field, TypeAdapter
@@ -20,6 +19,7 @@ from kemrank.cli.platforms.base import Platform
 from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
+from kemrank.manifest.turns import in_turn
 from kemrank.reports import files
 from kemrank.reports.series import Series, from_run, group
 
@@ -46,8 +46,7 @@ def subject(platform: Platform, ids: Sequence[Id]) -> Subject:
         own = contents.recipe_of(strategy, ring, backend)
         recipes = strategy.proposals(ring, backend, contents.options)
         lists.append([strategy.following(each).multiplier for each in recipes if each != own])
-    in_turn = filter(None, chain.from_iterable(zip_longest(*lists)))
-    return Subject(first, [Id.of(first.set, first.backend, each) for each in in_turn])
+    return Subject(first, [Id.of(first.set, first.backend, each) for each in in_turn(lists)])
 
 
 def built_with(platform: Platform, words: Iterable[str]) -> Platform:

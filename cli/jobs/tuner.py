@@ -3,7 +3,6 @@
 import argparse
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 from kemrank.cli import ui
 from kemrank.cli.catalogue import main_tasks
@@ -13,12 +12,12 @@ from kemrank.cli.measure.outdir import OutputFolder
 from kemrank.cli.measure.sampling import Sampling
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
-from kemrank.cli.selection import rings as users_rings
 from kemrank.cli.selection.multipliers import MOST_RECIPES
 from kemrank.cli.selection.suites import families_of
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.manifest import tuning
+from kemrank.manifest.turns import in_turn
 from kemrank.reports import files, patterns
 from kemrank.reports.series import from_run, group
 
@@ -80,14 +79,8 @@ def _finalists(found: search.Search, rings: Sequence[search.Subject]) -> list[li
         group((each for _, each in found.ranking(ring)), lambda i: i.multiplier.partition(":")[0])
         for ring in rings
     ]
-    lists = [best for ring in ranked for best in ring.values()]
-    in_turn = (
-        each.multiplier
-        for place in range(FINALISTS)
-        for best in lists
-        for each in best[place : place + 1]
-    )
-    admitted = list(dict.fromkeys(in_turn))[:MOST_RECIPES]
+    lists = ([i.multiplier for i in best[:FINALISTS]] for ring in ranked for best in ring.values())
+    admitted = in_turn(lists)[:MOST_RECIPES]
     return [
         [each for best in ring.values() for each in best[:FINALISTS] if each.multiplier in admitted]
         for ring in ranked
@@ -124,8 +117,7 @@ def tune(args: argparse.Namespace) -> int:
         raise UsageError(f"--seconds must be 0 or more, not {args.seconds:g}")
     OutputFolder.verify(args.out, FILE)
     registry.expect([args.platform], lambda k: k.measures and k.follows_recipes, "cannot be tuned")
-    ring = users_rings.name_of(args)
-    build = replace(options.build_options(args), recipes=users_rings.words(ring))
+    ring, build = options.ring_and_build(args, [args.platform])
     (platform,) = registry.prepare(registry.create([args.platform], build))
     selected, sets = _selected(platform, args.only, ring), platform.contents.library.sets
     emitter = Emitter(args.emit, platform, selected) if args.emit else None

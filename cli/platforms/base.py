@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal
 
 from kemrank.cli import catalogue, ui
-from kemrank.cli.builds.builder import VARIABLE, project_options
+from kemrank.cli.builds.builder import VARIABLE, Builder, project_options
 from kemrank.cli.builds.selection import parts_of
 from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Catalogue, Task
@@ -43,7 +43,9 @@ class Platform(ABC):
     runs_public_peers = False
     """Those of --peers."""
     runs_own_code = False
-    """A suite file's implementations, and X25519."""
+    """A suite file's implementations."""
+    has_x25519 = False
+    """And its hybrids."""
 
     def __init__(self, name: str, options: BuildOptions) -> None:
         self.name, self.options = name, options
@@ -82,6 +84,10 @@ class Platform(ABC):
     def has_features(self) -> bool:
         """Whether our code has optional paths here, which --without can switch off."""
         return self.is_machine and self.contents.architecture == "x86_64"
+
+    def local_builder(self) -> Builder | None:
+        """What compiles its C, if that always happens on this machine."""
+        return None
 
     def machine_name(self) -> str:
         """It tells apart machines that share a cache."""

@@ -38,7 +38,7 @@ _image = cache(Image)
 
 
 class Modelled(Qemu):
-    measures = profiles = runs_public_peers = runs_own_code = True
+    measures = profiles = runs_public_peers = runs_own_code = has_x25519 = True
     has_counters = False
     party: LonePeers | None = None
 

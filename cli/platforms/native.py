@@ -27,6 +27,7 @@ from kemrank.reports.results import Build, Row, Run, listed
 
 class Native(Platform):
     is_machine = profiles = follows_recipes = runs_public_peers = runs_own_code = True
+    has_x25519 = True
     leak_method: Literal["taint"] | None = "taint"
     party: Party | None = None
     built: Build
@@ -50,6 +51,9 @@ class Native(Platform):
     def builder(self) -> Builder:
         compiler = toolchain.native(self.options.cc, self.options.cflags)
         return Builder(compiler, recipes=self.options.recipes)
+
+    def local_builder(self) -> Builder | None:
+        return self.builder
 
     def build_name(self) -> str:
         return self.builder.name

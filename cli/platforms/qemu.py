@@ -36,6 +36,9 @@ class Qemu(Platform):
         compiler = toolchain.aarch64(self.options.cc, self.options.cflags)
         return Builder(compiler, recipes=self.options.recipes)
 
+    def local_builder(self) -> Builder | None:
+        return self.builder
+
     def build_name(self) -> str:
         return self.builder.name
 

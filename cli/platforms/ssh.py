@@ -43,7 +43,7 @@ _TAKE = 'cat "$1"; rm "$1"'
 
 class Ssh(Native):
     leak_method = None
-    runs_public_peers = runs_own_code = False
+    runs_public_peers = runs_own_code = has_x25519 = False
     _was_built_here = False
 
     def __init__(self, name: str, options: BuildOptions) -> None:
@@ -57,6 +57,9 @@ class Ssh(Native):
 
     def needs(self) -> list[packages.Need]:
         return [packages.SSH]
+
+    def local_builder(self) -> Builder | None:
+        return None
 
     def build_name(self) -> str:
         """The board's own compiler shows only once it has built."""

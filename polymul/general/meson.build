@@ -1,4 +1,4 @@
-general_modules = files('../../manifest/ring.py', '../../manifest/library.toml', '../../codegen/search.py')
+general_modules = files('../../manifest/ring.py', '../../manifest/turns.py', '../../manifest/library.toml', '../../codegen/search.py')
 foreach module : ['__init__', '__main__', 'arithmetic', 'chains', 'ends', 'layers', 'leaves', 'method', 'ntt',
                   'primes', 'program', 'proposals']
   general_modules += files('generate' / module + '.py')

@@ -1,12 +1,12 @@
 """The recipes that are worth trying for a ring, roughly the most promising first."""
 
-from collections.abc import Iterator, Sequence
-from itertools import chain, zip_longest
+from collections.abc import Iterator
 from math import gcd, log2, prod
 
 from codegen import search
 from codegen.splits import SPLITS
 from manifest.ring import Ring
+from manifest.turns import in_turn
 
 from . import ntt, primes
 from .chains import divisor
@@ -17,10 +17,6 @@ LARGEST_LEAF = 64
 LARGEST_PRIME = 2**14
 """Larger ones leave no room for an addition."""
 LARGEST_FACTOR = 19
-
-
-def _in_turn(lists: Sequence[Sequence[str]]) -> list[str]:
-    return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*lists)))))
 
 
 def _leaves(lanes: int) -> range:
@@ -35,7 +31,7 @@ def chains(ring: Ring, lanes: int) -> list[str]:
     lists = [search.cheapest(ring.n, 16 - ring.log_q, usable, [f"S{side}"]) for side in sides]
     depth = max(1, (-(-ring.n // LARGEST_LEAF) - 1).bit_length())
     plain = "K2." * depth + f"S{round_up(-(-ring.n >> depth), _leaves(lanes).step)}"
-    return _in_turn([[plain], *lists])
+    return in_turn([[plain], *lists])
 
 
 def passes(blocks: int, largest: int, even_first: bool = False) -> tuple[int, ...]:
