@@ -105,12 +105,14 @@ def show_remarks(series: Series, found: Sequence[Race]) -> None:
 
 
 def show_measured(series: Series, found: Sequence[Race]) -> None:
-    rows = []
-    for backend, own in group(found, lambda race: race.ours.backend).items():
+    families = group(found, lambda race: race.family)
+    rows = [["Fastest peers", *(peers_of(families.get(name, ())) for name in FAMILIES), ""]]
+    for backend, own in sorted(group(found, lambda race: race.ours.backend).items()):
         cells = group(own, lambda race: race.family)
         means = (f"{mean(cells[name]):.2f}" if name in cells else "" for name in FAMILIES)
         rows.append([f"`{backend}`", *means, worst(own)])
-    print(f"{series.name}: {series.conditions}\n")
+    cpu = series.state.get("cpu", series.machine)  # A label may have taken its place in the name.
+    print(f"{series.name}{f' ({cpu})' * (cpu != series.machine)}: {series.conditions}\n")
     show(["Back end", *FAMILIES, "Worst operation"], rows)
     show_remarks(series, found)
 

@@ -14,7 +14,7 @@ from statistics import median
 from typing import Any, NamedTuple
 
 import kemrank
-from kemrank.cli.peers import aarch64, crates
+from kemrank.cli.peers import crates
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.model import Modelled
@@ -36,7 +36,7 @@ class Figure(NamedTuple):
 
 
 def link(platform: Modelled, program: Path) -> Image:
-    root = aarch64.crate_folders()["aws-lc-sys"] / "aws-lc"
+    root = crates.folders()["aws-lc-sys"] / "aws-lc"
     sources = dict.fromkeys(kernel["file"] for kernel in PUBLISHED["kernel"])
     flags = ["-static", "-nostdlib", "-Wl,-e,0", *(f"-I{folder}" for folder in INCLUDES)]
     command = [*platform.builder.toolchain.cc, *flags, *sources, "-o", str(program)]
@@ -76,7 +76,7 @@ def operations(platform: Modelled, out: Path) -> Iterator[Figure]:
 def main() -> None:
     platforms = [Modelled(name, BuildOptions()) for name in registry.MODEL_NAMES]
     registry.prepare(platforms)
-    crates.fetch(["cargo"])
+    crates.fetch()
     summary = []
     with tempfile.TemporaryDirectory() as folder:
         image = link(platforms[0], Path(folder, "kernels"))

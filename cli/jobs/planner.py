@@ -7,8 +7,9 @@ from pathlib import Path
 from kemrank.cli import ui
 from kemrank.cli.builds.toolchain import BuildOptions
 from kemrank.cli.catalogue import Task
-from kemrank.cli.jobs import options, request
+from kemrank.cli.jobs import options, run_options
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.peers import names as peer_names
 from kemrank.cli.peers import x25519
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
@@ -19,6 +20,7 @@ from kemrank.errors import UsageError, unknown
 from kemrank.manifest import tuning
 from kemrank.manifest.ring import names_a_ring
 from kemrank.reports import limits
+from kemrank.reports.results import PEER_PREFIX
 
 NO_X25519 = "only native and model:* have X25519 and its hybrids; on a board, run kemrank itself"
 
@@ -34,7 +36,7 @@ class Plan:
 
 def find_suite(name: str, text: str | None = None) -> Suite:
     """`text` is that of its file, if that has been read."""
-    if text is not None or request.is_suite_file(name):
+    if text is not None or run_options.is_suite_file(name):
         return suite_file.load(Path(name), text)
     if name in suites.SUITES:
         return suites.SUITES[name]
@@ -48,27 +50,38 @@ def _builds(args: argparse.Namespace, suite: Suite, recipes: tuple[str, ...]) ->
     return [replace(given, cc=build.cc, cflags=build.cflags) for build in suite.builds] or [given]
 
 
+def _peers(args: argparse.Namespace, suite: Suite) -> list[str]:
+    """The names of the public peers that are invited."""
+    if args.peers is None:
+        return []
+    taken = {each.name for each in suite.implementations}.intersection(peer_names.CRATES)
+    if both := taken.intersection(args.peers):
+        raise UsageError(f"--peers {min(both)}: the suite's own code has that name; rename it")
+    return [name for name in args.peers or peer_names.ALL if name not in taken]
+
+
 def _takes_guests(platform: Platform, args: argparse.Namespace, suite: Suite) -> bool:
     own = bool(suite.implementations) and platform.runs_own_code
-    return own or (args.peers and platform.runs_public_peers)
+    return own or (args.peers is not None and platform.runs_public_peers)
 
 
 def _expect_peers(args: argparse.Namespace, suite: Suite, wanted: list[Platform]) -> None:
     """Says which platforms will run no peers, and fetches those of the others."""
-    if not args.peers and not suite.implementations:
+    peers = _peers(args, suite)
+    if not peers and not suite.implementations:
         return
     hosts = [each for each in wanted if _takes_guests(each, args, suite)]
     if suite.implementations and not all(each.runs_own_code for each in hosts):
         ui.warn("only the platforms native and model:* can run a suite's own implementations")
     if others := ", ".join(dict.fromkeys(each.name for each in wanted if each not in hosts)):
-        what = "--peers" if args.peers else "a suite's own implementations"
-        able = "model:*, native and wasm:*" if args.peers else "model:* and native"
+        what = "--peers" if peers else "a suite's own implementations"
+        able = "model:*, native and wasm:*" if peers else "model:* and native"
         limit = f"only the platforms {able} can run {what}, not {others}"
         if not hosts:
             raise UsageError(f"{limit}; for a board, run kemrank on the board itself")
         ui.warn(limit)
-    for host in hosts if args.peers else ():
-        host.fetch_peers()
+    for host in hosts if peers else ():
+        host.fetch_peers(peers)
 
 
 def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -> None:
@@ -78,11 +91,27 @@ def _invite(args: argparse.Namespace, suite: Suite, platforms: list[Platform]) -
         if with_x25519:
             platform.catalogue = x25519.added_to(platform.catalogue)
         if with_x25519 or _takes_guests(platform, args, suite):
-            platform.invite(args.peers, suite.implementations)
+            platform.invite(_peers(args, suite), suite.implementations)
     hosts = [each for each in platforms if each.runs_own_code]
     for own in suite.implementations:
         if hosts and all(host.refusal(own) for host in hosts):
             raise UsageError(hosts[0].refusal(own))
+
+
+def _expect_raced(named: list[str], raced: set[Task]) -> None:
+    """`raced` are the selected tasks of public peers."""
+    backends = {task.id.backend for task in raced}
+    idle = ", ".join(name for name in named if PEER_PREFIX + name not in backends)
+    absent = f"--peers: nothing selected runs {idle}; docs/peers.md has their sets and platforms"
+    if not raced:
+        raise UsageError(
+            absent
+            if idle
+            else "--peers: no peer is selected; peers have only keygen, encaps and decaps, "
+            "a few have prepared keys, and --only must match them too, as 'SET/peer-*' does"
+        )
+    if idle:
+        ui.warn(absent)
 
 
 def _expect_size(runs: int, rows: int = 0) -> None:
@@ -144,12 +173,9 @@ def plan(args: argparse.Namespace, suite: Suite, sampling: Sampling) -> list[Pla
     for word in multipliers.recipes(chosen):
         if word.partition("=")[2] not in used:
             ui.warn(f"no selected row uses {word}; the suite `schemes` has it in every back end")
-    peers = {task for each in catalogues for task in each.peers}
-    if args.peers and not any(peers.intersection(tasks) for tasks in selections):
-        raise UsageError(
-            "--peers: no peer is selected; peers have only keygen, encaps and decaps, "
-            "a few have prepared keys, and --only must match them too, as 'SET/peer-*' does"
-        )
+    if args.peers is not None:
+        peers = {task for each in catalogues for task in each.peers}
+        _expect_raced(args.peers, {task for tasks in selections for task in tasks} & peers)
     if not any(selections):
         names = ", ".join(dict.fromkeys(platform.name for platform in platforms))
         raise UsageError(f"nothing in the suite {args.suite} runs on {names}; try `schemes`")

@@ -13,7 +13,7 @@ from kemrank.cli.catalogue import Task
 from kemrank.cli.jobs import planner
 from kemrank.cli.measure.outdir import new_results
 from kemrank.cli.measure.sampling import Sampling
-from kemrank.cli.peers.crates import PINNED_NAMES
+from kemrank.cli.peers.names import CRATES
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.profiles.profile import Profile
@@ -33,15 +33,15 @@ SAMPLING = Sampling(shares=True)
 USUAL_OPERATION = "encaps"
 
 
-def _is_pinned(backend: str, suite: Suite) -> bool:
-    """Whether it is one of --peers, which take long to fetch and to build."""
+def _peers(backend: str, suite: Suite) -> list[str] | None:
+    """As little of --peers as it needs, since they take long to fetch and to build."""
     own = [Id(each.id).backend.lower() for each in suite.implementations]
-    pinned = [PEER_PREFIX + each for each in PINNED_NAMES]
+    pinned = [PEER_PREFIX + each for each in CRATES]
     if not backend.startswith(PEER_PREFIX) or fnmatch.filter(own, backend):
-        return False
+        return None
     if not fnmatch.filter(pinned, backend):
         raise unknown("peer", backend, [*pinned, *own, "or name your own code with --suite"])
-    return True
+    return [backend.removeprefix(PEER_PREFIX)] if backend in pinned else []
 
 
 def _choose(args: argparse.Namespace) -> tuple[Platform, Task]:
@@ -50,7 +50,7 @@ def _choose(args: argparse.Namespace) -> tuple[Platform, Task]:
     if args.suite:
         named = planner.find_suite(args.suite)
         suite = replace(suite, implementations=named.implementations)
-    peers = _is_pinned(name.backend.lower(), suite)
+    peers = _peers(name.backend.lower(), suite)
     choice = {"platform": [args.platform], "only": [args.id], "peers": peers, "counter": None}
     recipes = [f"{name.set}={name.multiplier}"] if is_recipe(name.multiplier) else []
     as_run = argparse.Namespace(**vars(args) | choice | {"multiplier": recipes, "tuning": None})

@@ -8,7 +8,6 @@ from pathlib import Path
 from kemrank.cli.builds.builder import VARIABLE
 from kemrank.cli.jobs import run_options
 from kemrank.cli.selection import toml_file
-from kemrank.cli.selection.suites import SUITES
 from kemrank.errors import UsageError
 from kemrank.reports.results import Request
 
@@ -41,13 +40,9 @@ def _text(path: Path) -> str:
         raise UsageError(f"{path}: {error.strerror}") from None
 
 
-def is_suite_file(name: str) -> bool:
-    return name not in SUITES and (name.lower().endswith(".toml") or Path(name).is_file())
-
-
 def read_files(args: argparse.Namespace) -> None:
     """Reads the suite and the tuning once, so that the run follows the text that it records."""
-    if args.suite_text is None and is_suite_file(args.suite):
+    if args.suite_text is None and run_options.is_suite_file(args.suite):
         args.suite_text = _text(Path(args.suite))
     if args.tuning_text is None and args.tuning:
         args.tuning_text = _text(args.tuning)

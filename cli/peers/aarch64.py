@@ -4,23 +4,19 @@ Their C and assembly is compiled from the sources that cargo fetched, so only li
 AArch64 library. Each build is kept in the cache.
 """
 
-import fcntl
-import hashlib
-import json
 import re
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from kemrank.cli.builds.builder import OPTIMISATION
 from kemrank.cli.builds.toolchain import Toolchain
-from kemrank.cli.builds.tools import failure, run_step, tool_environment
+from kemrank.cli.builds.tools import failure
 from kemrank.cli.hosts.host import Host
-from kemrank.cli.peers import crates
-from kemrank.cli.peers.crates import Offer
+from kemrank.cli.peers import crates, kept
 from kemrank.cli.peers.linking import GLUE
+from kemrank.cli.peers.offers import NIST_NAMES, PQCLEAN_VARIANTS, Offer
 from kemrank.cli.setup import packages, paths
 from kemrank.cores import Core
 from kemrank.errors import UnavailableError
@@ -52,54 +48,16 @@ def core_flags(core: Core) -> tuple[str, ...]:
     return (f"-march={level}{extensions}", *tuning)
 
 
-@cache
-def crate_folders() -> dict[str, Path]:
-    done = crates.cargo("metadata", "--format-version=1")
-    if done.returncode:
-        raise failure("cargo metadata", done.stdout, paths.cache() / "peers.log")
-    answer = json.loads(next(line for line in done.stdout.splitlines() if line.startswith("{")))
-    return {each["name"]: Path(each["manifest_path"]).parent for each in answer["packages"]}
-
-
-def _once(name: str, identity: Sequence[object], make: Callable[[Path], None]) -> Path:
-    """A folder that `make` has filled, now or in an earlier run with the same identity."""
-    digest = hashlib.sha256(repr(identity).encode()).hexdigest()[:12]
-    folder = paths.cache() / "build" / "peers-aarch64" / f"{name}-{digest}"
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with folder.with_suffix(".lock").open("a") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        if not folder.is_dir():
-            scratch = folder.with_suffix(".part")
-            shutil.rmtree(scratch, ignore_errors=True)
-            scratch.mkdir()
-            make(scratch)
-            scratch.rename(folder)
-    return folder
-
-
-def _run(name: str, command: Sequence[object], folder: Path) -> None:
-    log = paths.cache() / f"{name}.log"
-    run_step(f"building {name}", list(map(str, command)), folder, log, tool_environment())
-
-
-def _objects(
-    name: str, toolchain: Toolchain, flags: Sequence[str], sources: Sequence[Path]
-) -> list[Path]:
-    command = [*toolchain.cc, "-c", "-ffunction-sections", "-fdata-sections", *flags, *sources]
-    identity = [toolchain.banner, command, [source.read_bytes() for source in sources]]
-    return sorted(_once(name, identity, lambda folder: _run(name, command, folder)).glob("*.o"))
-
-
 def _pqclean(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Library:
-    crate, helper = (crate_folders()[each] for each in (offer.crate, *offer.helpers))
-    variant = crates.PQCLEAN_VARIANTS[offer.code].lower()
+    crate, helper = (crates.folders()[each] for each in (offer.crate, *offer.helpers))
+    variant = PQCLEAN_VARIANTS[offer.code].lower()
     home = crate / "pqclean" / "crypto_kem" / name.replace("ntru-", "ntru") / variant
     flags = [OPTIMISATION, *core_flags(core)]
     options = [*flags, f"-I{helper / 'include'}"]
     hashes = [helper / "cfiles" / file for file in ("fips202.c", "aes.c", "sha2.c")]
-    common = _objects("pqclean", toolchain, options, hashes)
+    common = kept.objects("pqclean", toolchain, options, hashes)
     options += [f"-I{crate / 'pqclean' / 'common'}", f"-I{home}"]
-    scheme = _objects(f"pqclean-{name}", toolchain, options, sorted(home.glob("*.[csS]")))
+    scheme = kept.objects(f"pqclean-{name}", toolchain, options, sorted(home.glob("*.[csS]")))
     return Library(offer, [*scheme, *common], flags)
 
 
@@ -110,7 +68,7 @@ def as_built(offer: Offer) -> Offer:
 
 def _aws_lc(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Library:
     """Only its ML-KEM and SHA-3, told at build time what it would find out about the core."""
-    crate = crate_folders()[offer.crate]
+    crate = crates.folder_of(offer)
     root = crate / "aws-lc"
     module = root / "crypto" / "fipsmodule"
     s2n = root / "third_party" / "s2n-bignum" / "s2n-bignum-imported"
@@ -133,8 +91,8 @@ def _aws_lc(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Librar
         root / "generated-src/linux-aarch64/crypto/fipsmodule/keccak1600-armv8.S",
         *(s2n / "arm" / "sha3" / f"sha3_{each}.S" for each in keccaks),
     ]
-    files = _objects(offer.name, toolchain, [*flags, *options, f"-I{s2n / 'include'}"], sources)
-    functions = tuple(f"aws_{name.replace('-', '_')}_{each}" for each in crates.NIST_NAMES)
+    files = kept.objects(offer.name, toolchain, [*flags, *options, f"-I{s2n / 'include'}"], sources)
+    functions = tuple(f"aws_{name.replace('-', '_')}_{each}" for each in NIST_NAMES)
     return Library(replace(offer, functions=functions, glue=(), notes=tuple(notes)), files, flags)
 
 
@@ -153,13 +111,13 @@ def _liboqs(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Librar
         "OQS_MINIMAL_BUILD": "KEM_ml_kem_512;KEM_ml_kem_768;KEM_ml_kem_1024",
     }
     definitions = [f"-D{key}={value}" for key, value in settings.items()]
-    configure = ["cmake", "-GNinja", *definitions, crate_folders()[offer.crate] / "liboqs"]
+    configure = ["cmake", "-GNinja", *definitions, crates.folder_of(offer) / "liboqs"]
 
     def make(folder: Path) -> None:
-        _run(offer.name, configure, folder)
-        _run(offer.name, ["ninja", "oqs"], folder)
+        kept.run(offer.name, configure, folder)
+        kept.run(offer.name, ["ninja", "oqs"], folder)
 
-    folder = _once(offer.name, [toolchain.banner, configure], make)
+    folder = kept.once(offer.name, [toolchain.banner, configure], make)
     return Library(offer, [folder / "lib" / "liboqs.a"], [OPTIMISATION])
 
 
@@ -171,19 +129,23 @@ def _libcrux(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Libra
 
     def make(folder: Path) -> None:
         options = ("--release", "--package=kemrank-libcrux", f"--target={RUST_TARGET}")
-        done = crates.cargo("build", *options, f"--target-dir={folder}", RUSTFLAGS=" ".join(flags))
+        done = crates.cargo(
+            ["build", *options, f"--target-dir={folder}"], {"RUSTFLAGS": " ".join(flags)}
+        )
         if done.returncode:
             raise failure("building libcrux", done.stdout, paths.cache() / "libcrux.log")
 
-    inputs = sorted([*GLUE.glob("Cargo.*"), *GLUE.glob("libcrux/**/*.*")])
+    inputs = sorted([*GLUE.glob("Cargo.*"), GLUE / "glue.rs", *GLUE.glob("libcrux/**/*.*")])
     identity = [Host().output("rustc", "--version"), flags, [each.read_bytes() for each in inputs]]
-    archive = _once(offer.name, identity, make) / RUST_TARGET / "release" / "libkemrank_libcrux.a"
+    archive = (
+        kept.once(offer.name, identity, make) / RUST_TARGET / "release" / "libkemrank_libcrux.a"
+    )
     return Library(offer, [archive], [*crates.RUST_PROFILE, *flags])
 
 
-_RECIPES = {"pqclean": _pqclean, "aws-lc": _aws_lc, "liboqs": _liboqs, "libcrux": _libcrux}
+RECIPES = {"pqclean": _pqclean, "aws-lc": _aws_lc, "liboqs": _liboqs, "libcrux": _libcrux}
 
 
 def build(offer: Offer, name: str, toolchain: Toolchain, core: Core) -> Library:
     """The code of an offer for the named set. A UsageError says why there is none."""
-    return _RECIPES[offer.name](offer, name, toolchain, core)
+    return RECIPES[offer.name](offer, name, toolchain, core)

@@ -2,7 +2,7 @@
 
 import shlex
 import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from kemrank.cli.builds.tools import job_count, run_step, tool_environment
 from kemrank.cli.catalogue import Catalogue, Task
 from kemrank.cli.checks.probe import Probe
 from kemrank.cli.hosts.parallel import in_parallel
-from kemrank.cli.peers import aarch64, crates, own, x25519
+from kemrank.cli.peers import aarch64, crates, offers, own, x25519
 from kemrank.cli.peers.linking import GLUE, SHARED, Form, Guest, peer_id
 from kemrank.cli.peers.party import SIZES, Guests
 from kemrank.cli.setup import packages, paths
@@ -36,10 +36,10 @@ class LonePeers(Guests):
         emulator: Sequence[str],
         contents: Contents,
         catalogue: Catalogue,
-        pinned: bool,
+        peers: Collection[str],
         owns: Sequence[own.Own],
     ) -> None:
-        offered = crates.offers(catalogue.sets, "NEON") if pinned else []
+        offered = offers.of_sets(catalogue.sets, aarch64.RECIPES.keys() & peers, "NEON")
         self.offers = {
             peer_id(name, offer.name): (name, aarch64.as_built(offer)) for name, offer in offered
         }
@@ -62,7 +62,7 @@ class LonePeers(Guests):
         return Probe((*self.emulator, str(guest.file)))
 
     def is_portable(self, identifier: str) -> bool:
-        return identifier in self.offers and self.offers[identifier][1].code == crates.PORTABLE
+        return identifier in self.offers and self.offers[identifier][1].code == offers.PORTABLE
 
     def build(self, tasks: Sequence[Task]) -> None:
         """Builds the peers among the tasks."""

@@ -1,7 +1,7 @@
 """The peers of one run: built, offered to the harness, listed and checked."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -11,12 +11,13 @@ from threading import Event
 
 from kemrank.cli import ui
 from kemrank.cli.builds.toolchain import Toolchain
-from kemrank.cli.catalogue import Catalogue, Task, kem_tasks, prepared_tasks
+from kemrank.cli.catalogue import Catalogue, Task, kem_tasks
 from kemrank.cli.checks.probe import Depth, Probe, verdict
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.hosts.parallel import in_parallel
-from kemrank.cli.peers import checks, crates, own, x25519
+from kemrank.cli.peers import checks, native, own, x25519
 from kemrank.cli.peers.linking import SHARED, Form, Guest, peer_id
+from kemrank.cli.peers.offers import Offer
 from kemrank.cli.setup import paths
 from kemrank.errors import CONTROL, UsageError
 from kemrank.ids import Id
@@ -33,7 +34,7 @@ class Guests(ABC):
     def __init__(
         self,
         catalogue: Catalogue,
-        pinned: Sequence[tuple[str, crates.Offer]],
+        pinned: Sequence[tuple[str, Offer]],
         owns: Sequence[own.Own],
     ) -> None:
         for each in owns:
@@ -44,11 +45,12 @@ class Guests(ABC):
         self.folder = Path(self._scratch.name)
         self.owns = owns
         new = {each.set: _new_set(each.level, {}) for each in owns if each.level is not None}
-        offers = {peer_id(name, offer.name): offer for name, offer in pinned}
         self.catalogue = replace(
             catalogue,
             sets=catalogue.sets | new,
-            peers=kem_tasks(offers) + prepared_tasks(id for id in offers if offers[id].prepared),
+            peers=[
+                task for name, offer in pinned for task in offer.tasks(peer_id(name, offer.name))
+            ],
             own=kem_tasks(each.id for each in owns),
         )
         self.guests: dict[str, Guest] = {}
@@ -151,18 +153,25 @@ class Party(Guests):
     probe: Probe
 
     def __init__(
-        self, toolchain: Toolchain, catalogue: Catalogue, pinned: bool, owns: Sequence[own.Own]
+        self,
+        toolchain: Toolchain,
+        catalogue: Catalogue,
+        peers: Collection[str],
+        owns: Sequence[own.Own],
     ) -> None:
-        offered = crates.offers(catalogue.sets, crates.PORTABLE) if pinned else []
-        super().__init__(catalogue, offered, owns)
+        self.target = native.target_of(toolchain)
+        self.offered = native.offered(self.target, catalogue.sets, peers)
+        super().__init__(catalogue, self.offered, owns)
         self.toolchain = toolchain
         self._build_own(toolchain, owns)
 
     def join(self, harness: Probe, tasks: Sequence[Task]) -> Probe:
         """Builds the peers among the tasks, and gives the harness with them added."""
         ids = {task.id for task in tasks}
-        if public := ids & {task.id for task in self.catalogue.peers}:
-            built = crates.build(self.toolchain, self.catalogue.sets, public, self.folder)
+        if chosen := [
+            (name, each) for name, each in self.offered if peer_id(name, each.name) in ids
+        ]:
+            built = native.build(self.target, chosen, self.catalogue.sets, self.folder)
             self.guests |= {guest.id: guest for guest in built}
         variant = partial(x25519.Variant.of_host, Host())
         self._build_x25519(self.toolchain, variant, tasks, lambda _: SHARED)

@@ -18,8 +18,9 @@ from kemrank.cli.builds.toolchain import Toolchain
 from kemrank.cli.catalogue import Catalogue, Task, kem_tasks
 from kemrank.cli.hosts import cpu
 from kemrank.cli.hosts.host import Host
-from kemrank.cli.peers import aarch64, crates
+from kemrank.cli.peers import crates
 from kemrank.cli.peers.linking import GLUE, Form, Guest, peer_id
+from kemrank.cli.peers.offers import NIST_NAMES, Offer
 from kemrank.cores import Core
 from kemrank.errors import UnavailableError, UsageError
 from kemrank.ids import Id
@@ -101,9 +102,9 @@ def build(
     guests: dict[str, Guest] = {}
     try:
         arguments = _arguments(variant)
-        functions = tuple(f"x25519_{each}" for each in crates.NIST_NAMES)
+        functions = tuple(f"x25519_{each}" for each in NIST_NAMES)
         code = f"s2n-bignum's {variant.routines[0]}"
-        offer = crates.Offer(PEER, CRATE, code, functions, (str(GLUE / "x25519.c"),))
+        offer = Offer(PEER, CRATE, code, functions, (str(GLUE / "x25519.c"),))
         with ui.progress("Building X25519", len(ids)) as advance:
             for each in ids:
                 place = (hybrids.X25519, INFO, Path(mkdtemp(dir=out)))
@@ -119,8 +120,8 @@ def build(
 
 def _arguments(variant: Variant) -> list[str]:
     files = variant.files
-    crates.fetch(["cargo"], "X25519")
-    library = aarch64.crate_folders()[CRATE] / "aws-lc"
+    crates.fetch("X25519")
+    library = crates.folders()[CRATE] / "aws-lc"
     root = library / "third_party" / "s2n-bignum" / "s2n-bignum-imported"
     headers = [f"-I{each / 'include'}" for each in (root, library)]
     general, base = variant.routines

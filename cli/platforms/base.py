@@ -119,12 +119,12 @@ class Platform(ABC):
         """What `doctor` says of the tools that built it, once they have."""
         return {}
 
-    def fetch_peers(self) -> None:
-        """Fails if the tools or the sources of --peers cannot be had."""
+    def fetch_peers(self, names: Collection[str]) -> None:
+        """Fails if the tools or the sources of these peers cannot be had."""
         return
 
-    def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
-        """Adds to the catalogue the peers that it can run."""
+    def invite(self, names: Collection[str], owns: Sequence[Own]) -> None:
+        """Adds to the catalogue those of the named peers that it can run, and the user's own."""
         raise UsageError(f"{self.name} runs no peers")
 
     def refusal(self, own: Own) -> str | None:

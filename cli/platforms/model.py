@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter as Tally
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import cache, cached_property, partial
 from pathlib import Path
@@ -17,7 +17,7 @@ from kemrank.cli.checks.probe import Depth
 from kemrank.cli.measure import phases
 from kemrank.cli.measure.row_cache import RowCache
 from kemrank.cli.measure.sampling import Sampling
-from kemrank.cli.peers import crates
+from kemrank.cli.peers import aarch64, crates
 from kemrank.cli.peers.linking import Guest
 from kemrank.cli.peers.lone import LonePeers
 from kemrank.cli.peers.own import Own
@@ -65,13 +65,14 @@ class Modelled(Qemu):
     def profile(self, task: Task, row: Row, figure: float) -> Profile:
         return modelled.explain(partial(self._bench_of, task), self.model, task)
 
-    def fetch_peers(self) -> None:
-        crates.fetch(["cargo"])
+    def fetch_peers(self, names: Collection[str]) -> None:
+        if aarch64.RECIPES.keys() & names:
+            crates.fetch()
 
-    def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
+    def invite(self, names: Collection[str], owns: Sequence[Own]) -> None:
         """Adds peers, built for this core."""
         self.party = LonePeers(
-            self.builder, self.model, EMULATOR, self.contents, self.catalogue, pinned, owns
+            self.builder, self.model, EMULATOR, self.contents, self.catalogue, names, owns
         )
         self.catalogue = self.party.catalogue
 

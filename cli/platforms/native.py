@@ -13,7 +13,7 @@ from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.hosts import cpu, machine
 from kemrank.cli.hosts.host import Host
 from kemrank.cli.measure.sampling import Sampling, choose_counter, sample
-from kemrank.cli.peers import crates
+from kemrank.cli.peers import native
 from kemrank.cli.peers.own import Own
 from kemrank.cli.peers.party import Party
 from kemrank.cli.platforms.base import Platform
@@ -70,11 +70,11 @@ class Native(Platform):
     def tools(self) -> dict[str, str]:
         return {"compiler": self.built.compiler}
 
-    def fetch_peers(self) -> None:
-        crates.fetch()
+    def fetch_peers(self, names: Collection[str]) -> None:
+        native.fetch(names)
 
-    def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
-        self.party = Party(self.builder.toolchain, self.catalogue, pinned, owns)
+    def invite(self, names: Collection[str], owns: Sequence[Own]) -> None:
+        self.party = Party(self.builder.toolchain, self.catalogue, names, owns)
         self.catalogue = self.party.catalogue
 
     def refusal(self, own: Own) -> str | None:

@@ -12,6 +12,7 @@ from kemrank.cli.checks.probe import Depth, Probe
 from kemrank.cli.hosts import machine
 from kemrank.cli.hosts.child import ChildError, Reply
 from kemrank.cli.measure.sampling import Sampling, sample
+from kemrank.cli.peers.names import NPM
 from kemrank.cli.peers.own import Own
 from kemrank.cli.platforms.base import Platform
 from kemrank.cli.setup import paths
@@ -93,12 +94,12 @@ class Wasm(Platform):
                 raise UnavailableError(f"{self.program.version()} has no WebAssembly SIMD here")
             return super().prepare(tasks)
 
-    def invite(self, pinned: bool, owns: Sequence[Own]) -> None:
+    def invite(self, names: Collection[str], owns: Sequence[Own]) -> None:
         """Adds the npm peers. A suite's own implementations are C, and do not run here."""
-        if pinned:
+        if set(NPM).intersection(names):
             self.select([])  # The harness lists the peers, and needs none of ours for that.
             peers.stage(self.folder, bundle=self.program is not tools.NODE)
-            self.party = peers.NpmPeers(self.probe, self.folder, self.catalogue.sets)
+            self.party = peers.NpmPeers(self.probe, self.folder, self.catalogue.sets, names)
             self.catalogue = replace(self.catalogue, peers=self.party.tasks)
 
     def check(

@@ -12,8 +12,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from kemrank.cli.builds.toolchain import BuildOptions, split
 from kemrank.cli.catalogue import Catalogue, Task
-from kemrank.cli.peers.crates import PINNED_NAMES
 from kemrank.cli.peers.discovery import files
+from kemrank.cli.peers.names import RESERVED
 from kemrank.cli.peers.own import Own
 from kemrank.cli.selection import toml_file
 from kemrank.cli.selection.multipliers import spell
@@ -165,7 +165,7 @@ def _code(entry: _Implementation, beside: Path) -> files.Code:
 
 def _own(entry: _Implementation, beside: Path) -> Own:
     name = entry.set or entry.name
-    if entry.name in PINNED_NAMES:
+    if entry.name in RESERVED:
         raise UsageError(f"the name {entry.name!r} belongs to one of --peers")
     if entry.level is None and name not in sets.KNOWN:
         raise UsageError(

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from threading import Event
 
@@ -50,7 +50,9 @@ def _revision(name: str) -> str:
 
 
 class NpmPeers:
-    def __init__(self, probe: Probe, folder: Path, sets: Mapping[str, SetInfo]) -> None:
+    def __init__(
+        self, probe: Probe, folder: Path, sets: Mapping[str, SetInfo], names: Container[str]
+    ) -> None:
         self.sets = sets
         self.guests: dict[str, Guest] = {}
         self.notes: dict[str, list[str]] = {}
@@ -59,7 +61,7 @@ class NpmPeers:
                 described = list(replies)
         except ChildError as error:
             raise UsageError(f"--peers: the harness {error}") from None
-        for peer in described:
+        for peer in (each for each in described if each["name"] in names):
             home = folder / "peers" / "node_modules" / peer["package"]
             version = json.loads((home / "package.json").read_text(encoding="utf-8"))["version"]
             self.notes[peer["name"]] = peer["notes"]

@@ -12,7 +12,7 @@ import synthetic
 
 from kemrank import cores
 from kemrank.cli.main import main
-from kemrank.cli.peers import aarch64, crates
+from kemrank.cli.peers import aarch64, crates, names, offers
 from kemrank.cli.platforms import registry
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.setup import paths
@@ -100,15 +100,15 @@ def test_a_crate_is_built_from_its_sources_and_the_rest_are_skipped(a72, tmp_pat
     home = tmp_path / "pqclean" / "crypto_kem" / "lightsaber" / "aarch64"
     shutil.copytree(EXAMPLE, home)
     shutil.copytree(crates.GLUE / "include", tmp_path / "include")
-    names = (f"#define {n} PQCLEAN_LIGHTSABER_AARCH64_{n}\n" for n in crates.NIST_NAMES)
-    (home / "kem.c").write_text("".join(names) + (EXAMPLE / "kem.c").read_text())
+    macros = (f"#define {n} PQCLEAN_LIGHTSABER_AARCH64_{n}\n" for n in offers.NIST_NAMES)
+    (home / "kem.c").write_text("".join(macros) + (EXAMPLE / "kem.c").read_text())
     (tmp_path / "cfiles").mkdir()
     for name in ("fips202.c", "aes.c", "sha2.c"):
         (tmp_path / "cfiles" / name).touch()
     folders = dict.fromkeys(("pqcrypto-saber", "pqcrypto-internals", "pqcrypto-kyber"), tmp_path)
-    monkeypatch.setattr(aarch64, "crate_folders", lambda: folders)
+    monkeypatch.setattr(crates, "folders", lambda workspace=None: folders)
     monkeypatch.setattr(aarch64, "RUST_TARGET", "no-such-target")
-    monkeypatch.setattr(crates, "fetch", lambda tools: None)
+    monkeypatch.setattr(crates, "fetch", lambda: None)
     only = [f"--only={name}/peer-*" for name in ("lightsaber", "kyber512", "kyber768-90s")]
     options = ["--peers", "--platform=model:a72", "--coins=shake", f"--out={tmp_path}/out"]
     assert main(["run", *options, *only]) == 0
@@ -139,9 +139,9 @@ TRANSFORMS = {
 @pytest.mark.long
 @pytest.mark.parametrize("core", cores.names())
 def test_the_real_peers_pass_and_run_their_neon_code(a72, core):
-    crates.fetch(["cargo"])
+    crates.fetch()
     (platform,) = registry.create([f"model:{core}"], BuildOptions())
-    platform.invite(True, [])
+    platform.invite(names.ALL, [])
     tasks = [t for t in platform.catalogue.peers if t.id in TRANSFORMS and t.operation == "encaps"]
     assert len(tasks) == len(TRANSFORMS) and platform.missing(tasks) == {}
     assert [row.id for row in platform.party.rows(tasks) if not row.check.passed] == []

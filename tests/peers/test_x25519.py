@@ -107,7 +107,7 @@ def deploy(folder, *options):
 def test_without_the_library_only_its_rows_are_skipped(tmp_path, monkeypatch):
     monkeypatch.setattr(crates, "tool_environment", lambda: {"PATH": str(tmp_path)})
     with pytest.raises(UnavailableError):
-        crates.fetch(["cargo"])
+        crates.fetch()
     status, run = deploy(tmp_path, "--platform=native", "--only=x25519", "--only=ml-kem-512")
     assert status == 0
     assert [row.id.set for row in run.rows if row.samples] == ["ml-kem-512"] * 7

@@ -9,8 +9,10 @@ import pytest
 
 from kemrank.cli.catalogue import Task
 from kemrank.cli.measure.sampling import Sampling
+from kemrank.cli.peers.names import NPM
 from kemrank.cli.platforms import registry
 from kemrank.cli.setup import paths
+from kemrank.ids import Id
 from kemrank.reports.results import KEM_OPERATIONS
 
 pytestmark = pytest.mark.xdist_group("webassembly")
@@ -30,13 +32,18 @@ def with_peers(unbuilt, meson_options, monkeypatch):
     """Makes a platform that has the peers, and as yet none of our implementations."""
     monkeypatch.setenv("KEMRANK_MESON_OPTIONS", meson_options)
 
-    def make(name):
+    def make(name, names=NPM):
         platform = unbuilt(name)
         registry.prepare([platform])
-        platform.invite(pinned=True, owns=[])
+        platform.invite(names, owns=[])
         return platform
 
     return make
+
+
+def test_peers_are_chosen_by_name(with_peers):
+    assert {t.id.backend for t in with_peers("node", ["noble"]).catalogue.peers} == {"peer-noble"}
+    assert set(NPM) == {Id(each).backend.removeprefix("peer-") for each in ONE_EACH}
 
 
 def differences(row):

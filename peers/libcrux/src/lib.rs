@@ -1,25 +1,11 @@
 //! libcrux's ML-KEM and round 3 Kyber behind the NIST interface, on the harness's coins.
 
+#[path = "../../glue.rs"]
+mod glue;
+
 use std::mem::size_of;
-use std::ptr::copy_nonoverlapping;
 
-extern "C" {
-    fn kr_peer_draw_coins(out: *mut u8, bytes: usize);
-}
-
-fn coins<const BYTES: usize>() -> [u8; BYTES] {
-    let mut drawn = [0; BYTES];
-    unsafe { kr_peer_draw_coins(drawn.as_mut_ptr(), BYTES) };
-    drawn
-}
-
-unsafe fn read<const BYTES: usize, T: From<[u8; BYTES]>>(from: *const u8) -> T {
-    T::from(*from.cast())
-}
-
-unsafe fn write(to: *mut u8, bytes: &[u8]) {
-    copy_nonoverlapping(bytes.as_ptr(), to, bytes.len());
-}
+use glue::{coins, view, write, Prepared};
 
 /// Exports `libcrux_NAME_crypto_kem_*`. The caller's buffers have the sizes of the set.
 macro_rules! export {
@@ -37,7 +23,7 @@ macro_rules! export {
 
             #[export_name = concat!("libcrux_", $name, "_crypto_kem_enc")]
             unsafe extern "C" fn encaps(ct: *mut u8, ss: *mut u8, pk: *const u8) -> i32 {
-                let (ciphertext, secret) = set::encapsulate(&read(pk), coins());
+                let (ciphertext, secret) = set::encapsulate(view(pk), coins());
                 write(ct, ciphertext.as_slice());
                 write(ss, &secret);
                 0
@@ -45,22 +31,11 @@ macro_rules! export {
 
             #[export_name = concat!("libcrux_", $name, "_crypto_kem_dec")]
             unsafe extern "C" fn decaps(ss: *mut u8, ct: *const u8, sk: *const u8) -> i32 {
-                write(ss, &set::decapsulate(&read(sk), &read(ct)));
+                write(ss, &set::decapsulate(view(sk), view(ct)));
                 0
             }
         };
     };
-}
-
-/// `struct kr_peer_prepared` of peer.h.
-#[repr(C)]
-struct Prepared<Public, Secret> {
-    pk_bytes: usize,
-    sk_bytes: usize,
-    prepare_pk: unsafe extern "C" fn(*mut Public, *const u8) -> i32,
-    prepare_sk: unsafe extern "C" fn(*mut Secret, *const u8) -> i32,
-    encaps: unsafe extern "C" fn(*mut u8, *mut u8, *const Public) -> i32,
-    decaps: unsafe extern "C" fn(*mut u8, *const u8, *const Secret) -> i32,
 }
 
 /// Exports the unpacked interface as `libcrux_NAME_prepared`. Only ML-KEM has one, and its caller
@@ -80,13 +55,13 @@ macro_rules! export_unpacked {
 
             unsafe extern "C" fn prepare_pk(key: *mut Public, pk: *const u8) -> i32 {
                 key.write(unpacked::init_public_key());
-                unpacked::unpacked_public_key(&read(pk), &mut *key);
+                unpacked::unpacked_public_key(view(pk), &mut *key);
                 0
             }
 
             unsafe extern "C" fn prepare_sk(key: *mut Secret, sk: *const u8) -> i32 {
                 key.write(unpacked::init_key_pair());
-                unpacked::key_pair_from_private_mut(&read(sk), &mut *key);
+                unpacked::key_pair_from_private_mut(view(sk), &mut *key);
                 0
             }
 
@@ -98,7 +73,7 @@ macro_rules! export_unpacked {
             }
 
             unsafe extern "C" fn decaps(ss: *mut u8, ct: *const u8, key: *const Secret) -> i32 {
-                write(ss, &unpacked::decapsulate(&*key, &read(ct)));
+                write(ss, &unpacked::decapsulate(&*key, view(ct)));
                 0
             }
 
