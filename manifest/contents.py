@@ -113,7 +113,9 @@ class Contents:
         """Where it is the named set's default. A user's tuning overrules our measurements."""
         if said := self.users_tuning.get(Key(PREFERRED, challenger.name, name)):
             return [CpuKind("", 0, "the tuning")] * (said == YES)
-        return challenger.faster_on
+        if rings.names_a_ring(name):  # Nobody has measured it.
+            return []
+        return [kind for kind in challenger.faster_on if name not in kind.but]
 
     def is_preferred(self, backend: Backend, name: str, cpu: Cpu) -> bool:
         kinds = self.preferred_on(backend, name) if backend in self.challengers else ()

@@ -37,6 +37,8 @@ class CpuKind:
     evidence: str
     models: Sequence[int] = ()
     """Without any, the whole family."""
+    but: Sequence[str] = ()
+    """The sets that were no faster."""
 
     def holds(self, cpu: Cpu) -> bool:
         is_family = (self.vendor, self.family) == (cpu.vendor, cpu.family)

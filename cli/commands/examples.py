@@ -9,6 +9,7 @@ EXAMPLES = {
         "run --ring 'x^761-x-1 mod 4591' --small 1 --platform model:a72",
         "run --multiplier ntru-hps2048677=toom:T3.T4.K2.K2.S16 --only ntru-hps2048677",
         "run deploy --only 'x25519*' --only 'ml-kem-*'",
+        "run --platform native --without sha-ni,vaes,vbmi",
         "run --like theirs/results.json --out mine",
     ],
     "check": ["check --platform qemu --only '*/neon'", "check --constant-time --junit junit.xml"],

@@ -20,6 +20,7 @@ from kemrank.cli.setup import paths
 from kemrank.manifest import library, tuning
 from kemrank.manifest.contents import Contents
 from kemrank.manifest.library import Cpu
+from kemrank.manifest.ring import parse
 from kemrank.reports.results import KEM_OPERATIONS
 from kemrank.reports.series import from_run
 
@@ -69,8 +70,10 @@ def defaults_agree(native, folder, identity, widest):
 
 @on_x86
 def test_the_library_and_the_command_prefer_avx512_only_where_it_was_measured(native, tmp_path):
+    (zen_5,) = filter(lambda kind: kind.holds(ZEN_5), library.load().backends["avx512"].faster_on)
     for identity, widest, expected in CPUS:
-        assert set(defaults_agree(native, tmp_path, identity, widest).values()) == {expected}
+        found = defaults_agree(native, tmp_path, identity, widest)
+        assert found == {name: "avx2" if name in zen_5.but else expected for name in found}
 
 
 @on_x86
@@ -100,10 +103,20 @@ def test_the_library_reads_the_kind_of_cpu_as_the_system_does(tmp_path):
         assert said("qemu-x86_64", "-cpu", mock, program) == list(map(str, each))
 
 
-def test_a_kind_can_be_limited_to_some_models():
-    kind = library.CpuKind("GenuineIntel", 6, "", [85])
-    assert kind.holds(SKYLAKE)
-    assert not kind.holds(SKYLAKE._replace(model=106))
+def test_a_kind_can_be_limited_to_some_models_and_sets(monkeypatch):
+    backends, ring = library.load().backends, parse("x^128+1 mod 3329", None).name
+    assert {name for kind in backends["avx512"].faster_on for name in kind.but} <= {
+        *library.load().sets
+    }
+    kind = library.CpuKind("GenuineIntel", 6, "", models=[85], but=["lightsaber"])
+    monkeypatch.setitem(backends, "avx512", replace(backends["avx512"], faster_on=[kind]))
+    found = listed(SKYLAKE, recipes=ring)
+    assert {name: found.default(name).backend for name in found.sets} == {
+        "lightsaber": "avx2",
+        "saber": "avx512",
+        ring: "avx2",
+    }
+    assert listed(SKYLAKE._replace(model=106)).default("saber").backend == "avx2"
 
 
 def timed(suite, found):
