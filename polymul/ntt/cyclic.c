@@ -128,6 +128,6 @@ const struct kr_multiplier KR_RING_NAME(ntt) = {
     .ring = &kr_this_ring,
     .small = &small,
     .full = &full,
-    /* The halves, and a transform's spills */
-    .stack_bytes = sizeof(half[HALVES]) + (KR_X86 ? 1024 : 640),
+    /* The halves, and x86's residues or a transform's spills */
+    .stack_bytes = sizeof(half[HALVES]) + (KR_X86 ? sizeof(int16_t[3 * NTT_LENGTH]) + 256 : 640),
 };

@@ -8,6 +8,12 @@ ntt_tables_16 = custom_target(
   command: [python, '-B', '@INPUT@', '@OUTPUT@'],
   depend_files: 'generate/tables.py',
 )
+ntt_tables_x86 = custom_target(
+  input: 'generate/tables_x86.py',
+  output: 'tables_x86.h',
+  command: [python, '-B', '@INPUT@', '@OUTPUT@'],
+  depend_files: 'generate/tables.py',
+)
 ntt_saber_neon = [ntt_tables, files('negacyclic.c', 'neon/forward_256.c', 'neon/base_toeplitz.c', 'neon/inverse.c')]
 foreach kernel : ['forward_256', 'dot_256']
   ntt_saber_neon += custom_target(
@@ -22,8 +28,9 @@ endforeach
 ntt_ref = [ntt_tables, files('ref/transform.c')]
 ntt_neon = [ntt_tables, files('neon/forward.c', 'neon/inverse.c')]
 ntt_16 = [ntt_tables_16, files('x86_wasm/transform_16.c', 'negacyclic.c')]
-ntt_32 = [ntt_tables, files('x86_wasm/transform_32.c', 'cyclic.c')]
-ntt_kernels = [ntt_tables, ntt_tables_16, files('kernels.c')]
+ntt_wasm = [ntt_tables, files('wasm/transform.c', 'cyclic.c')]
+ntt_x86 = [ntt_tables_x86, files('x86/transform.c', 'cyclic.c')]
+ntt_kernels = [ntt_tables, ntt_tables_16, ntt_tables_x86, files('kernels.c')]
 
 # The NTRU rings whose blocks have an odd degree. Each base product asserts that it fits its ring.
 ntt_odd_rings = {}
@@ -32,8 +39,8 @@ foreach ring : ['ntru677', 'ntru701', 'ntru821', 'ntru1373']
     ring: {
       'ref': ntt_ref + files('cyclic.c'),
       'neon': ntt_neon + files('cyclic.c', 'neon/base_cyclic.c'),
-      'x86': ntt_32,
-      'wasm': ntt_32,
+      'x86': ntt_x86,
+      'wasm': ntt_wasm,
     },
   }
 endforeach
@@ -50,8 +57,8 @@ strategy = {
     'ntru': {
       'ref': ntt_ref + files('cyclic.c'),
       'neon': ntt_neon + files('cyclic.c', 'neon/base_schoolbook.c'),
-      'x86': ntt_32,
-      'wasm': ntt_32,
+      'x86': ntt_x86,
+      'wasm': ntt_wasm,
     },
   },
   'kernels': {'kyber': ntt_kyber_kernels, 'saber': ntt_kernels, 'ntru': ntt_kernels},

@@ -27,9 +27,13 @@
 
 /* On x86 and Wasm, Saber's ring has its own primes, tables and bounds, and no ntt_inverse_pair. */
 #define NTT_RESIDUES ((KR_X86 || KR_WASM) && KR_WRAP == -1)
+/* On x86, so have NTRU's rings. */
+#define NTT_THREE_PRIMES (KR_X86 && KR_WRAP == 1)
 
 #if NTT_RESIDUES
 #include "polymul/ntt/x86_wasm/transform_16.h"
+#elif NTT_THREE_PRIMES
+#include "polymul/ntt/x86/tables.h"
 #else
 
 #if KR_NEON

@@ -13,7 +13,7 @@ endforeach
 foreach ring, row : rings
   foreach name, flags : saber_test_args
     if 'ntt' in multipliers and row['log_q'] > 0 and ring + '-' + name.underscorify() in ring_units
-      sources = [files('ntt_bounds_test.c', 'main.c'), ntt_tables, ntt_tables_16]
+      sources = [files('ntt_bounds_test.c', 'main.c'), ntt_tables, ntt_tables_16, ntt_tables_x86]
       c_tests += [[f'ntt-bounds-@ring@-@name@', sources, flags + ring_args[ring]]]
     endif
   endforeach

@@ -13,6 +13,10 @@
 typedef int16_t __attribute__((may_alias)) word;
 #define PRIME_OF_WORD(tables, i) ((tables)->p[(i) % KR_COUNT((tables)->p)])
 #define WRAP_OF(tables) KR_WRAP
+#elif NTT_THREE_PRIMES
+typedef int16_t __attribute__((may_alias)) word;
+#define PRIME_OF_WORD(tables, i) ((tables)->primes[(i) / NTT_LENGTH].p)
+#define WRAP_OF(tables) ((tables)->wrap)
 #else
 typedef int32_t word;
 #define PRIME_OF_WORD(tables, i) ((tables)->p)
@@ -35,6 +39,9 @@ static void check_and_push(void *words, size_t bytes, int64_t bound,
                            const struct ntt_tables *tables, unsigned pattern)
 {
     word *x = words;
+#if NTT_THREE_PRIMES
+    bytes = tables->count * sizeof(word[NTT_LENGTH]);
+#endif
     for (size_t i = 0; i < bytes / sizeof(word); i++) {
         const int32_t p = PRIME_OF_WORD(tables, i);
         EXPECT(llabs(x[i]) < bound, "word %zu is %d, beyond %lld", i, x[i], (long long)bound);

@@ -14,13 +14,7 @@ MAIN_Z, SECOND_Z = 80, 48
 BLOCK_COUNTS = (64, 128)
 ODD_BASES = range(3, 16, 2)
 LANES, RADIX = 4, 16
-BACKEND_LANES = {
-    "!KR_VECTORS": 1,
-    "KR_NEON": LANES,
-    "KR_WASM": 4,
-    "KR_X86 == 256": 8,
-    "KR_X86 == 512": 16,
-}
+BACKEND_LANES = {"!KR_VECTORS": 1, "KR_NEON": LANES, "KR_WASM": 4}
 FRACTION_BITS = 5
 ORDER = 256  # of the root of unity whose powers are all the other roots
 

@@ -1,7 +1,7 @@
 /* The portable transform's constants, for one prime and one wrap. generate/tables.py describes the
  * tree of factors that they follow.
  *
- * x86_wasm/transform_32.c uses them too. There each level of the tree is in the order in which
+ * wasm/transform.c uses them too. There each level of the tree is in the order in which
  * vectors take it: the first node of every lane, then the second, and so on. */
 #ifndef KR_NTT_REF_TABLES_H
 #define KR_NTT_REF_TABLES_H

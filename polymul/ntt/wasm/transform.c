@@ -1,17 +1,17 @@
-/* transform.h in AVX2, AVX-512 and Wasm, for NTRU's rings: the arithmetic and the bounds of
+/* transform.h in Wasm, for NTRU's rings: the arithmetic and the bounds of
  * ref/transform.c, in 32-bit lanes.
  *
  * The outer layers split the polynomial into one factor for each lane, and a transposition moves
  * each factor into its lane. The inner layers and the base products then work lane by lane. */
 #include <string.h>
 
+#include "polymul/ntt/wasm/montgomery.h"
 #include "polymul/ntt/x86_wasm/exchange.h"
-#include "polymul/ntt/x86_wasm/montgomery.h"
 
 _Static_assert(KR_MAX_TERMS == 1, "ntt_dot takes one term");
 
 #define LANES KR_LANES32
-#define OUTER_LAYERS (LANES == 4 ? 2 : LANES == 8 ? 3 : 4)
+#define OUTER_LAYERS 2
 #define INNER_LAYERS ((NTT_BLOCKS == 64 ? 6 : 7) - OUTER_LAYERS)
 #define DEGREE (NTT_LENGTH / LANES) /* of a lane's factor */
 
