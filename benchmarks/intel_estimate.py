@@ -10,15 +10,17 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from statistics import geometric_mean
+from typing import get_args
 
 import x86_estimate
 from against_peers import family, show
 from x86_estimate import CORES, Share, Trace
 
 from kemrank.cli.catalogue import Task
+from kemrank.cli.peers.linking import peer_id
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.selection.suites import families_of
@@ -26,12 +28,15 @@ from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.reports import files, patterns
-from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS
+from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS, Feature
 from kemrank.reports.series import group
 
-RECORDER = "harness/secrets/kemrank-record"
+RECORDER = "harness/steps/kemrank-record"
 MCA = ("llvm-mca-19", "llvm-mca")
-COLUMNS = ("Estimated cycles", "By llvm-mca alone", "Instructions", "Decoded anew", "Code bytes")
+COLUMNS = (
+    *("Estimated cycles", "Beside a busy thread", "By llvm-mca alone"),
+    *("Instructions", "Decoded anew", "Code bytes"),
+)
 AS_ON_SKYLAKE = {
     "GLIBC_TUNABLES": "glibc.cpu.hwcaps=Prefer_No_AVX512,-FSRM",
     # AWS-LC and OpenSSL: no IFMA or SHA in leaf 7's EBX, and nothing in its ECX.
@@ -48,9 +53,10 @@ def shares_of(program: Path, task: Task, peer: Path | None, core: str) -> dict[s
     key = hashlib.sha256(b"".join([*inputs, f"{task} {core} {mca}".encode()])).hexdigest()
     kept = paths.cache() / "estimates" / f"{key}.json"
     if not kept.exists():
-        command = [str(program), *(["--peer", task.id, str(peer)] if peer else []), str(task)]
-        features, variables = ("base", AS_ON_SKYLAKE) if core == "skylake" else ("all", {})
-        done = subprocess.run([*command, features], capture_output=True, env=os.environ | variables)
+        hidden, variables = (get_args(Feature), AS_ON_SKYLAKE) if core == "skylake" else ((), {})
+        command = [str(program), *(word for name in hidden for word in ("--without", name))]
+        command += [*(["--peer", task.id, str(peer)] if peer else []), str(task)]
+        done = subprocess.run(command, capture_output=True, env=os.environ | variables)
         if done.returncode:
             raise UsageError(f"{task} failed: {done.stderr.decode(errors='replace').strip()}")
         kept.parent.mkdir(exist_ok=True)
@@ -58,11 +64,15 @@ def shares_of(program: Path, task: Task, peer: Path | None, core: str) -> dict[s
     return {name: Share(*values) for name, values in json.loads(kept.read_text()).items()}
 
 
-def cells(shares: Iterable[Share]) -> list[str]:
-    return [f"{sum(column):,.0f}" for column in zip(*shares, strict=True)]
+def total(shares: Mapping[str, Share]) -> Share:
+    return Share(*map(sum, zip(*shares.values(), strict=True)))
 
 
-def show_ratios(cycles: Mapping[Task, float], peers: Mapping[Id, Path]) -> None:
+def cells(share: Share) -> list[str]:
+    return [f"{value:,.0f}".replace("nan", "") for value in share[: len(COLUMNS)]]
+
+
+def show_ratios(heading: str, cycles: Mapping[Task, float], peers: Container[Id]) -> None:
     ratios: dict[tuple[str, str], dict[str, float]] = {}
     for (name, operation), tasks in group(cycles, lambda t: (t.id.set, t.operation)).items():
         if rivals := [task for task in tasks if task.id in peers]:
@@ -77,22 +87,37 @@ def show_ratios(cycles: Mapping[Task, float], peers: Mapping[Id, Path]) -> None:
         worst = max(cell, key=cell.__getitem__)
         mean = f"{geometric_mean(cell.values()):.2f}"
         rows.append([backend, name, str(len(cell)), mean, f"{cell[worst]:.2f}: {worst}"])
-    show(["Back end", "Family", "Operations", "Estimate over the fastest peer", "Worst"], rows)
+    show(["Back end", "Family", "Operations", heading, "Worst operation"], rows)
 
 
 def report(
     program: Path, tasks: Sequence[Task], peers: Mapping[Id, Path], core: str, functions: int
 ) -> None:
     print(f"Estimates for {core}, which were not measured\n", flush=True)
-    found = {task: shares_of(program, task, peers.get(task.id), core) for task in tasks}
+    found = {}
+    for task in tasks:
+        try:
+            found[task] = shares_of(program, task, peers.get(task.id), core)
+        except UsageError as error:
+            if task.id not in peers:
+                raise
+            print(f"Left out: {error}\n")
+    tasks = list(found)
     for task, shares in found.items() if functions else ():
         ranked = sorted(shares, key=shares.__getitem__, reverse=True)[:functions]
-        rows = ([name, *cells([shares[name]])] for name in ranked)
-        show([f"{task.id} {task.operation}", *COLUMNS], rows)
-    rows = ([t.id, t.operation, *cells(shares.values())] for t, shares in found.items())
+        show([f"{task.id} {task.operation}", *COLUMNS], ([n, *cells(shares[n])] for n in ranked))
+    totals = {task: total(shares) for task, shares in found.items()}
+    rows = ([task.id, task.operation, *cells(share)] for task, share in totals.items())
     show(["Implementation", "Operation", *COLUMNS], rows)
     if peers:
-        show_ratios({t: sum(s.cycles for s in found[t].values()) for t in tasks}, peers)
+        heading = "Estimate over the fastest peer"
+        show_ratios(heading, {task: totals[task].cycles for task in tasks}, peers)
+        if CORES[core][1]:
+            shared = {task: totals[task].beside_sibling for task in tasks}
+            show_ratios(f"{heading}, beside a busy thread", shared, peers)
+    for name, own in group(tasks, lambda task: task.id).items():
+        if lacked := max(totals[task].lacked for task in own):
+            print(f"- {name} ran up to {lacked:,} instructions a call that {core} lacks.")
 
 
 def main() -> None:
@@ -105,6 +130,9 @@ def main() -> None:
     parser.add_argument(
         "--functions", type=int, default=0, metavar="N", help="also list the N dearest functions"
     )
+    parser.add_argument(
+        "--built-peers", type=Path, nargs=1, default=[], metavar="FOLDER", help="of NAME-SET.so"
+    )
     parser.add_argument("--cc")
     parser.add_argument("--cflags", default="")
     args = parser.parse_args()
@@ -113,7 +141,12 @@ def main() -> None:
     catalogue = platform.catalogue
     runnable = (entry.id for entry in catalogue.implementations if entry.runnable)
     ids = patterns.select(args.only, runnable, families_of([catalogue]))
-    peers: dict[Id, Path] = {}
+    peers = {
+        Id(peer_id(each.set, file.name.removesuffix(f"-{each.set}.so"))): file.resolve()
+        for each in ids
+        for folder in args.built_peers
+        for file in sorted(folder.glob(f"*-{each.set}.so"))
+    }
     program = platform.builder.program(RECORDER, ids)
     operations = args.operation or KEM_OPERATIONS
     tasks = [Task("kem", each, name) for each in (*ids, *peers) for name in operations]

@@ -5,10 +5,12 @@ them takes at least as long as an Intel core needs to fetch, decode and rename i
 """
 
 import json
+import os
+import re
 import subprocess
 from bisect import bisect_right
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from itertools import groupby
@@ -20,8 +22,13 @@ import numpy as np
 from elftools.elf.elffile import ELFFile
 from elftools.elf.sections import SymbolTableSection
 from iced_x86 import FlowControl, Mnemonic, OpKind, Register
+from numpy.typing import NDArray
 
+from kemrank.cli.constant_time.mappings import Mappings
 from kemrank.errors import UsageError
+
+Column = NDArray[np.float64]
+"""A number for each instruction of a trace."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +56,11 @@ CORES = {
     "icelake": ("icelake-server", FrontEnd(5, 64, 48, 6, jump_erratum=False)),
     "zen4": ("znver4", None),
 }
+_AFTER_SKYLAKE = {
+    feature
+    for name, feature in vars(iced.CpuidFeature).items()
+    if re.match("AVX512_|AVX_|VAES|VPCLMULQDQ|GFNI|SHA", name)
+}
 _FUSE_WITH_JUMP = {Mnemonic.CMP, Mnemonic.TEST, Mnemonic.ADD, Mnemonic.SUB, Mnemonic.AND}
 _FUSE_WITH_JUMP |= {Mnemonic.INC, Mnemonic.DEC}
 
@@ -57,18 +69,22 @@ class Share(NamedTuple):
     """Of one function."""
 
     cycles: float
+    beside_sibling: float
+    """The cycles while the core's other thread is busy, as it often is on a rented machine."""
     back_end: float
     """The cycles by llvm-mca alone."""
     instructions: int
-    undecoded: int
+    undecoded: float
     """The instructions that missed the cache of decoded ones."""
     code_bytes: int
+    lacked: int
+    """The instructions that the core does not have. llvm-mca schedules them all the same."""
 
 
 @cache
-def _functions(file: str) -> list[tuple[int, str]]:
+def _functions(file: Path) -> list[tuple[int, str]]:
     """By their offsets in the file."""
-    with Path(file).open("rb") as stream:
+    with file.open("rb") as stream:
         elf = ELFFile(stream)
         sections = list(elf.iter_sections())
         shifts = {n: s["sh_offset"] - s["sh_addr"] for n, s in enumerate(sections)}
@@ -81,7 +97,7 @@ def _functions(file: str) -> list[tuple[int, str]]:
                 symbol["st_info"]["type"] == "STT_FUNC" or symbol["st_info"]["bind"] != "STB_LOCAL"
             )
         ]
-    return sorted([(0, Path(file).name), *found])
+    return sorted([(0, file.name), *found])
 
 
 class Trace:
@@ -92,23 +108,16 @@ class Trace:
         count = int(np.argmin(words))
         self.code: dict[int, iced.Instruction] = {}
         self.function: dict[int, str] = {}
-        self._read(output[8 * count + 8 :].decode(), np.unique(words[:count]).tolist())
+        mappings = Mappings(os.fsdecode(output[8 * count + 8 :]))
+        contents = cache(Path.read_bytes)
+        for pc in np.unique(words[:count]).tolist():
+            file, at = mappings.locate(pc)
+            self.code[pc] = iced.Decoder(64, contents(file)[at : at + 15], ip=pc).decode()
+            functions = _functions(file)
+            self.function[pc] = functions[bisect_right(functions, (at + 1, "")) - 1][1]
         runs = [(pc, len(list(run))) for pc, run in groupby(words[:count].tolist())]
         self.addresses: list[int] = [pc for pc, _ in runs]
         self.repeats = {index: times for index, (_, times) in enumerate(runs) if times > 1}
-
-    def _read(self, maps: str, addresses: Sequence[int]) -> None:
-        for line in maps.splitlines():
-            span, _, offset, _, _, *file = line.split(maxsplit=5)
-            start, end = (int(each, 16) for each in span.split("-"))
-            if inside := [pc for pc in addresses if start <= pc < end]:
-                if not (file and Path(file[0]).is_file()):
-                    raise UsageError("the call runs code that is in no file")
-                data, functions = Path(file[0]).read_bytes(), _functions(file[0])
-                for pc in inside:
-                    at = pc - start + int(offset, 16)
-                    self.code[pc] = iced.Decoder(64, data[at : at + 15], ip=pc).decode()
-                    self.function[pc] = functions[bisect_right(functions, (at + 1, "")) - 1][1]
 
 
 def _text(instruction: iced.Instruction) -> str:
@@ -127,7 +136,7 @@ def _text(instruction: iced.Instruction) -> str:
     return formatter.format(instruction)
 
 
-def _schedule(trace: Trace, mca: str, cpu: str) -> tuple[list[int], dict[int, int]]:
+def _schedule(trace: Trace, mca: str, cpu: str) -> tuple[Column, dict[int, int]]:
     """The cycles that each instruction adds at retirement, and micro-operations by address."""
     texts = {pc: _text(instruction) for pc, instruction in trace.code.items()}
     command = [mca, "-mtriple=x86_64", f"-mcpu={cpu}", "-iterations=1", "-json", "-all-views=0"]
@@ -144,7 +153,7 @@ def _schedule(trace: Trace, mca: str, cpu: str) -> tuple[list[int], dict[int, in
         cycles += np.diff(retired, prepend=0).tolist()
         for pc, info in zip(batch, region["InstructionInfoView"]["InstructionList"], strict=True):
             operations[pc] = info["NumMicroOpcodes"]
-    return cycles, operations
+    return np.array(cycles, float), operations
 
 
 def _fused(trace: Trace, pc: int, operations: int) -> tuple[int, int]:
@@ -169,8 +178,7 @@ def _ways(trace: Trace, front: FrontEnd, slots: dict[int, int]) -> dict[int, int
     barred = set()
     for pc, own in trace.code.items():
         filled[pc // front.window] += slots[pc]
-        first = pc if slots[pc] else None
-        if own.flow_control != FlowControl.NEXT or first is None:
+        if own.flow_control != FlowControl.NEXT or not slots[pc]:  # a jump, or fused with one
             end = own.next_ip if slots[pc] else trace.code[own.next_ip].next_ip
             if front.jump_erratum and pc // front.window != end // front.window:
                 barred.add(pc // front.window)
@@ -178,11 +186,11 @@ def _ways(trace: Trace, front: FrontEnd, slots: dict[int, int]) -> dict[int, int
     return {w: 0 if w in barred or n > front.ways_per_window else n for w, n in ways.items()}
 
 
-def _misses(trace: Trace, front: FrontEnd, ways: dict[int, int]) -> Iterator[bool]:
+def _misses(trace: Trace, window_bytes: int, count: int, ways: dict[int, int]) -> Iterator[bool]:
     """For each instruction of two calls in a row. A set drops its least recently used window."""
-    sets: list[OrderedDict[int, int]] = [OrderedDict() for _ in range(front.sets)]
-    for window, run in groupby(pc // front.window for pc in trace.addresses * 2):
-        kept = sets[window % front.sets]
+    sets: list[OrderedDict[int, int]] = [OrderedDict() for _ in range(count)]
+    for window, run in groupby(pc // window_bytes for pc in trace.addresses * 2):
+        kept = sets[window % count]
         missed = window not in kept
         if ways[window]:
             kept[window] = ways[window]
@@ -192,53 +200,50 @@ def _misses(trace: Trace, front: FrontEnd, ways: dict[int, int]) -> Iterator[boo
         yield from (missed for _ in run)
 
 
-def _supply(
-    trace: Trace, front: FrontEnd, operations: dict[int, int]
-) -> tuple[list[float], list[float], list[bool]]:
-    """For each instruction: the cycles to rename it, those to fetch it, and whether it missed."""
+def _with_front_end(
+    trace: Trace, scheduled: Column, operations: dict[int, int], front: FrontEnd, threads: int
+) -> tuple[Column, Column]:
+    """Each instruction's cycles, and whether it was decoded anew. Threads that share a core take
+    turns in its front end, and each has an equal part of the decoded instructions."""
     fused = {pc: _fused(trace, pc, count) for pc, count in operations.items()}
     ways = _ways(trace, front, {pc: pair[0] for pc, pair in fused.items()})
-    missed = list(_misses(trace, front, ways))[len(trace.addresses) :]
-    decoding = {
-        pc: max(own.len / DECODED_BYTES, fused[pc][0] / DECODED_INSTRUCTIONS)
-        for pc, own in trace.code.items()
-    }
-    fetching = [
-        decoding[pc] if miss else fused[pc][0] / SLOTS_PER_WAY
-        for pc, miss in zip(trace.addresses, missed, strict=True)
-    ]
-    return [fused[pc][1] / front.renamed for pc in trace.addresses], fetching, missed
+    twice = np.fromiter(_misses(trace, front.window, front.sets // threads, ways), float)
+    missed = twice[len(scheduled) :]
+    slots, renamed = np.array([fused[pc] for pc in trace.addresses]).T
+    sizes = np.array([trace.code[pc].len for pc in trace.addresses])
+    decoding = np.maximum(sizes / DECODED_BYTES, slots / DECODED_INSTRUCTIONS)
+    fetching = np.where(missed, decoding, slots / SLOTS_PER_WAY)
+    limits = np.array([scheduled, threads * renamed / front.renamed, threads * fetching])
+    stretches = np.split(limits, range(STRETCH, len(scheduled), STRETCH), axis=1)
+    return np.concatenate([each[each.sum(axis=1).argmax()] for each in stretches]), missed
 
 
 def estimate(trace: Trace, core: str, mca: str) -> dict[str, Share]:
     """By function."""
     cpu, front = CORES[core]
     scheduled, operations = _schedule(trace, mca, cpu)
-    count = len(scheduled)
-    *bounds, missed = _supply(trace, front, operations) if front else ([False] * count,)
-    limits = np.array([scheduled, *bounds], float)
-    cycles = np.empty(count)
-    for start in range(0, count, STRETCH):
-        stretch = limits[:, start : start + STRETCH]
-        cycles[start : start + STRETCH] = stretch[stretch.sum(axis=1).argmax()]
+    alone, shared, missed = scheduled, np.nan * scheduled, np.nan * scheduled
+    if front:
+        alone, missed = _with_front_end(trace, scheduled, operations, front, threads=1)
+        shared, _ = _with_front_end(trace, scheduled, operations, front, threads=2)
+    strings = 0 * scheduled
     for index, times in trace.repeats.items():
         unit = iced.MemorySizeExt.size(trace.code[trace.addresses[index]].memory_size)
-        cycles[index] += STRING_START + times * unit / STRING_BYTES
+        strings[index] = STRING_START + times * unit / STRING_BYTES
+    columns = np.array([alone + strings, shared + strings, scheduled + strings, missed])
 
     indices: dict[str, list[int]] = defaultdict(list)
     for index, pc in enumerate(trace.addresses):
         indices[trace.function[pc]].append(index)
-    sizes: Counter[str] = Counter()
-    for pc, own in trace.code.items():
-        sizes[trace.function[pc]] += own.len
-    misses = np.array(missed)
-    return {
-        name: Share(
-            float(cycles[own].sum()),
-            float(limits[0, own].sum()),
-            len(own),
-            int(misses[own].sum()),
-            sizes[name],
+    lacking = _AFTER_SKYLAKE if core == "skylake" else set()
+    foreign = {pc for pc, own in trace.code.items() if lacking & {*own.cpuid_features()}}
+    shares = {}
+    for name, own in indices.items():
+        executed = [trace.addresses[index] for index in own]
+        alone_sum, shared_sum, scheduled_sum, undecoded = columns[:, own].sum(axis=1).tolist()
+        size = sum(trace.code[pc].len for pc in {*executed})
+        lacked = sum(pc in foreign for pc in executed)
+        shares[name] = Share(
+            alone_sum, shared_sum, scheduled_sum, len(own), undecoded, size, lacked
         )
-        for name, own in indices.items()
-    }
+    return shares

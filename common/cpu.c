@@ -91,7 +91,8 @@ static unsigned detect(void)
 enum { KNOWN = 1 << 30 };
 static atomic_uint kept;
 
-unsigned kr_cpu_features(void)
+/* Never inlined, since the constant-time check watches for its calls. */
+KR_NOINLINE unsigned kr_cpu_features(void)
 {
     unsigned features = atomic_load_explicit(&kept, memory_order_relaxed);
     if (!features) {

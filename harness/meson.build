@@ -71,6 +71,7 @@ if get_option('model')
 endif
 
 subdir('secrets')
+subdir('steps')
 
 wanted = get_option('harness')
 harness_found = false

@@ -12,6 +12,8 @@ from kemrank.cli.builds.toolchain import TRIPLET
 from kemrank.cli.setup import packages, paths
 from kemrank.errors import UsageError
 
+_INTRINSIC = re.compile(r"(arm_neon|intrin)\.h:")
+
 
 @dataclass(frozen=True)
 class Place:
@@ -48,24 +50,26 @@ class Binutils:
         return done.stdout
 
     def places(self, program: Path, addresses: list[int]) -> list[Place]:
-        """The innermost function at each address, even if it was inlined."""
+        """The innermost function at each address, even if it was inlined. An intrinsic counts for
+        the line that uses it."""
         if not addresses:
             return []
         asked = "".join(f"{address:#x}\n" for address in addresses).encode()
-        output = self.run("addr2line", "-f", "-e", program, given=asked)
-        lines = output.decode(errors="replace").splitlines()
-        return [
-            Place(hex(address) if function == "??" else function, _shorten(line))
-            for address, function, line in zip(addresses, lines[::2], lines[1::2], strict=True)
-        ]
+        output = self.run("addr2line", "-a", "-f", "-i", "-e", program, given=asked)
+        _, *nests = re.split(r"(?m)^0x\w+\n", output.decode(errors="replace"))
+        return [_innermost(*pair) for pair in zip(addresses, nests, strict=True)]
 
     def lines(self, program: Path, addresses: list[int]) -> list[str]:
-        """The source line of each address. An intrinsic counts for the line that uses it."""
-        asked = "".join(f"{address:#x}\n" for address in addresses).encode()
-        output = self.run("addr2line", "-a", "-i", "-e", program, given=asked)
-        _, *nests = re.split(r"(?m)^0x\w+\n", output.decode(errors="replace"))
-        frames = (map(_shorten, nest.splitlines()) for nest in nests)
-        return [next((line for line in each if "arm_neon.h:" not in line), "") for each in frames]
+        return [place.line for place in self.places(program, addresses)]
+
+
+def _innermost(address: int, nest: str) -> Place:
+    lines = nest.splitlines()
+    frames = [
+        Place(hex(address) if function == "??" else function, _shorten(line))
+        for function, line in zip(lines[::2], lines[1::2], strict=True)
+    ]
+    return next((each for each in frames if not _INTRINSIC.search(each.line)), frames[-1])
 
 
 @cache

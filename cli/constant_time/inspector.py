@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
-from kemrank.cli.builds.binutils import Binutils
+from kemrank.cli.builds.binutils import Binutils, Place
 from kemrank.cli.checks.probe import PATIENCE, verdict
 from kemrank.cli.constant_time import divisions
 from kemrank.cli.hosts.child import ChildError, replies
@@ -27,6 +27,10 @@ def _describe(residue: Residue) -> str:
         else "no deeper wipe would reach them"
     )
     return f"{residue.operation} leaves secrets in {residue.length} bytes of the stack: {remedy}"
+
+
+def describe_leak(operation: str, trial: str, what: str, place: Place) -> str:
+    return f"{operation}: {what} in {place} tells {TRIALS[operation][0]} from {trial}"
 
 
 def wiping_verdict(residues: Iterable[Residue]) -> Check:
@@ -64,11 +68,15 @@ class Inspector(ABC):
     def leaks(self, ids: Sequence[str], advance: Advance) -> dict[str, Check]:
         """Whether secrets steer a branch or an address. It leaves out ids that it cannot run."""
 
+    def stepped(self, ids: Sequence[str], unchecked: Sequence[str]) -> dict[str, Check]:
+        """The same, for the ids with code that `leaks` could not run."""
+        return {}
+
     @abstractmethod
     def wiping(self, identifier: str) -> Check: ...
 
     def gaps(self, ids: Sequence[str], unchecked: Sequence[str]) -> list[str]:
-        """What a user should know that `leaks` did not see."""
+        """What a user should know that neither `leaks` nor `stepped` saw."""
         return []
 
     def divisions(self) -> Check:

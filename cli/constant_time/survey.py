@@ -26,6 +26,7 @@ class Findings:
     platform: str
     divisions: Check
     leaks: dict[str, Check]
+    stepped: dict[str, Check]
     wiping: dict[str, Check]
     gaps: list[str]
 
@@ -71,13 +72,15 @@ def survey(platforms: Sequence[Platform], only: Sequence[str]) -> Iterator[Findi
         with ui.progress(f"Looking for leaks on {platform}", len(ids)) as advance:
             leaks = inspector.leaks(ids, advance)
             wiped = dict(in_parallel(inspector.wiping, ids))
-        gaps = inspector.gaps(ids, [name for name in ids if name not in leaks])
+        stepped = inspector.stepped(ids, [name for name in ids if name not in leaks])
+        gaps = inspector.gaps(ids, [name for name in ids if name not in leaks | stepped])
         if foreign := dict.fromkeys(entry.backend for entry in held if not entry.runnable):
             gaps.append(f"{', '.join(foreign)}, which the library holds and this CPU cannot run")
         yield Findings(
             platform,
             divisions,
             {name: leaks[name] for name in ids if name in leaks},
+            {name: stepped[name] for name in ids if name in stepped},
             {name: wiped[name] for name in ids},
             gaps,
         )

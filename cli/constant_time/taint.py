@@ -1,4 +1,5 @@
-"""Native code under Valgrind's Memcheck, with the secrets marked as undefined."""
+"""Native code under Valgrind's Memcheck, with the secrets marked as undefined. The x86-64 code that
+Valgrind cannot run is stepped through."""
 
 import re
 import shutil
@@ -10,6 +11,7 @@ from pathlib import Path
 from threading import Event
 from xml.etree import ElementTree
 
+from kemrank.cli import ui
 from kemrank.cli.builds.binutils import Binutils, Place
 from kemrank.cli.checks.probe import PATIENCE, verdict
 from kemrank.cli.constant_time.inspector import TRIALS_PROGRAM, Inspector, wiping_by
@@ -59,6 +61,9 @@ class Taint(Inspector):
     def __init__(self, platform: Native) -> None:
         super().__init__(platform, Binutils())
         self._cancel = Event()
+        self._on_simde = False
+        self._lacking: set[str] = set()
+        """The optional features that stepped code may ask this CPU for in vain."""
 
     def needs(self) -> list[packages.Need]:
         return [*self.platform.needs(), self.binutils.need(), VALGRIND]
@@ -140,14 +145,36 @@ class Taint(Inspector):
             failures.append(f"Memcheck counted {answer['errors']} errors")
         return [*dict.fromkeys(failures), *filter(None, [answer["problem"]])]
 
+    def stepped(self, ids: Sequence[str], unchecked: Sequence[str]) -> dict[str, Check]:
+        # If Valgrind ran avx512, that is on SIMDe, whose own branches would count here.
+        self._on_simde = any(Id(n).backend == "avx512" and n not in unchecked for n in ids)
+        ids = [name for name in ids if name in unchecked or Id(name).backend == "avx2"]
+        if not ids or self.platform.cpu()[0] != "x86_64":
+            return {}
+        from kemrank.cli.constant_time import stepping  # Its decoder is installed only here.
+
+        program = self.program(stepping.PROGRAM)
+        self._cancel.clear()
+
+        def examine(name: str) -> stepping.Outcome:
+            return stepping.examine(program, name, name not in unchecked, self._cancel)
+
+        checks: dict[str, Check] = {}
+        with ui.progress("Stepping through what Valgrind cannot run", len(ids)) as advance:
+            for name, outcome in in_parallel(examine, ids, self._cancel):
+                checks |= {name: outcome.check} if outcome.check else {}
+                self._lacking |= outcome.lacking
+                advance(1)
+        return checks
+
     def gaps(self, ids: Sequence[str], unchecked: Sequence[str]) -> list[str]:
         found = []
         if backends := ", ".join(dict.fromkeys(Id(name).backend for name in unchecked)):
             found.append(f"{len(unchecked)} implementations, as Valgrind cannot run {backends}")
-        if any(Id(name).backend == "avx512" and name not in unchecked for name in ids):
+        if self._on_simde:
             found.append("AVX-512 machine code; Valgrind ran its source on SIMDe")
-        if any("-90s/avx2/" in name for name in ids):
-            found.append("the VAES and SHA-NI paths of the 90s sets, which Valgrind cannot run")
+        if self._lacking:
+            found.append(f"any path for {' or '.join(sorted(self._lacking))}, which this CPU lacks")
         return found
 
 

@@ -11,6 +11,7 @@ from kemrank.cli.constant_time.inspector import (
     TRIALS_PROGRAM,
     WIPED,
     Inspector,
+    describe_leak,
     wiping_verdict,
 )
 from kemrank.cli.hosts.parallel import in_parallel
@@ -49,8 +50,7 @@ class Traces(Inspector):
     def _describe(self, leak: Leak) -> str:
         (place,) = self.binutils.places(self._built[0].path, [leak.where.pc])
         what = "a branch" if leak.where.is_branch else "an address"
-        first = TRIALS[leak.operation][0]
-        return f"{leak.operation}: {what} in {place} tells {first} from {leak.trial}"
+        return describe_leak(leak.operation, leak.trial, what, place)
 
     def _check(self, identifier: str) -> Check:
         failures = []

@@ -122,10 +122,11 @@ def _check_secrets(
     gaps: Gaps = {}
     for found in survey.survey(wanted, only):
         titled = {f"{name} timing": outcome for name, outcome in found.leaks.items()}
+        titled |= {f"{name} stepping": outcome for name, outcome in found.stepped.items()}
         titled |= {f"{name} wiping": outcome for name, outcome in found.wiping.items()}
         titled["libkemrank.a division"] = found.divisions
         _print_failures(found.platform, titled)
-        for group in filter(None, (found.leaks, found.wiping)):
+        for group in filter(None, (found.leaks, found.stepped, found.wiping)):
             _print_count(found.platform, "implementations", group)
         if found.divisions.passed:
             print(f"{found.platform}: no division in {found.divisions.cases:,} instructions")

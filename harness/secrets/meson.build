@@ -3,12 +3,21 @@ if host_machine.system() != 'linux'
   subdir_done()
 endif
 
-foreach name : meson.is_cross_build() ? ['trials'] : ['trials', 'taint']
+programs = {'trials': ['trials.c', 'wiping.c']}
+if not meson.is_cross_build()
+  programs += {'taint': ['taint.c']}
+endif
+if host_machine.cpu_family() == 'x86_64'
+  programs += {'steps': ['steps.c', 'trials.c', '../steps/stepper.c', '../probe/features.c', '../support/text.c']}
+endif
+
+foreach name, sources : programs
   foreach suffix, library : {'': kemrank_internal, '-selected': kemrank_selected}
     executable(
       f'kemrank-@name@@suffix@',
-      name + '.c',
+      sources,
       'subject.c',
+      c_args: '-D_GNU_SOURCE',
       dependencies: library,
       # Addresses at run time are then those in the file, and the loader saves nothing on the stack.
       link_args: program_link_args + ['-no-pie', '-Wl,-z,now'],
@@ -25,14 +34,3 @@ shared_module(
   link_args: ['-nostdlib'],
   build_by_default: false,
 )
-
-if host_machine.cpu_family() == 'x86_64'
-  executable(
-    'kemrank-record-selected',
-    files('../probe/hybrid.c', '../probe/peers.c', '../steps/record.c', '../steps/stepper.c'),
-    c_args: ['-D_GNU_SOURCE', '-DKR_STATIC=0'],
-    link_with: libprobe,
-    dependencies: [libraries['-selected'], dependency('dl')],
-    build_by_default: false,
-  )
-endif

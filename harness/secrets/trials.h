@@ -1,6 +1,6 @@
 /* Runs one operation again and again, in the same buffers, with only its secrets changed.
  *
- * The emulator calls these functions, and compares the runs' traces. */
+ * The emulator and steps.c call these functions, and the runs' traces are compared. */
 #ifndef KR_SECRETS_TRIALS_H
 #define KR_SECRETS_TRIALS_H
 

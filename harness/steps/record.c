@@ -1,13 +1,11 @@
-/* kemrank-record [--peer ID FILE]... TASK FEATURES: writes the address of each instruction that one
- * call executes, as 64-bit words. Then come a zero and the text of /proc/self/maps. FEATURES is
- * `all`, or `base` to hide the optional ones of common/cpu.h. */
+/* kemrank-record [--without FEATURE]... [--peer ID FILE]... TASK: writes the address of each
+ * instruction that one call executes, as 64-bit words, then a zero, and then /proc/self/maps. */
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/base.h"
-#include "common/cpu.h"
 #include "harness/probe/peers.h"
+#include "harness/probe/probe.h"
 #include "harness/steps/stepper.h"
 #include "harness/support/text.h"
 #include "harness/workloads/workload.h"
@@ -21,25 +19,18 @@ static void run(void)
 }
 
 /* No operation prints, so this interrupts no other use of the stream. */
-static void record(const mcontext_t *registers)
+static struct kr_stops record(const mcontext_t *registers)
 {
     fwrite(&registers->gregs[REG_RIP], sizeof(greg_t), 1, stdout);
-}
-
-static void hide_optional_features(void)
-{
-    unsigned path = 0;
-    while (kr_cpu_choose_path(path) && kr_cpu_features() & KR_CPU_OPTIONAL)
-        path++;
+    return (struct kr_stops){0};
 }
 
 int main(int argc, char **argv)
 {
-    const int first = 1 + kr_peers_admit(argc - 1, argv + 1);
-    if (argc != first + 2)
-        kr_refuse("usage: kemrank-record [--peer ID FILE]... TASK all|base");
-    if (strcmp(argv[first + 1], "base") == 0)
-        hide_optional_features();
+    int first = 1 + kr_probe_hide_features(argc - 1, argv + 1);
+    first += kr_peers_admit(argc - first, argv + first);
+    if (argc != first + 1)
+        kr_refuse("usage: kemrank-record [--without FEATURE]... [--peer ID FILE]... TASK");
     const size_t bytes = kr_workload_bytes(argv[first], 1);
     workload = bytes ? aligned_alloc(KR_ALIGNMENT, bytes) : NULL;
     if (!workload || kr_workload_open(workload, argv[first], 1, 0))

@@ -24,6 +24,7 @@ def passing(kemrank, *arguments):
     done = kemrank("check", "--constant-time", *arguments)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "(no secret left on the stack)" in done.stdout
+    assert "as Valgrind cannot run avx512" not in done.stdout
     assert re.search(r"no division in \d+,\d+", done.stdout)
     return int(re.search(r"(\d+) of \1 implementations pass \(.*branch", done.stdout)[1])
 
@@ -33,8 +34,11 @@ def only(*patterns):
 
 
 def test_a_selection_under_valgrind(kemrank):
-    sets = ["ml-kem-512", "kyber768-90s/*/ntt", "saber", "ntru-hps2048509/*/t*"]
-    assert passing(kemrank, *only(*sets, "ntru-hrss701/*/ntt")) >= 20
+    """One set stands for the code that is stepped through."""
+    sets = ["ml-kem-512/{}", "saber/{}", "ntru-hps2048509/{}/t*", "ntru-hrss701/{}/ntt"]
+    backends = ["ref", "neon*" if packages.is_arm_board() else "avx2"]
+    chosen = (each.format(backend) for each in sets for backend in backends)
+    assert passing(kemrank, *only(*chosen, "kyber768-90s/*/ntt")) >= 20
 
 
 def test_a_selection_in_the_emulator(kemrank):
