@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from operator import attrgetter
 from types import SimpleNamespace
 
 import psutil
@@ -64,7 +65,9 @@ def test_the_manifest_describes_what_is_built(request, name):
     (fresh,) = registry.create([name], BuildOptions())
     described, found = fresh.catalogue, built.probe.catalogue()
     assert found.sets == described.sets
-    assert found.implementations == [each for each in described.implementations if each.runnable]
+    runnable = [each for each in described.implementations if each.runnable]
+    by_backend = attrgetter("backend")  # The program's table has one order on every CPU.
+    assert sorted(found.implementations, key=by_backend) == sorted(runnable, key=by_backend)
     said = {e["implementation"]: e["method"] for e in built.probe.listing() if "method" in e}
     methods = fresh.methods()
     assert all(f"{methods[name]},".startswith(f"{method},") for name, method in said.items())

@@ -104,13 +104,18 @@ def deploy(folder, *options):
     return status, store.load(folder / "out" / "results.json").runs[0]
 
 
+def backends(run):
+    """How many of ours it timed: two where avx512 runs."""
+    return len({row.id.backend for row in run.rows if row.id != x25519.ID})
+
+
 def test_without_the_library_only_its_rows_are_skipped(tmp_path, monkeypatch):
     monkeypatch.setattr(crates, "tool_environment", lambda: {"PATH": str(tmp_path)})
     with pytest.raises(UnavailableError):
         crates.fetch()
     status, run = deploy(tmp_path, "--platform=native", "--only=x25519", "--only=ml-kem-512")
-    assert status == 0
-    assert [row.id.set for row in run.rows if row.samples] == ["ml-kem-512"] * 7
+    assert (status, backends(run) in (1, 2)) == (0, True)
+    assert [row.id.set for row in run.rows if row.samples] == ["ml-kem-512"] * 7 * backends(run)
     assert [each.id for each in run.skipped] == [x25519.ID] * 3
     assert run.skipped[0].reason.startswith("X25519 needs cargo")
 
@@ -142,7 +147,7 @@ def test_a_planted_fault_is_not_timed(tmp_path, monkeypatch, right, wrong, failu
     (tmp_path / "x25519.c").write_text(text.replace(right, wrong))
     monkeypatch.setattr(x25519, "GLUE", tmp_path)
     status, run = deploy(tmp_path, "--platform=native", "--only=x25519", f"--only={HYBRID}")
-    assert (status, len(run.rows)) == (1, 10)
+    assert (status, len(run.rows)) == (1, 3 + 7 * backends(run))
     assert all(failure in row.check.failures[0] and not row.samples for row in run.rows)
 
 
@@ -151,7 +156,7 @@ def test_a_planted_fault_is_not_timed(tmp_path, monkeypatch, right, wrong, failu
 def test_a_hybrid_may_follow_a_recipe(tmp_path):
     choices = ("--multiplier=kyber=toom", "--multiplier=kyber=toom:T4.K2.K2.S16")
     status, run = deploy(tmp_path, "--platform=native", f"--only={HYBRID}", *choices)
-    assert (status, len(run.rows)) == (0, 14)
+    assert (status, len(run.rows)) == (0, 14 * backends(run))
     assert {row.id.multiplier for row in run.rows} == {"toom", "toom:T4.K2.K2.S16"}
 
 
