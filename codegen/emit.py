@@ -103,7 +103,9 @@ def inline_function(name: str, pointers: Sequence[str], code: Code) -> Function:
 
 
 def assembly_file(
-    tables: Mapping[str, Iterable[str]], functions: Mapping[str, Iterable[str]]
+    tables: Mapping[str, Iterable[str]],
+    functions: Mapping[str, Iterable[str]],
+    table_alignment: int = VECTOR_BYTES,
 ) -> Iterator[str]:
     """A .S file. Lines name a table by PAGE and PAGE_OFFSET, and their own labels by LOCAL."""
 
@@ -112,7 +114,7 @@ def assembly_file(
 
     yield FILE_HEADER
     for name, lines in tables.items():
-        yield from indented([".p2align 4", f"LOCAL({name}):", *lines])
+        yield from indented([f".balign {table_alignment}", f"LOCAL({name}):", *lines])
     yield "    .text"
     for name, lines in functions.items():
         yield ""

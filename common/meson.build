@@ -37,8 +37,13 @@ keccaks = {
   'avx512': {'x1': x1, 'x4': x4, 'x8': x8},
   'wasm-simd': {'x1': x1, 'x2': x2},
 }
-keccak_generator = files('generate/keccak_assembly.py')
-keccak_generator_parts = files('generate/hash_constants.py', 'generate/keccak_orders.toml', 'generate/keccak_round.py')
+keccak_generators = {'neon': files('generate/keccak_assembly.py'), 'x86': files('generate/keccak_x86.py')}
+keccak_generator_parts = files(
+  'generate/hash_constants.py',
+  'generate/keccak_orders.toml',
+  'generate/keccak_round.py',
+  'generate/keccak_x86_round.py',
+)
 
 software_nineties = {
   'aes': 'nineties/aes_bitsliced.c',
@@ -127,20 +132,17 @@ foreach name, flags : backend_args
   endforeach
   foreach call : permutations
     args = flags
-    if backends[name]['isa'] == 'neon'
+    if backends[name]['isa'] in keccak_generators and '-DKR_SIMDE' not in flags
       sources = custom_target(
         output: f'keccak_@call@_@name@.S'.replace('-', '_'),
-        command: [python, keccak_generator, name, call],
+        command: [python, keccak_generators[backends[name]['isa']], name, call],
         env: codegen_env,
         depend_files: [codegen_sources, keccak_generator_parts],
         capture: true,
       )
     else
-      sources = files('keccak_x2/x86_wasm/permute.c') + [hash_constants]
+      sources = files('keccak_x2/vector/permute.c') + [hash_constants]
       args += '-DKR_KECCAK_WIDTH=' + call.substring(1)
-      if call == 'x4'  # sum the parities as written in the source
-        args += cc.get_supported_arguments('-fno-tree-reassoc')
-      endif
     endif
     if call in choices[usual]['calls']
       units += [[f'keccak-@call@-@name@', sources, args, f'keccak-@name@']]

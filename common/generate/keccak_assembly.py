@@ -4,15 +4,14 @@ common/keccak_x2/permute.h declares the functions and describes the states' layo
 """
 
 import sys
-import tomllib
 from collections.abc import Iterator
 from itertools import pairwise
 from operator import itemgetter
-from pathlib import Path
 from typing import NamedTuple
 
 from hash_constants import KECCAK_ROUNDS, keccak_round_constants
 from keccak_round import (
+    RATES,
     SLOT_BYTES,
     WORDS,
     AccumulatingRound,
@@ -22,7 +21,7 @@ from keccak_round import (
     Rounds,
     ScalarRound,
     Sha3Round,
-    parse_order,
+    stored_order,
 )
 
 from codegen.emit import STACK, assembly_file
@@ -31,14 +30,12 @@ from codegen.kernel import build
 from codegen.schedule import Tuning
 
 WORD_STRIDE = CONSTANT_BYTES = 16  # the table holds each round constant twice, to fill a vector
-RATES = (72, 136, 168)
 HALF = KECCAK_ROUNDS // 2
 PREFIX = {Bank.SCALAR: "x", Bank.VECTOR: "q"}
 CALLEE_SAVED = {
     Bank.SCALAR: [f"x{r}, x{r + 1}" for r in range(19, 29, 2)],
     Bank.VECTOR: [f"d{r}, d{r + 1}" for r in range(8, 16, 2)],
 }
-ORDERS = tomllib.loads(Path(__file__).with_name("keccak_orders.toml").read_text())
 AS_ORDERED = Tuning("m1", lookahead=0)  # nothing moves, so any core with SHA3 will do
 
 # The frame, from sp: the groups' addresses, the other arguments, then what the rounds keep there.
@@ -55,7 +52,7 @@ class Group(NamedTuple):
 
 
 def group(kind: type[Round], order: str, *, slow: bool = False) -> Group:
-    return Group(Rounds(kind, parse_order(ORDERS[order])), slow)
+    return Group(Rounds(kind, stored_order(order)), slow)
 
 
 KERNELS = {

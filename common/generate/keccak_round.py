@@ -4,8 +4,10 @@ Word x + 5y is FIPS 202's lane (x, y). keccak_orders.toml names the steps, and o
 """
 
 import re
+import tomllib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from hash_constants import keccak_rotations
@@ -15,6 +17,7 @@ from codegen.graph import Bank, Block, Node, given, load, store
 
 ROTATIONS = keccak_rotations()
 WORDS = 25
+RATES = (72, 136, 168)
 SLOT_BYTES = 16
 STEP = re.compile(r"([a-z]+)(\d*)('?)")
 
@@ -32,6 +35,11 @@ def parse_order(text: str) -> list[Step]:
             raise ValueError(f"'{token}' is not a step")
         steps.append(Step(match[1], int(match[2] or 0), len(match[3])))
     return steps
+
+
+def stored_order(name: str) -> list[Step]:
+    orders = tomllib.loads(Path(__file__).with_name("keccak_orders.toml").read_text())
+    return parse_order(orders[name])
 
 
 class Word(NamedTuple):

@@ -1,5 +1,5 @@
 /* The vector back ends' permutations, and all that the lane scheduler knows of an instruction set.
- * common/generate/keccak_assembly.py writes NEON's, and x86_wasm/permute.c holds the others. */
+ * common/generate/ writes those of NEON and x86, and vector/permute.c holds Wasm's. */
 #ifndef KR_KECCAK_X2_PERMUTE_H
 #define KR_KECCAK_X2_PERMUTE_H
 
@@ -37,7 +37,7 @@ KR_INLINE size_t kr_keccak_state_of(size_t lane)
 }
 
 /* The most stack that one of the permutations below takes. */
-#define KR_KECCAK_PERMUTE_STACK (KR_X86 ? 48 * KR_X86 / 8 : 512)
+#define KR_KECCAK_PERMUTE_STACK (KR_X86 == 256 ? 1024 : 512)
 
 /* Streams whole blocks through one lane while its state stays in registers. For each `rate` of
  * `bytes`, which must hold at least one, it absorbs a block from `in`, permutes, and squeezes a
@@ -45,7 +45,7 @@ KR_INLINE size_t kr_keccak_state_of(size_t lane)
 size_t KR_COMMON_NAME(keccak_x1)(uint64_t *state, const uint8_t *in, uint8_t *out, size_t bytes,
                                  size_t rate);
 
-/* Where keccak_x1 runs in general registers: a whole sponge whose input, with its suffix, fits the
+/* Where NEON's keccak_x1 runs in general registers: a whole sponge whose input, with its suffix, fits the
  * shortest rate. `block` holds those words, and at that rate the end of the padding as well.
  * `bytes` is a multiple of 8. */
 void KR_COMMON_NAME(keccak_short)(const uint64_t block[KR_SHA3_512_RATE / 8], uint8_t *out,

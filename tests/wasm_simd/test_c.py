@@ -11,7 +11,7 @@ from kemrank.cli.setup import paths
 
 # With the sources whose paths name wasm, these reach every header that is only for Wasm.
 INCLUDERS = (
-    "common/keccak_x2/x86_wasm/permute.c",
+    "common/keccak_x2/vector/permute.c",
     "polymul/ntt/x86_wasm/transform_16.c",
     "polymul/ntt/x86_wasm/transform_32.c",
     "polymul/toom/x86_wasm/multiplier.c",
