@@ -137,7 +137,7 @@ class Stream(Permutation):
         self.argument = {name: self.take(8) for name in ARGUMENTS}
         self.spare = self.loop.parities[0]
 
-    def home(self, step: Step) -> str:  # noqa: ARG002
+    def home(self, step: Step) -> str:
         return self.take(self.size)
 
     def copy(self, to: str, source: str) -> Iterator[str]:
