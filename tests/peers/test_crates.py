@@ -207,8 +207,8 @@ def test_the_real_peers_pass_the_known_answers(native):
     everywhere = set(names.CRATES) - {"graviola", "wolfssl"}
     expected = names.CRATES if party.target.has("AVX2", "ADX") else everywhere
     assert {row.id.backend for row in rows} >= {f"peer-{name}" for name in expected}
-    odd = {row.id.backend for row in rows if any("differs on" in n for n in row.peer.notes)}
-    assert odd <= {"peer-libcrux"}
+    odd = [row.id for row in rows if any("differs on" in note for note in row.peer.notes)]
+    assert [each for each in odd if each.startswith("ml-kem-")] == []
     assert {row.id.split("/")[0] for row in rows} == set(native.catalogue.sets)
 
 

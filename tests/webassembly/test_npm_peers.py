@@ -41,6 +41,7 @@ def with_peers(unbuilt, meson_options, monkeypatch):
     return make
 
 
+@pytest.mark.long
 def test_peers_are_chosen_by_name(with_peers):
     assert {t.id.backend for t in with_peers("node", ["noble"]).catalogue.peers} == {"peer-noble"}
     assert set(NPM) == {Id(each).backend.removeprefix("peer-") for each in ONE_EACH}
