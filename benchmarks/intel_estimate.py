@@ -13,6 +13,7 @@ import sys
 from collections.abc import Container, Mapping, Sequence
 from pathlib import Path
 from statistics import geometric_mean
+from tempfile import TemporaryDirectory
 from typing import get_args
 
 import x86_estimate
@@ -20,7 +21,9 @@ from against_peers import family, show
 from x86_estimate import CORES, Share, Trace
 
 from kemrank.cli.catalogue import Task
+from kemrank.cli.peers import names, native
 from kemrank.cli.peers.linking import peer_id
+from kemrank.cli.peers.offers import Offer
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.selection.suites import families_of
@@ -28,7 +31,7 @@ from kemrank.cli.setup import paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.reports import files, patterns
-from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS, Feature
+from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS, Feature, SetInfo
 from kemrank.reports.series import group
 
 RECORDER = "harness/steps/kemrank-record"
@@ -94,15 +97,7 @@ def report(
     program: Path, tasks: Sequence[Task], peers: Mapping[Id, Path], core: str, functions: int
 ) -> None:
     print(f"Estimates for {core}, which were not measured\n", flush=True)
-    found = {}
-    for task in tasks:
-        try:
-            found[task] = shares_of(program, task, peers.get(task.id), core)
-        except UsageError as error:
-            if task.id not in peers:
-                raise
-            print(f"Left out: {error}\n")
-    tasks = list(found)
+    found = {task: shares_of(program, task, peers.get(task.id), core) for task in tasks}
     for task, shares in found.items() if functions else ():
         ranked = sorted(shares, key=shares.__getitem__, reverse=True)[:functions]
         show([f"{task.id} {task.operation}", *COLUMNS], ([n, *cells(shares[n])] for n in ranked))
@@ -120,6 +115,26 @@ def report(
             print(f"- {name} ran up to {lacked:,} instructions a call that {core} lacks.")
 
 
+def gather(
+    args: argparse.Namespace, platform: Native, sets: Mapping[str, SetInfo], core: str, out: Path
+) -> list[tuple[Offer, str, Path]]:
+    """The peers, each with its set and its file. They are compiled for the core."""
+    if not (args.peer or args.built_peers):
+        return []
+    cpu = "native" if core == "zen4" else CORES[core][0]
+    target = native.target_of(platform.builder.toolchain, cpu)
+    offers = native.offered(target, sets, args.peer or names.CRATES)
+    if args.built_peers:
+        built = [args.built_peers.resolve() / f"{offer.name}-{name}.so" for name, offer in offers]
+    else:
+        native.fetch(args.peer)
+        built = [guest.file for guest in native.build(target, offers, sets, out)]
+    pairs = zip(offers, built, strict=True)
+    if not (found := [(offer, name, file) for (name, offer), file in pairs if file.exists()]):
+        raise UsageError("no such peer has any of these sets")
+    return found
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="+", metavar="PATTERN", help="ids of ours, as for --only")
@@ -130,8 +145,9 @@ def main() -> None:
     parser.add_argument(
         "--functions", type=int, default=0, metavar="N", help="also list the N dearest functions"
     )
+    parser.add_argument("--peer", action="append", choices=names.CRATES, help="repeatable")
     parser.add_argument(
-        "--built-peers", type=Path, nargs=1, default=[], metavar="FOLDER", help="of NAME-SET.so"
+        "--built-peers", type=Path, metavar="FOLDER", help="take each from there, as NAME-SET.so"
     )
     parser.add_argument("--cc")
     parser.add_argument("--cflags", default="")
@@ -141,17 +157,19 @@ def main() -> None:
     catalogue = platform.catalogue
     runnable = (entry.id for entry in catalogue.implementations if entry.runnable)
     ids = patterns.select(args.only, runnable, families_of([catalogue]))
-    peers = {
-        Id(peer_id(each.set, file.name.removesuffix(f"-{each.set}.so"))): file.resolve()
-        for each in ids
-        for folder in args.built_peers
-        for file in sorted(folder.glob(f"*-{each.set}.so"))
-    }
     program = platform.builder.program(RECORDER, ids)
+    sets = {each.set: catalogue.sets[each.set] for each in ids}
     operations = args.operation or KEM_OPERATIONS
-    tasks = [Task("kem", each, name) for each in (*ids, *peers) for name in operations]
     for core in args.core or ["skylake"]:
-        report(program, tasks, peers, core, args.functions)
+        tasks = [Task("kem", each, name) for each in ids for name in operations]
+        peers: dict[Id, Path] = {}
+        with TemporaryDirectory() as folder:
+            for offer, name, file in gather(args, platform, sets, core, Path(folder)):
+                peers[Id(peer_id(name, offer.name))] = file
+                tasks += (
+                    t for t in offer.tasks(peer_id(name, offer.name)) if t.operation in operations
+                )
+            report(program, tasks, peers, core, args.functions)
 
 
 if __name__ == "__main__":
