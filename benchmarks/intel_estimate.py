@@ -45,6 +45,8 @@ AS_ON_SKYLAKE = {
     # AWS-LC and OpenSSL: no IFMA or SHA in leaf 7's EBX, and nothing in its ECX.
     "OPENSSL_ia32cap": "~0:~0xffffffff20200000",
 }
+Cell = tuple[str, str]
+"""A back end and a family."""
 
 
 def shares_of(program: Path, task: Task, peer: Path | None, core: str) -> dict[str, Share]:
@@ -75,22 +77,29 @@ def cells(share: Share) -> list[str]:
     return [f"{value:,.0f}".replace("nan", "") for value in share[: len(COLUMNS)]]
 
 
-def show_ratios(heading: str, cycles: Mapping[Task, float], peers: Container[Id]) -> None:
-    ratios: dict[tuple[str, str], dict[str, float]] = {}
-    for (name, operation), tasks in group(cycles, lambda t: (t.id.set, t.operation)).items():
+def ratios(costs: Mapping[Task, float], peers: Container[Id]) -> dict[Cell, dict[str, float]]:
+    """Our cheapest over the cheapest peer's, for each set and operation."""
+    found: dict[Cell, dict[str, float]] = {}
+    for (name, operation), tasks in group(costs, lambda t: (t.id.set, t.operation)).items():
         if rivals := [task for task in tasks if task.id in peers]:
-            peer = min(rivals, key=cycles.__getitem__)
+            peer = min(rivals, key=costs.__getitem__)
             ours = group((t for t in tasks if t not in rivals), lambda t: t.id.backend)
             for backend, own in ours.items():
-                ratio = min(cycles[task] for task in own) / cycles[peer]
-                cell = ratios.setdefault((backend, family(name)), {})
-                cell[f"{operation} against {peer.id}"] = ratio
+                cell = found.setdefault((backend, family(name)), {})
+                cell[f"{operation} against {peer.id}"] = min(costs[t] for t in own) / costs[peer]
+    return found
+
+
+def show_ratios(totals: Mapping[Task, Share], peers: Container[Id], has_front_end: bool) -> None:
+    chosen = [0, 1, 3] if has_front_end else [0, 3]
+    columns = [ratios({task: totals[task][i] for task in totals}, peers) for i in chosen]
     rows = []
-    for (backend, name), cell in sorted(ratios.items()):
-        worst = max(cell, key=cell.__getitem__)
-        mean = f"{geometric_mean(cell.values()):.2f}"
-        rows.append([backend, name, str(len(cell)), mean, f"{cell[worst]:.2f}: {worst}"])
-    show(["Back end", "Family", "Operations", heading, "Worst operation"], rows)
+    for cell, own in sorted(columns[0].items()):
+        means = (f"{geometric_mean(column[cell].values()):.2f}" for column in columns)
+        worst = max(own, key=own.__getitem__)
+        rows.append([*cell, str(len(own)), *means, f"{own[worst]:.2f}: {worst}"])
+    head = ["Ours over the fastest peer", "Family", "Operations", *(COLUMNS[i] for i in chosen)]
+    show([*head, "Worst estimate"], rows)
 
 
 def report(
@@ -105,11 +114,7 @@ def report(
     rows = ([task.id, task.operation, *cells(share)] for task, share in totals.items())
     show(["Implementation", "Operation", *COLUMNS], rows)
     if peers:
-        heading = "Estimate over the fastest peer"
-        show_ratios(heading, {task: totals[task].cycles for task in tasks}, peers)
-        if CORES[core][1]:
-            shared = {task: totals[task].beside_sibling for task in tasks}
-            show_ratios(f"{heading}, beside a busy thread", shared, peers)
+        show_ratios(totals, peers, bool(CORES[core][1]))
     for name, own in group(tasks, lambda task: task.id).items():
         if lacked := max(totals[task].lacked for task in own):
             print(f"- {name} ran up to {lacked:,} instructions a call that {core} lacks.")

@@ -189,15 +189,19 @@ def _ways(trace: Trace, front: FrontEnd, slots: dict[int, int]) -> dict[int, int
 def _misses(trace: Trace, window_bytes: int, count: int, ways: dict[int, int]) -> Iterator[bool]:
     """For each instruction of two calls in a row. A set drops its least recently used window."""
     sets: list[OrderedDict[int, int]] = [OrderedDict() for _ in range(count)]
-    for window, run in groupby(pc // window_bytes for pc in trace.addresses * 2):
-        kept = sets[window % count]
-        missed = window not in kept
-        if ways[window]:
-            kept[window] = ways[window]
-            kept.move_to_end(window)
-            while missed and sum(kept.values()) > WAYS:
-                kept.popitem(last=False)
-        yield from (missed for _ in run)
+    previous, missed = 0, False
+    for pc in trace.addresses * 2:
+        window = pc // window_bytes
+        if pc < previous or window != previous // window_bytes:
+            kept = sets[window % count]
+            missed = window not in kept
+            if ways[window]:
+                kept[window] = ways[window]
+                kept.move_to_end(window)
+                while missed and sum(kept.values()) > WAYS:
+                    kept.popitem(last=False)
+        previous = pc
+        yield missed
 
 
 def _with_front_end(
