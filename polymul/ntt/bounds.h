@@ -24,6 +24,7 @@ static inline bool ntt_below(const int32_t *words, size_t count, int64_t bound,
 
 static inline void checked_forward(int32_t *out, const int16_t *in, const struct ntt_tables *tables)
 {
+    assert(KR_WRAP == -1 || kr_within(in, NTT_LENGTH, KR_Q / 2));
     ntt_forward(out, in, tables);
     assert(ntt_below(out, NTT_LENGTH, NTT_FORWARD_BOUND, tables));
 }
@@ -31,6 +32,7 @@ static inline void checked_forward(int32_t *out, const int16_t *in, const struct
 static inline void checked_forward_rhs(int32_t *out, const int16_t *in,
                                        const struct ntt_tables *tables)
 {
+    assert(KR_WRAP == -1 || kr_within(in, NTT_LENGTH, KR_Q / 2));
     ntt_forward_rhs(out, in, tables);
     assert(ntt_below(out, NTT_RHS_WORDS, NTT_RHS_BOUND, tables));
 }

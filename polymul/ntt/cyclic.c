@@ -4,8 +4,8 @@
  * computed exactly modulo both halves, joined, and folded modulo x^n - 1. A small operand needs
  * one prime, and a full one a pair.
  *
- * A prepared left operand is only padded, and `dot` transforms it straight into the accumulator:
- * three transformed copies of the largest ring would not fit the stack. */
+ * A prepared left operand is only centred and padded, and `dot` transforms it straight into the
+ * accumulator: three transformed copies of the largest ring would not fit the stack. */
 #include <string.h>
 
 #include "polymul/ntt/bounds.h"
@@ -20,17 +20,20 @@ static const struct ntt_tables *const small_tables[] = {&ntt_single_cyclic, &ntt
 static const struct ntt_tables *const full_tables[] = {
     &ntt_first_cyclic, &ntt_second_cyclic, &ntt_first_negacyclic, &ntt_second_negacyclic};
 
-static void pad(void *padded, const int16_t *a)
+/* Also centres, once for all of the transforms. */
+static void pad(void *restrict padded, const int16_t *restrict a)
 {
-    memcpy(padded, a, sizeof(int16_t[KR_PADDED]));
+#pragma GCC unroll 4
+    for (size_t i = 0; i < KR_PADDED; i++)
+        ((int16_t *)padded)[i] = ntt_centre(a[i]);
     memset((int16_t *)padded + KR_PADDED, 0, sizeof(int16_t) * (NTT_LENGTH - KR_PADDED));
 }
 
 static void transform_rhs(int32_t *rhs, const int16_t *b, const struct ntt_tables *const *tables,
-                          size_t count)
+                          size_t count, bool centred)
 {
     KR_ALIGNED int16_t padded[NTT_LENGTH];
-    if (NTT_LENGTH > KR_PADDED) {
+    if (NTT_LENGTH > KR_PADDED || !centred) {
         pad(padded, b);
         b = padded;
     }
@@ -63,6 +66,7 @@ static void fold(int16_t *restrict out, half halves[restrict HALVES])
         cyclic[i] = cyclic[NTT_LENGTH + i];
         negacyclic[i] = (int16_t)-negacyclic[NTT_LENGTH + i];
     }
+#pragma GCC unroll 4
     for (size_t i = MARGIN; i < MARGIN + KR_PADDED; i++) {
         const int twice = cyclic[i] + negacyclic[i] + cyclic[i - EXCESS] - negacyclic[i - EXCESS];
         out[i - MARGIN] = (int16_t)((uint16_t)twice >> 1);
@@ -72,12 +76,12 @@ static void fold(int16_t *restrict out, half halves[restrict HALVES])
 
 static void prepare_small(void *rhs, const int16_t *b)
 {
-    transform_rhs(rhs, b, small_tables, KR_COUNT(small_tables));
+    transform_rhs(rhs, b, small_tables, KR_COUNT(small_tables), true);
 }
 
 static void prepare_full(void *rhs, const int16_t *b)
 {
-    transform_rhs(rhs, b, full_tables, KR_COUNT(full_tables));
+    transform_rhs(rhs, b, full_tables, KR_COUNT(full_tables), false);
 }
 
 static void dot_small(void *acc, const void *lhs, const void *rhs, unsigned terms)

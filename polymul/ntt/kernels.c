@@ -43,6 +43,8 @@ static void draw(struct work *w, const uint8_t *random)
 {
     memset(w, 0, sizeof *w);
     memcpy(w->a, random, sizeof(int16_t[KR_N]));
+    for (size_t i = 0; KR_WRAP == 1 && i < KR_N; i++)
+        w->a[i] = ntt_centre(w->a[i]);
     for (size_t i = 0; i < KR_N; i++)
         w->b[i] = (int16_t)((random[sizeof w->a + i] * (2 * KR_MAX_SMALL + 1) >> 8) - KR_MAX_SMALL);
 }

@@ -75,7 +75,14 @@ _Static_assert(3LL * KR_MAX_TERMS * KR_N * (KR_Q / 2) * (KR_Q / 2) <
 #define ntt_inverse KR_RING_NAME(ntt_inverse)
 #define ntt_inverse_pair KR_RING_NAME(ntt_inverse_pair)
 
-/* In: any values, taken modulo q. Out: below NTT_FORWARD_BOUND. */
+/* The same value modulo q, from -q/2 to q/2 - 1. */
+KR_INLINE int16_t ntt_centre(int16_t x)
+{
+    return (int16_t)((int16_t)((uint16_t)x << (16 - KR_LOG_Q)) >> (16 - KR_LOG_Q));
+}
+
+/* In: centred values for NTRU's rings, and for Saber's any, taken modulo q.
+ * Out: below NTT_FORWARD_BOUND. */
 void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
                  const struct ntt_tables *tables);
 

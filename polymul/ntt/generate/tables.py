@@ -106,9 +106,11 @@ class Transform(Tree):
         def below(depth: int, index: int) -> list[int]:
             return [(top << depth) + index for top in tops]
 
-        # Products carry a Montgomery factor, and 1/z from each negacyclic operand.
+        # Products carry a Montgomery factor, and in some lanes 1/z from each operand.
         scale = 2**32 * pow(self.blocks * self.cofactor, -1, self.p)
-        scale *= self.z**2 if self.wrap == -1 else 1
+        undivided = 0 if self.wrap == -1 else 2 if self.blocks == LANES * RADIX else LANES
+        z_squared = [ORDER // 4 * (lane >= undivided) for lane in range(LANES)]
+        leaves = list(zip(below(4, 0), z_squared, strict=True))
         return {
             "split": [
                 self.twiddle([self.split(j) for j in below(depth, index)])
@@ -119,7 +121,7 @@ class Transform(Tree):
                 self.twiddle([self.constant(j) for j in below(4, index)]) for index in range(RADIX)
             ],
             "twist": [
-                self.twiddle([-index * self.constant(j) for j in below(4, 0)], scale)
+                self.twiddle([e - index * self.constant(j) for j, e in leaves], scale)
                 for index in range(RADIX)
             ],
         }

@@ -21,12 +21,12 @@ KR_INLINE size_t operand_at(size_t step)
 }
 
 /* Loads, and does the butterflies whose root is 1, just before the first step that needs them. */
-KR_INLINE void feed(kr_s32v v[NTT_RADIX], const int32_t *x, size_t column, size_t step)
+KR_INLINE void feed(kr_s32v v[NTT_RADIX], const struct ntt_column *column, size_t step)
 {
     if (step < 4) {
         KR_UNROLL
         for (size_t i = 4 * step + 4; i-- > 4 * step;)
-            v[i] = kr_load_s32(x + ntt_cell(i, column));
+            v[i] = kr_load_s32(ntt_cell(column, i));
         ntt_add_and_subtract(&v[4 * step + 2], &v[4 * step + 3]);
         ntt_add_and_subtract(&v[4 * step], &v[4 * step + 1]);
     } else if (step < 8) {
@@ -36,14 +36,28 @@ KR_INLINE void feed(kr_s32v v[NTT_RADIX], const int32_t *x, size_t column, size_
     }
 }
 
-KR_INLINE struct ntt_pending start_butterfly(const kr_s32v v[NTT_RADIX], size_t step,
-                                             const struct ntt_twiddle *cyclic)
+KR_INLINE struct ntt_butterfly start_butterfly(const kr_s32v v[NTT_RADIX], size_t step,
+                                               const struct ntt_twiddle *cyclic)
 {
-    const size_t high = butterflies[step][1], half = high - butterflies[step][0];
+    const size_t low = butterflies[step][0], high = butterflies[step][1], half = high - low;
     const size_t root = kr_constant_quotient((high & (half - 1)) * (NTT_RADIX / 2), half);
-    if (root == 0)
-        return (struct ntt_pending){v[high], ordered_mulhi_round(v[high], cyclic->quotient)};
-    return ntt_start_multiply(v[high], &cyclic[root]);
+    return ntt_start_butterfly(v[low], v[high], &cyclic[root]);
+}
+
+/* Whether the butterflies leave a vector with the other sign. Those of a pair always agree. */
+KR_INLINE bool is_negated(size_t i)
+{
+    const int differences = ((i & 3) == 3) + ((i & 7) > 4) + (i >= 8);
+    return differences & NTT_CHEAP_PRODUCTS;
+}
+
+/* ntt_finish_multiply, or the same of -x. */
+KR_INLINE kr_s32v finish_twist(struct ntt_pending x, const struct ntt_twiddle *w, kr_s32v p,
+                               bool negated)
+{
+    return negated ? ntt_finish_multiply(
+                         (struct ntt_pending){ordered_mul(x.quotient, p), x.product}, w->value)
+                   : ntt_finish_multiply(x, p);
 }
 
 /* Undoes four layers, in registers, as a cyclic transform and then a twist. That takes no more
@@ -55,27 +69,37 @@ KR_INLINE struct ntt_pending start_butterfly(const kr_s32v v[NTT_RADIX], size_t 
 static void join_part(int32_t *x, const struct ntt_tables *tables, const struct ntt_part *part)
 {
     const kr_s32v p = kr_splat_s32(tables->p);
+    struct ntt_column column = ntt_first_column(x);
 #pragma GCC unroll 1
-    for (size_t column = 0; column < NTT_BASE; column++) {
+    for (size_t c = 0; c < NTT_BASE; c++, ntt_next_column(&column)) {
         const struct ntt_twiddle *cyclic = kr_hide(tables->cyclic);
         const struct ntt_twiddle *twist = kr_hide(part->twist);
         kr_s32v v[NTT_RADIX];
-        struct ntt_pending pending[STEPS];
+        struct ntt_butterfly pending[STEPS];
         KR_UNROLL
         for (size_t step = 0; step < STEPS + 2; step++) {
-            feed(v, x, column, step);
-            if (step < BUTTERFLIES)
+            feed(v, &column, step);
+            if (step < BUTTERFLIES) {
                 pending[step] = start_butterfly(v, step, cyclic);
-            else if (step < STEPS)
-                pending[step] = ntt_start_multiply(v[operand_at(step)], &twist[operand_at(step)]);
-            if (step >= 1 && step - 1 < STEPS)
-                v[operand_at(step - 1)] = ntt_finish_multiply(pending[step - 1], p);
+            } else if (step < STEPS) {
+                const size_t i = operand_at(step);
+                pending[step].sum =
+                    is_negated(i)
+                        ? (struct ntt_pending){v[i], ordered_mulhi_round(v[i], twist[i].quotient)}
+                        : ntt_start_multiply(v[i], &twist[i]);
+            }
+            if (step >= 1 && step - 1 < BUTTERFLIES) {
+                v[butterflies[step - 1][0]] = ntt_finish_multiply(pending[step - 1].sum, p);
+            } else if (step >= 1 && step - 1 < STEPS) {
+                const size_t i = operand_at(step - 1);
+                v[i] = finish_twist(pending[step - 1].sum, &twist[i], p, is_negated(i));
+            }
             if (step >= 2) {
                 const size_t i = operand_at(step - 2);
                 if (step - 2 < BUTTERFLIES)
-                    ntt_add_and_subtract(&v[butterflies[step - 2][0]], &v[i]);
+                    v[i] = ntt_difference(&pending[step - 2], v[butterflies[step - 2][0]]);
                 else
-                    kr_store_s32(x + ntt_cell(i, column), v[i]);
+                    kr_store_s32(ntt_cell(&column, i), v[i]);
             }
         }
     }

@@ -16,6 +16,7 @@
 #define KR_NTT_NEON_LAYOUT_H
 
 #include "common/quotient.h"
+#include "common/vector/hide.h"
 #include "polymul/ntt/transform.h"
 
 #define NTT_VECTORS (NTT_LENGTH / KR_LANES32)
@@ -39,10 +40,32 @@ KR_INLINE size_t ntt_in_run(size_t row, size_t run)
     return ntt_run_words[run] + KR_LANES32 * row;
 }
 
-/* The word at which a vector starts. */
-KR_INLINE size_t ntt_cell(size_t row, size_t column)
+/* The first rows of the runs, in the order of a column's skews. */
+struct ntt_column {
+    int32_t *runs[NTT_BASE];
+};
+
+KR_INLINE struct ntt_column ntt_first_column(int32_t *x)
 {
-    return ntt_in_run(row, column + ntt_skew(row));
+    struct ntt_column column;
+    KR_UNROLL
+    for (size_t run = 0; run < NTT_BASE; run++)
+        column.runs[run] = x + ntt_in_run(0, run);
+    return column;
+}
+
+KR_INLINE void ntt_next_column(struct ntt_column *column)
+{
+    int32_t *first = column->runs[0];
+    KR_UNROLL
+    for (size_t run = 1; run < NTT_BASE; run++)
+        column->runs[run - 1] = kr_hide(column->runs[run]);
+    column->runs[NTT_BASE - 1] = first;
+}
+
+KR_INLINE int32_t *ntt_cell(const struct ntt_column *column, size_t row)
+{
+    return column->runs[ntt_skew(row)] + KR_LANES32 * row;
 }
 
 /* The coefficient at which a quarter's run starts. */
@@ -59,9 +82,23 @@ KR_INLINE int16x4_t ntt_signs(size_t run)
 
 #else
 
-KR_INLINE size_t ntt_cell(size_t row, size_t column)
+struct ntt_column {
+    int32_t *top;
+};
+
+KR_INLINE struct ntt_column ntt_first_column(int32_t *x)
 {
-    return KR_LANES32 * (row * NTT_BASE + column);
+    return (struct ntt_column){x};
+}
+
+KR_INLINE void ntt_next_column(struct ntt_column *column)
+{
+    column->top += KR_LANES32;
+}
+
+KR_INLINE int32_t *ntt_cell(const struct ntt_column *column, size_t row)
+{
+    return column->top + KR_LANES32 * NTT_BASE * row;
 }
 
 KR_INLINE size_t ntt_source(size_t run, size_t quarter)
@@ -81,12 +118,26 @@ KR_INLINE int16x4_t ntt_signs(size_t run)
  * columns may be in another order. */
 #define NTT_PART_START(part) ((part) * KR_LANES32 * NTT_RADIX * (NTT_GOOD ? 1 : NTT_BASE))
 
+/* Without an outer layer, the first within lanes pairs NTT_BASE groups of eight vectors in the
+ * lower rows with as many in the upper. This is the vector at which a group starts. */
+KR_INLINE size_t ntt_eighth(size_t group, size_t upper)
+{
+#if NTT_GOOD
+    return ntt_in_run(upper * 8, group + ntt_skew(upper * 8)) / KR_LANES32;
+#else
+    return 8 * (group + upper * NTT_BASE);
+#endif
+}
+
 /* The outer layer pairs NTT_BASE groups of NTT_RADIX consecutive vectors in each part. This is the
  * word at which a group starts. */
 KR_INLINE size_t ntt_group(size_t part, size_t group)
 {
-    return NTT_GOOD ? ntt_cell(part * NTT_RADIX, group)
-                    : NTT_PART_START(part) + group * KR_LANES32 * NTT_RADIX;
+#if NTT_GOOD
+    return ntt_in_run(part * NTT_RADIX, group + ntt_skew(part * NTT_RADIX));
+#else
+    return NTT_PART_START(part) + group * KR_LANES32 * NTT_RADIX;
+#endif
 }
 
 #endif

@@ -48,4 +48,40 @@ KR_INLINE void ntt_add_and_subtract(kr_s32v *low, kr_s32v *high)
     *high = difference;
 }
 
+/* The M1 multiplies as fast as it adds, and copies for nothing. */
+#ifdef __ARM_FEATURE_SHA3
+#define NTT_CHEAP_PRODUCTS 1
+#else
+#define NTT_CHEAP_PRODUCTS 0
+#endif
+
+/* A butterfly, (low, high) to (low + w high, low - w high), in three stages. The product is added
+ * as it is made, and the difference is 2 low less the sum. A Cortex shifts on the pipe that does
+ * not multiply. With cheap products, one instruction makes the difference, but with the other sign.
+ */
+struct ntt_butterfly {
+    struct ntt_pending sum;
+    kr_s32v low; /* doubled, unless products are cheap */
+};
+
+KR_INLINE struct ntt_butterfly ntt_start_butterfly(kr_s32v low, kr_s32v high,
+                                                   const struct ntt_twiddle *w)
+{
+    const kr_s32v quotient = ordered_mulhi_round(high, w->quotient);
+    kr_s32v kept = low;
+    if (!NTT_CHEAP_PRODUCTS)
+        NTT_ORDERED("shl %0.4s, %1.4s, #1" : "=w"(kept) : "w"(low));
+    NTT_ORDERED("mla %0.4s, %1.4s, %2.4s" : "+w"(low) : "w"(high), "w"(w->value));
+    return (struct ntt_butterfly){{low, quotient}, kept};
+}
+
+/* `sum` is ntt_finish_multiply of the butterfly's. */
+KR_INLINE kr_s32v ntt_difference(const struct ntt_butterfly *b, kr_s32v sum)
+{
+    if (!NTT_CHEAP_PRODUCTS)
+        return ordered_sub(b->low, sum);
+    NTT_ORDERED("mls %0.4s, %1.4s, %2.4s" : "+w"(sum) : "w"(b->low), "w"(kr_splat_s32(2)));
+    return sum;
+}
+
 #endif

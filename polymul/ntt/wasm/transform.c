@@ -54,11 +54,11 @@ KR_INLINE size_t tile_start(size_t tile)
     return tile + 1 < TILES ? tile * LANES : DEGREE - LANES;
 }
 
-KR_INLINE kr_s32v load_centred(const int16_t *in)
+KR_INLINE kr_s32v load_widened(const int16_t *in)
 {
     narrow x;
     memcpy(&x, in, sizeof x);
-    return (kr_s32v)(__builtin_convertvector(x, kr_u32v) << (32 - KR_LOG_Q)) >> (32 - KR_LOG_Q);
+    return __builtin_convertvector(x, kr_s32v);
 }
 
 KR_INLINE void store_narrowed(int16_t *out, kr_s32v x)
@@ -73,7 +73,7 @@ KR_INLINE void split_tile(int32_t *out, const int16_t *in, const struct ntt_tabl
     kr_s32v v[LANES];
     KR_UNROLL
     for (size_t i = 0; i < LANES; i++)
-        v[i] = load_centred(in + i * DEGREE);
+        v[i] = load_widened(in + i * DEGREE);
     KR_UNROLL
     for (unsigned layer = 0; layer < OUTER_LAYERS; layer++) {
         const size_t half = LANES / 2 >> layer;

@@ -11,12 +11,6 @@ KR_INLINE void split(struct residues *low, struct residues *high, struct factor 
     add_and_subtract(low, high, limit, m);
 }
 
-KR_INLINE struct residues load_centred(const int16_t *in)
-{
-    const kr_s16v top = (kr_s16v)(kr_load_u16(in) << (16 - KR_LOG_Q));
-    return (struct residues){top >> (16 - KR_LOG_Q), KR_Q / 2};
-}
-
 /* If wrap is 1, so are the first two w. */
 KR_INLINE void split_outer(int16_t *out, const int16_t *in, const struct ntt_prime *prime, int wrap)
 {
@@ -29,7 +23,7 @@ KR_INLINE void split_outer(int16_t *out, const int16_t *in, const struct ntt_pri
         struct residues v[4];
         KR_UNROLL
         for (size_t j = 0; j < 4; j++)
-            v[j] = load_centred(in + j * QUARTER + i);
+            v[j] = load(in + j * QUARTER + i, KR_Q / 2);
         if (wrap == 1) {
             add_and_subtract(&v[0], &v[2], INT16_MAX, m);
             add_and_subtract(&v[1], &v[3], INT16_MAX, m);
