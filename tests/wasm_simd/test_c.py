@@ -13,7 +13,6 @@ from kemrank.cli.setup import paths
 INCLUDERS = (
     "common/keccak_x2/vector/permute.c",
     "polymul/ntt/x86_wasm/transform_16.c",
-    "polymul/ntt/x86_wasm/transform_32.c",
     "polymul/toom/x86_wasm/multiplier.c",
     "schemes/ntru/vector/invert_mod_2.c",
 )
