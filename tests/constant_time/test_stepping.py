@@ -139,6 +139,7 @@ MARKED = {
     "VAES": {"VAES", "VPCLMULQDQ"},
     "VBMI": {"AVX512_VBMI", "AVX512_VBMI2", "GFNI"},
 }
+MARK = re.compile(r"(?m)^([^#(;\n]*KR_WITH_[^(;]*?)(?:KR_\w*NAME\()?(\w+)[()]")
 NAMES = {value: name for name, value in vars(iced.CpuidFeature).items() if name.isupper()}
 
 
@@ -151,7 +152,7 @@ def marked_functions(sources):
     """The extensions that each may use."""
     found = {}
     for source in sources:
-        for head, name in re.findall(r"(?m)^([^#(;\n]*KR_WITH_[^(;]*?)(\w+)\(", source.read_text()):
+        for head, name in MARK.findall(source.read_text()):
             allowed = (MARKED[mark] for mark in re.findall(r"KR_WITH_(\w+)", head))
             found.setdefault(name, set()).update(*allowed)
     return found
@@ -195,8 +196,13 @@ def test_the_objects_use_an_option_only_in_marked_functions(native, backend):
     with native.builder.holding(ids):
         objects = selection.Selection(native.builder.folder, ids).own_objects
         assert len(objects) > 50
-        assert [found for file in objects for found in strays(file, backend, marked)] == []
-        assert [found for file in objects for found in strays(file, backend, {})] != []
+        commands = selection.compilations(native.builder.folder)
+        # One source is compiled a second time, as a whole, for VAES.
+        wide = {native.builder.folder / c.output for c in commands if "KR_AES_WIDE" in c.command}
+        for file in objects:
+            allowed = MARKED["VAES"] if file in wide else set()
+            assert [each for each in strays(file, backend, marked) if each[1] - allowed] == []
+        assert any(extra == {"SHA"} for file in objects for _, extra in strays(file, backend, {}))
 
 
 @pytest.mark.parametrize("backend", ["avx2", pytest.param("avx512", marks=needs(*SKYLAKE))])
