@@ -4,7 +4,7 @@ Usage: tables_x86.py OUTPUT
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +21,19 @@ MONTGOMERY = 2**16
 def montgomery(value: int, p: int) -> list[int]:
     form = centred(value * MONTGOMERY, p)
     return [form, centred(form * pow(p, -1, MONTGOMERY), MONTGOMERY)]
+
+
+def descend(lane: int, bits: Iterable[int]) -> int:
+    """The node that these bits of a lane's number lead to, from its quarter."""
+    node = QUARTERS + lane // 8
+    for bit in bits:
+        node = 2 * node + (lane >> bit & 1)
+    return node
+
+
+FACTORS = [descend(lane, (0, 1, 2)) for lane in range(LANES)]
+# By depth, the bits that hold a lane's path so far. x86/forward.h and inverse.h put them there.
+SPLIT_PATHS, JOIN_PATHS = ((), (0,), (0, 1)), ((), (2,), (1, 2))
 
 
 @dataclass(frozen=True)
@@ -44,25 +57,25 @@ class Transform(Tree):
     def layers(self, sign: int, scale: int) -> Initialiser:
         """`scale` goes with the layer that is next to the blocks."""
 
-        def below(tops: list[int], count: int) -> Iterator[Initialiser]:
-            for depth in range(count):
-                for index in range(2**depth):
-                    nodes = [(top << depth) + index for top in tops]
-                    factor = scale if nodes[0] >= self.blocks // 2 else 1
-                    yield self.by_lane([factor * self.root(sign * self.split(j)) for j in nodes])
+        def roots(nodes: list[int]) -> Initialiser:
+            factor = scale if nodes[0] >= self.blocks // 2 else 1
+            return self.by_lane([factor * self.root(sign * self.split(j)) for j in nodes])
 
         outer = (montgomery(self.root(sign * self.split(j)), self.p) for j in range(1, QUARTERS))
-        quarters = [QUARTERS + lane * QUARTERS // LANES for lane in range(LANES)]
-        inner = (self.blocks // LANES).bit_length() - 1
+        paths = SPLIT_PATHS if sign == 1 else JOIN_PATHS
         return {
             "outer": [[*each] for each in outer],
-            "middle": list(below(quarters, 3)),
-            "inner": list(below(list(range(LANES, 2 * LANES)), inner)),
+            "middle": [roots([descend(lane, bits) for lane in range(LANES)]) for bits in paths],
+            "inner": [
+                roots([(top << depth) + index for top in FACTORS])
+                for depth in range((self.blocks // LANES).bit_length() - 1)
+                for index in range(2**depth)
+            ],
         }
 
     def tables(self) -> Initialiser:
         rows, scale = self.blocks // LANES, MONTGOMERY * pow(self.blocks, -1, self.p)
-        leaves = [range(self.blocks + row, 2 * self.blocks, rows) for row in range(rows)]
+        leaves = [[top * rows + row for top in FACTORS] for row in range(rows)]
         return {
             "split": self.layers(1, 1),
             "join": self.layers(-1, scale),

@@ -11,7 +11,6 @@
 #include "polymul/ntt/transform.h"
 
 #define LANES KR_LANES16
-#define INNER_LAYERS (NTT_ROWS == 2 ? 1 : 2)
 #define ROLLED _Pragma("GCC unroll 1")
 
 struct residues {
@@ -43,10 +42,10 @@ KR_INLINE struct factor factor_at(const struct ntt_constants *c, size_t lane)
     return (struct factor){kr_load_s16(c->value + lane), kr_load_s16(c->twisted + lane)};
 }
 
-KR_INLINE struct factor root_at(const struct ntt_constants *roots, size_t depth, size_t node,
-                                size_t lane)
+/* Of the inner layer that is next to the blocks, for a row and its neighbour. */
+KR_INLINE struct factor last_root(const struct ntt_constants *inner, size_t row, size_t lane)
 {
-    return factor_at(&roots[((size_t)1 << depth) - 1 + node], lane);
+    return factor_at(&inner[(NTT_ROWS + row) / 2 - 1], lane);
 }
 
 /* Where the vector of a factor's coefficient starts, for the factors from `lane` on. */
@@ -114,25 +113,26 @@ KR_INLINE void add_and_subtract(struct residues *low, struct residues *high, int
     stated(*low, limit);
 }
 
-/* Transposes eight vectors within each 128-bit part. */
-KR_INLINE void transpose(kr_s16v v[8])
+/* Interleaves two vectors within each 128-bit part, in pieces of 2^shift lanes. */
+KR_INLINE void interleave(kr_s16v *low, kr_s16v *high, size_t shift)
 {
-    kr_xv a[8], b[8];
-    KR_UNROLL
-    for (size_t i = 0; i < 4; i++) {
-        a[i] = KR_X(unpacklo_epi16)((kr_xv)v[2 * i], (kr_xv)v[2 * i + 1]);
-        a[i + 4] = KR_X(unpackhi_epi16)((kr_xv)v[2 * i], (kr_xv)v[2 * i + 1]);
+    const kr_xv a = (kr_xv)*low, b = (kr_xv)*high;
+    if (shift == 0) {
+        *low = (kr_s16v)KR_X(unpacklo_epi16)(a, b);
+        *high = (kr_s16v)KR_X(unpackhi_epi16)(a, b);
+    } else if (shift == 1) {
+        *low = (kr_s16v)KR_X(unpacklo_epi32)(a, b);
+        *high = (kr_s16v)KR_X(unpackhi_epi32)(a, b);
+    } else {
+        *low = (kr_s16v)KR_X(unpacklo_epi64)(a, b);
+        *high = (kr_s16v)KR_X(unpackhi_epi64)(a, b);
     }
-    KR_UNROLL
-    for (size_t i = 0; i < 4; i++) {
-        b[i + (i & 2)] = KR_X(unpacklo_epi32)(a[2 * i], a[2 * i + 1]);
-        b[i + (i & 2) + 2] = KR_X(unpackhi_epi32)(a[2 * i], a[2 * i + 1]);
-    }
-    KR_UNROLL
-    for (size_t i = 0; i < 8; i += 2) {
-        v[i] = (kr_s16v)KR_X(unpacklo_epi64)(b[i], b[i + 1]);
-        v[i + 1] = (kr_s16v)KR_X(unpackhi_epi64)(b[i], b[i + 1]);
-    }
+}
+
+/* The lower index of the pair of a given number, among vectors that pair off `half` apart. */
+KR_INLINE size_t lower_of(size_t pair, size_t half)
+{
+    return pair + (pair & -half);
 }
 
 #define QUARTER (NTT_LENGTH / 4)

@@ -13,10 +13,10 @@ struct pairs {
     kr_s16v low, high;
 };
 
-KR_INLINE struct pairs interleave(kr_s16v a, kr_s16v b)
+KR_INLINE struct pairs paired(kr_s16v a, kr_s16v b)
 {
-    return (struct pairs){(kr_s16v)KR_X(unpacklo_epi16)((kr_xv)a, (kr_xv)b),
-                          (kr_s16v)KR_X(unpackhi_epi16)((kr_xv)a, (kr_xv)b)};
+    interleave(&a, &b, 0);
+    return (struct pairs){a, b};
 }
 
 /* The sums of the low and the high lanes, divided by 2^16 modulo p. */
@@ -40,7 +40,7 @@ KR_INLINE void lay_diagonals(struct pairs *diagonals, const int16_t *b, struct f
         const struct residues x =
             load(b + (k < NTT_BASE ? k : k - NTT_BASE) * LANES, NTT_RHS_BOUND);
         const kr_s16v next = k < NTT_BASE ? multiply(x, c, m).x : x.x;
-        const struct pairs both = interleave(next, previous);
+        const struct pairs both = paired(next, previous);
         kr_store_s16(&diagonals[k - 1].low, both.low);
         kr_store_s16(&diagonals[k - 1].high, both.high);
         b = kr_hide(b);
@@ -55,9 +55,8 @@ KR_INLINE void multiply_blocks(int16_t *out, const int16_t *a, const struct pair
     struct pairs column[PAIRS];
     KR_UNROLL
     for (size_t j = 0; j < NTT_BASE; j += 2)
-        column[j / 2] =
-            interleave(kr_load_s16(a + j * LANES),
-                       j + 1 < NTT_BASE ? kr_load_s16(a + (j + 1) * LANES) : (kr_s16v){0});
+        column[j / 2] = paired(kr_load_s16(a + j * LANES),
+                               j + 1 < NTT_BASE ? kr_load_s16(a + (j + 1) * LANES) : (kr_s16v){0});
     ROLLED
     for (size_t i = 0; i < NTT_BASE; i++) {
         const struct pairs *row = kr_hide(diagonals + i);

@@ -64,44 +64,43 @@ static void split_outer_small(int16_t *out, const int16_t *in, const struct ntt_
     }
 }
 
-/* The layers below one node, on 2^layers vectors. Only the last is held to the limit. */
-KR_INLINE void split_all(struct residues *v, size_t layers, const struct ntt_constants *roots,
-                         size_t lane, int limit, struct modulus m)
+/* A tile is eight coefficients of each factor. Each layer is followed by one step of the
+ * transposition, so that shuffles run beside products. Lane i ends with the factor whose number has
+ * the three bits of i reversed. */
+KR_INLINE void split_tile(int16_t *out, const int16_t *in, const struct factor w[3],
+                          struct modulus m)
 {
+    struct residues v[8];
     KR_UNROLL
-    for (size_t depth = 0; depth < layers; depth++) {
-        const size_t half = (size_t)1 << (layers - 1 - depth);
+    for (size_t j = 0; j < 8; j++)
+        v[j] = (struct residues){load_quarters(in + j * NTT_DEGREE), NTT_OUTER_BOUND};
+    KR_UNROLL
+    for (size_t layer = 0; layer < 3; layer++) {
+        const size_t half = 4 >> layer;
         KR_UNROLL
-        for (size_t j = 0; j < (size_t)1 << layers; j++)
-            if (!(j & half))
-                split(&v[j], &v[j + half], root_at(roots, depth, j >> (layers - depth), lane),
-                      half == 1 ? limit : INT16_MAX, m);
+        for (size_t pair = 0; pair < 4; pair++) {
+            struct residues *low = &v[lower_of(pair, half)];
+            split(low, low + half, w[layer], half == 1 ? NTT_MIDDLE_BOUND : INT16_MAX, m);
+            interleave(&low->x, &low[half].x, layer);
+        }
     }
+    KR_UNROLL
+    for (size_t j = 0; j < 8; j++)
+        kr_store_s16(out + j * LANES, v[j].x);
 }
 
-/* A tile is eight coefficients of each factor. */
 static void split_middle(int16_t *out, const int16_t *in, const struct ntt_prime *prime)
 {
     const struct modulus m = modulus_of(prime, NTT_PRIME_1);
+    const struct ntt_constants *roots = prime->split.middle;
     ROLLED
     for (size_t lane = 0; lane < ALL_LANES; lane += LANES) {
+        const struct factor w[] = {factor_at(&roots[0], lane), factor_at(&roots[1], lane),
+                                   factor_at(&roots[2], lane)};
         ROLLED
         for (size_t start = 0; start < NTT_DEGREE; start += 8) {
             const size_t i = overlapping(start, 8, NTT_DEGREE);
-            struct residues v[8];
-            kr_s16v tile[8];
-            KR_UNROLL
-            for (size_t j = 0; j < 8; j++)
-                v[j] = (struct residues){load_quarters(in + (lane + j) * NTT_DEGREE + i),
-                                         NTT_OUTER_BOUND};
-            split_all(v, 3, kr_hide(prime->split.middle), lane, NTT_MIDDLE_BOUND, m);
-            KR_UNROLL
-            for (size_t j = 0; j < 8; j++)
-                tile[j] = v[j].x;
-            transpose(tile);
-            KR_UNROLL
-            for (size_t j = 0; j < 8; j++)
-                kr_store_s16(out + place_of(lane, i + j), tile[j]);
+            split_tile(out + place_of(lane, i), in + lane * NTT_DEGREE + i, w, m);
         }
     }
 }
@@ -111,6 +110,7 @@ static void split_middle(int16_t *out, const int16_t *in, const struct ntt_prime
 KR_INLINE void split_inner(int16_t *x, const struct ntt_prime *prime, int bound)
 {
     const struct modulus m = modulus_of(prime, NTT_PRIME_1);
+    const struct ntt_constants *roots = prime->split.inner;
     const int limit = bound > NTT_PRIME_1 ? bound - 1 : INT16_MAX;
     ROLLED
     for (size_t lane = 0; lane < ALL_LANES; lane += LANES) {
@@ -120,7 +120,13 @@ KR_INLINE void split_inner(int16_t *x, const struct ntt_prime *prime, int bound)
             KR_UNROLL
             for (size_t row = 0; row < NTT_ROWS; row++)
                 v[row] = load(x + place_of(lane, row * NTT_BASE + i), NTT_MIDDLE_BOUND);
-            split_all(v, INNER_LAYERS, prime->split.inner, lane, limit, m);
+#if NTT_ROWS == 4
+            split(&v[0], &v[2], factor_at(roots, lane), INT16_MAX, m);
+            split(&v[1], &v[3], factor_at(roots, lane), INT16_MAX, m);
+#endif
+            KR_UNROLL
+            for (size_t row = 0; row < NTT_ROWS; row += 2)
+                split(&v[row], &v[row + 1], last_root(roots, row, lane), limit, m);
             KR_UNROLL
             for (size_t row = 0; row < NTT_ROWS; row++)
                 kr_store_s16(x + place_of(lane, row * NTT_BASE + i),

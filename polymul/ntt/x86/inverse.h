@@ -28,27 +28,9 @@ KR_INLINE void join(struct residues *low, struct residues *high, struct factor w
     *high = multiply(*high, w, m);
 }
 
-/* Undoes the layers below one node, on 2^layers vectors. */
-KR_INLINE void join_all(struct residues *v, size_t layers, const struct ntt_constants *roots,
-                        size_t lane, const struct factor *scale, struct modulus m)
-{
-    KR_UNROLL
-    for (size_t layer = 0; layer < layers; layer++) {
-        const size_t half = (size_t)1 << layer;
-        KR_UNROLL
-        for (size_t j = 0; j < (size_t)1 << layers; j++) {
-            if (j & half)
-                continue;
-            join(&v[j], &v[j + half], root_at(roots, layers - 1 - layer, j >> (layer + 1), lane),
-                 m);
-            if (scale && layer == 0)
-                v[j] = multiply(v[j], *scale, m);
-        }
-    }
-}
-
 KR_INLINE void join_inner(int16_t *x, const struct ntt_prime *prime, struct modulus m)
 {
+    const struct ntt_constants *roots = prime->join.inner;
     const struct factor scale = factor_of(prime->scale);
     ROLLED
     for (size_t lane = 0; lane < ALL_LANES; lane += LANES) {
@@ -58,7 +40,15 @@ KR_INLINE void join_inner(int16_t *x, const struct ntt_prime *prime, struct modu
             KR_UNROLL
             for (size_t row = 0; row < NTT_ROWS; row++)
                 v[row] = load(x + place_of(lane, row * NTT_BASE + i), NTT_DOT_BOUND);
-            join_all(v, INNER_LAYERS, prime->join.inner, lane, &scale, m);
+            KR_UNROLL
+            for (size_t row = 0; row < NTT_ROWS; row += 2) {
+                join(&v[row], &v[row + 1], last_root(roots, row, lane), m);
+                v[row] = multiply(v[row], scale, m);
+            }
+#if NTT_ROWS == 4
+            join(&v[0], &v[2], factor_at(roots, lane), m);
+            join(&v[1], &v[3], factor_at(roots, lane), m);
+#endif
             KR_UNROLL
             for (size_t row = 0; row < NTT_ROWS; row++)
                 kr_store_s16(x + place_of(lane, row * NTT_BASE + i),
@@ -67,28 +57,44 @@ KR_INLINE void join_inner(int16_t *x, const struct ntt_prime *prime, struct modu
     }
 }
 
+/* Each step of the transposition takes the top bit from the lanes' numbers, which is the next
+ * layer's. So vector j ends with the factor whose number has the three bits of j reversed. */
+KR_INLINE void join_tile(int16_t *out, const int16_t *in, const struct factor w[3],
+                         struct modulus m)
+{
+    static const uint8_t factors[] = {0, 4, 2, 6, 1, 5, 3, 7};
+    struct residues v[8];
+    KR_UNROLL
+    for (size_t j = 0; j < 8; j++)
+        v[j] = load(in + j * LANES, INNER_BOUND);
+    KR_UNROLL
+    for (size_t layer = 0; layer < 3; layer++) {
+        const size_t half = 4 >> layer;
+        KR_UNROLL
+        for (size_t pair = 0; pair < 4; pair++) {
+            struct residues *low = &v[lower_of(pair, half)];
+            interleave(&low->x, &low[half].x, 0);
+            join(low, low + half, w[2 - layer], m);
+        }
+    }
+    KR_UNROLL
+    for (size_t j = 0; j < 8; j++)
+        store_quarters(out + (size_t)factors[j] * NTT_DEGREE,
+                       stated(within(v[j], MIDDLE_BOUND, m), MIDDLE_BOUND));
+}
+
 KR_INLINE void join_middle(int16_t *out, const int16_t *in, const struct ntt_prime *prime,
                            struct modulus m)
 {
+    const struct ntt_constants *roots = prime->join.middle;
     ROLLED
     for (size_t lane = 0; lane < ALL_LANES; lane += LANES) {
+        const struct factor w[] = {factor_at(&roots[0], lane), factor_at(&roots[1], lane),
+                                   factor_at(&roots[2], lane)};
         ROLLED
         for (size_t start = 0; start < NTT_DEGREE; start += 8) {
             const size_t i = overlapping(start, 8, NTT_DEGREE);
-            struct residues v[8];
-            kr_s16v tile[8];
-            KR_UNROLL
-            for (size_t j = 0; j < 8; j++)
-                tile[j] = kr_load_s16(in + place_of(lane, i + j));
-            transpose(tile);
-            KR_UNROLL
-            for (size_t j = 0; j < 8; j++)
-                v[j] = (struct residues){tile[j], INNER_BOUND};
-            join_all(v, 3, kr_hide(prime->join.middle), lane, NULL, m);
-            KR_UNROLL
-            for (size_t j = 0; j < 8; j++)
-                store_quarters(out + (lane + j) * NTT_DEGREE + i,
-                               stated(within(v[j], MIDDLE_BOUND, m), MIDDLE_BOUND));
+            join_tile(out + lane * NTT_DEGREE + i, in + place_of(lane, i), w, m);
         }
     }
 }

@@ -2,8 +2,8 @@
  *
  * Two 16-bit primes stand in for the main one, and a third for the second. A transformed polynomial
  * has NTT_LENGTH residues for each. Two outer layers split it into quarters, and three middle ones
- * into NTT_FACTORS factors. A transposition then gives each factor a lane, so that the inner layers
- * and the base products work on whole vectors.
+ * into NTT_FACTORS factors. A transposition among those gives each factor a lane, so that the inner
+ * layers and the base products work on whole vectors.
  *
  * All primes run the same code, so the bounds are those of the largest. */
 #ifndef KR_NTT_X86_TABLES_H
@@ -28,7 +28,7 @@ struct ntt_constants {
 
 /* The w, or 1/w, of each node in the tree that generate/tables.py describes, layer by layer. */
 struct ntt_layers {
-    struct ntt_constants middle[7]; /* eight lanes for each quarter */
+    struct ntt_constants middle[3]; /* eight lanes for each quarter */
     struct ntt_constants inner[NTT_ROWS - 1];
     struct ntt_constant outer[3];
 };
