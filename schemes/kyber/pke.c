@@ -30,22 +30,23 @@ KR_INLINE uint8_t *stream_of(int16_t *entries, size_t entry)
     return (uint8_t *)POLY(entries, entry + 1);
 }
 
-/* A matrix's rows from `first` up to `end`. */
-struct rows {
+/* A matrix's entries from `first` up to `end`, row by row. */
+struct entries {
     unsigned first, end;
 };
 
-/* Lists the streams of rows of A_hat or its transpose, and returns the first of their jobs. */
+/* Lists the streams of entries of A_hat or its transpose, and returns the first of their jobs. */
 KR_INLINE const struct kr_hash_job *list_matrix(struct kyber_jobs *jobs, int16_t *matrix,
-                                                struct rows rows, const uint8_t *rho,
+                                                struct entries entries, const uint8_t *rho,
                                                 bool transposed, uint32_t after)
 {
     const struct kr_hash_job *first = &jobs->job[jobs->count];
-    for (size_t i = rows.first; i < rows.end; i++)
+    for (size_t i = 0; i < K; i++)
         for (size_t j = 0; j < K; j++)
-            kyber_add_job(jobs, KYBER_XOF, stream_of(matrix, i * K + j), FIRST_BYTES, rho,
-                          KYBER_SEED_BYTES, transposed ? xof_indices[i][j] : xof_indices[j][i], 2,
-                          after);
+            if (i * K + j >= entries.first && i * K + j < entries.end)
+                kyber_add_job(jobs, KYBER_XOF, stream_of(matrix, i * K + j), FIRST_BYTES, rho,
+                              KYBER_SEED_BYTES, transposed ? xof_indices[i][j] : xof_indices[j][i],
+                              2, after);
     return first;
 }
 
@@ -84,10 +85,10 @@ KR_NOINLINE static void complete_entry(const kemrank_kem *kem, int16_t *entry, s
 }
 
 /* Turns the streams of list_matrix into the matrix. They derive from rho alone, which is public. */
-static void sample_matrix(const kemrank_kem *kem, int16_t *matrix, struct rows rows,
+static void sample_matrix(const kemrank_kem *kem, int16_t *matrix, struct entries entries,
                           const struct kr_hash_job *streams)
 {
-    for (size_t i = rows.first * K; i < rows.end * K; i++, streams++) {
+    for (size_t i = entries.first; i < entries.end; i++, streams++) {
         const size_t count = kyber_sample_uniform(POLY(matrix, i), streams->out, FIRST_CHUNKS);
         if (count < KR_N)
             complete_entry(kem, POLY(matrix, i), count, *streams);
@@ -96,13 +97,34 @@ static void sample_matrix(const kemrank_kem *kem, int16_t *matrix, struct rows r
 
 /* Rows of t_hat = A_hat∘s_hat + e_hat, into the public key. `noise` holds s and then e. */
 KR_INLINE void make_key_rows(const kemrank_kem *kem, uint8_t *pk, int16_t *noise,
-                             const int16_t *matrix, struct rows rows)
+                             const int16_t *matrix, unsigned first, unsigned end)
 {
     int16_t *s = noise, *e = POLY(noise, K);
-    kyber_domain_of(kem->multiplier)
-        ->key_product(kem->multiplier, s, e, matrix, K, rows.first, rows.end);
-    for (size_t i = rows.first; i < rows.end; i++)
+    kyber_domain_of(kem->multiplier)->key_product(kem->multiplier, s, e, matrix, K, first, end);
+    for (size_t i = first; i < end; i++)
         kyber_encode(pk + i * KYBER_PACKED_BYTES(12), POLY(e, i));
+}
+
+/* On x86, three lanes run beside H(pk), which suits a row of four badly. So a middle stage takes
+ * six entries, once two rows exist, and leaves two for the last. */
+#define HAS_MIDDLE (KR_X86 && KYBER_EARLY_ROWS == 3 && K == 4)
+enum {
+    FIRST_ROWS = KYBER_EARLY_ROWS - HAS_MIDDLE,
+    LAST_ENTRIES_FROM = K * FIRST_ROWS + 6 * HAS_MIDDLE,
+    MIDDLE_BYTES = HAS_MIDDLE * KYBER_BLOCKS_OF_ROWS(FIRST_ROWS), /* of the public key */
+};
+
+/* Samples entries of A_hat, whose streams run beside the next `bytes` of H(pk). */
+KR_INLINE void expand_beside_hash(const kemrank_kem *kem, struct kyber_public *open,
+                                  struct entries entries, const uint8_t *rho,
+                                  struct kr_sponge *pk_hash, const uint8_t *next, uint16_t bytes)
+{
+    struct kyber_jobs *jobs = &open->jobs;
+    kyber_add_job(jobs, KYBER_H, NULL, 0, next, bytes, NULL, 0, 0);
+    jobs->job[0].sponge = pk_hash;
+    const struct kr_hash_job *streams = list_matrix(jobs, open->matrix, entries, rho, false, 0);
+    kyber_run_jobs(kem, jobs);
+    sample_matrix(kem, open->matrix, entries, streams);
 }
 
 /* K-PKE.KeyGen (Algorithm 13), from its second line on. */
@@ -110,7 +132,7 @@ void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t 
                       struct kyber_public *open, uint32_t seeded, struct kr_sponge *pk_hash)
 {
     const uint8_t *rho = seeds, *sigma = seeds + KYBER_SEED_BYTES;
-    const struct rows early = {0, KYBER_EARLY_ROWS}, late = {KYBER_EARLY_ROWS, K};
+    const struct entries early = {0, K * FIRST_ROWS};
     struct kyber_keygen_secrets secret;
     struct kyber_jobs *jobs = &open->jobs;
     int16_t *matrix = open->matrix, *noise = secret.noise;
@@ -124,18 +146,19 @@ void kyber_pke_keygen(const kemrank_kem *kem, uint8_t *pk, uint8_t *sk, uint8_t 
     sample_matrix(kem, matrix, early, streams);
     for (size_t i = 0; i < 2 * K; i++)
         kyber_sample_noise(POLY(noise, i), stream_of(noise, i), KYBER_ETA1);
-    make_key_rows(kem, pk, noise, matrix, early);
+    make_key_rows(kem, pk, noise, matrix, 0, FIRST_ROWS);
 
-    /* The same for a last row that was left, whose streams run beside the start of H(pk). */
+    /* The same for rows that were left, whose streams run beside the start of H(pk). */
     if (KYBER_EARLY_ROWS < K) {
         *pk_hash = (struct kr_sponge){{0}};
-        kyber_add_job(jobs, KYBER_H, NULL, 0, pk, KYBER_EARLY_PK_BYTES, NULL, 0, 0);
-        jobs->job[0].sponge = pk_hash;
-        streams = list_matrix(jobs, matrix, late, rho, false, 0);
-        kyber_run_jobs(kem, jobs);
-
-        sample_matrix(kem, matrix, late, streams);
-        make_key_rows(kem, pk, noise, matrix, late);
+        if (FIRST_ROWS < KYBER_EARLY_ROWS) {
+            expand_beside_hash(kem, open, (struct entries){early.end, LAST_ENTRIES_FROM}, rho,
+                               pk_hash, pk, MIDDLE_BYTES);
+            make_key_rows(kem, pk, noise, matrix, FIRST_ROWS, KYBER_EARLY_ROWS);
+        }
+        expand_beside_hash(kem, open, (struct entries){LAST_ENTRIES_FROM, K * K}, rho, pk_hash,
+                           pk + MIDDLE_BYTES, KYBER_EARLY_PK_BYTES - MIDDLE_BYTES);
+        make_key_rows(kem, pk, noise, matrix, KYBER_EARLY_ROWS, K);
     }
 
     /* sk = s_hat, and pk = t_hat || rho. */
@@ -156,8 +179,8 @@ KR_INLINE bool decode_vector(int16_t *vector, const uint8_t *bytes)
 /* Lists the streams of A_hat's transpose, from the key's rho. */
 KR_NOINLINE static const struct kr_hash_job *list_key(struct kyber_public *open, const uint8_t *pk)
 {
-    return list_matrix(&open->jobs, open->matrix, (struct rows){0, K}, pk + KYBER_VECTOR_BYTES,
-                       true, 0);
+    return list_matrix(&open->jobs, open->matrix, (struct entries){0, K * K},
+                       pk + KYBER_VECTOR_BYTES, true, 0);
 }
 
 /* Once those have run. t_hat becomes one more row of the matrix, so that one product gives both u
@@ -165,7 +188,7 @@ KR_NOINLINE static const struct kr_hash_job *list_key(struct kyber_public *open,
 KR_NOINLINE static bool expand_key(const kemrank_kem *kem, int16_t *matrix, const uint8_t *pk,
                                    const struct kr_hash_job *streams)
 {
-    sample_matrix(kem, matrix, (struct rows){0, K}, streams);
+    sample_matrix(kem, matrix, (struct entries){0, K * K}, streams);
     return decode_vector(POLY(matrix, K * K), pk);
 }
 

@@ -14,9 +14,10 @@
 /* Where it saves permutations, key generation leaves the last row of the matrix until the others'
  * part of the public key exists. Then it hashes the whole blocks of that part beside the row. */
 #define KYBER_EARLY_ROWS (KYBER_K - (KR_HASH_IN_PARTS && !KYBER_NINETIES && KYBER_K > 2))
+#define KYBER_BLOCKS_OF_ROWS(rows)                                                                 \
+    ((rows) * KYBER_PACKED_BYTES(12) / KR_SHAKE256_RATE * KR_SHAKE256_RATE)
 enum {
-    KYBER_EARLY_PK_BYTES = (KYBER_EARLY_ROWS < KYBER_K) * KYBER_EARLY_ROWS *
-        KYBER_PACKED_BYTES(12) / KR_SHAKE256_RATE * KR_SHAKE256_RATE,
+    KYBER_EARLY_PK_BYTES = (KYBER_EARLY_ROWS < KYBER_K) * KYBER_BLOCKS_OF_ROWS(KYBER_EARLY_ROWS),
 };
 
 struct kyber_jobs {
