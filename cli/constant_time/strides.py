@@ -1,6 +1,7 @@
 """Cuts x86-64 code into strides: runs of instructions whose addresses and masks all follow from the
 registers at their start. So a stop between strides sees as much as a stop at every instruction."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +22,7 @@ def _mnemonics(names: str) -> set[int]:
 
 _TOUCH_NO_MEMORY = _mnemonics("LEA NOP RESERVEDNOP")
 _MASKED_BY_VECTOR = _mnemonics("VPMASKMOVD VPMASKMOVQ VMASKMOVPS VMASKMOVPD MASKMOVDQU VMASKMOVDQU")
+_MOVES = _mnemonics(" ".join(n for n in vars(Mnemonic) if re.match("VMOV|VP?EXPAND", n)))
 _BIT_TESTS = _mnemonics("BT BTC BTR BTS")
 _SEARCHES = _mnemonics("CMPSB CMPSW CMPSD CMPSQ SCASB SCASW SCASD SCASQ")
 _ADDITIONS = _mnemonics("ADD SUB")
@@ -57,7 +59,9 @@ def _steering(own: iced.Instruction, info: iced.InstructionInfo) -> Iterator[tup
         yield own.op1_register, "an address"
     if own.is_string_instruction and (own.has_rep_prefix or own.has_repne_prefix):
         yield Register.RCX, "a length"
-    yield own.op_mask, "a mask"
+    # Compilers fold their constants into masked arithmetic at will.
+    if own.mnemonic in _MOVES or own.op0_kind == OpKind.MEMORY or own.memory_base != Register.RIP:
+        yield own.op_mask, "a mask"
     if own.mnemonic in _MASKED_BY_VECTOR:
         yield own.op1_register, "a mask"
     if own.is_vsib and own.op_count == 3:

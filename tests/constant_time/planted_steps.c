@@ -20,7 +20,7 @@ KR_INLINE __mmask16 odd(void)
     return _mm512_test_epi32_mask(vector(), _mm512_set1_epi32(1));
 }
 
-/* Secret masks, shuffles and sums are harmless in registers. */
+/* Secret masks, shuffles and sums are harmless in registers, and with a constant. */
 PLANTED clean(void)
 {
     __m512i x = vector();
@@ -28,6 +28,7 @@ PLANTED clean(void)
         x = _mm512_mask_add_epi32(x, odd(), x, _mm512_permutexvar_epi16(x, x));
         _mm512_mask_storeu_epi32(table + i, (__mmask16)i, x);
     }
+    __asm__ volatile("vpaddd table(%%rip), %%zmm0, %%zmm0%{%0%}" : : "Yk"(odd()) : "xmm0");
     uintptr_t sum = secret[0];
     __asm__ volatile("lea 1(%0,%0), %0; nopl (%0)" : "+r"(sum));
 }
@@ -50,7 +51,12 @@ PLANTED stored_mask(void)
 
 PLANTED loaded_mask(void)
 {
-    __asm__ volatile("vmovdqu32 %1, %%zmm0%{%0%}" : : "Yk"(odd()), "m"(table) : "xmm0");
+    __asm__ volatile("vmovdqu32 table(%%rip), %%zmm0%{%0%}" : : "Yk"(odd()) : "xmm0");
+}
+
+PLANTED operand_mask(void)
+{
+    __asm__ volatile("vpaddd (%1), %%zmm0, %%zmm0%{%0%}" : : "Yk"(odd()), "r"(table) : "xmm0");
 }
 
 PLANTED vector_mask(void)
@@ -121,10 +127,10 @@ PLANTED crash(void)
 static const struct {
     const char *id;
     void (*run)(void);
-} rows[] = {ROW(clean),       ROW(branch),      ROW(address),    ROW(stored_mask),
-            ROW(loaded_mask), ROW(vector_mask), ROW(low_gather), ROW(high_gather),
-            ROW(prefetch),    ROW(string),      ROW(library),    ROW(optional_path),
-            ROW(base_path),   ROW(unguarded),   ROW(crash)};
+} rows[] = {ROW(clean),         ROW(branch),       ROW(address),     ROW(stored_mask),
+            ROW(loaded_mask),   ROW(operand_mask), ROW(vector_mask), ROW(low_gather),
+            ROW(high_gather),   ROW(prefetch),     ROW(string),      ROW(library),
+            ROW(optional_path), ROW(base_path),    ROW(unguarded),   ROW(crash)};
 
 static void (*chosen)(void);
 static enum kr_operation operation;

@@ -67,7 +67,7 @@ def test_secrets_in_registers_pass(planted):
     ("name", "what"),
     [
         ("branch", "a branch"),
-        *((name, "a mask") for name in ("stored_mask", "loaded_mask", "vector_mask")),
+        *((f"{name}_mask", "a mask") for name in ("stored", "loaded", "operand", "vector")),
         *((name, "an address") for name in ("address", "low_gather", "high_gather", "prefetch")),
         ("library", "an address"),
         ("string", "a length"),
@@ -118,10 +118,8 @@ def test_the_command_names_leaks_planted_in_the_library(kemrank):
     done = kemrank("check", "--constant-time")
     assert done.returncode == 1, done.stderr
     found = r"FAILED native (\S+) stepping: decaps: a branch in \w+ \(schemes/kyber/kem.c:\d+\) "
-    assert re.findall(found + "tells [^;]* rejected [^;]*, with vaes;", done.stdout) == [
-        "kyber512-90s/avx2/ntt",
-        "kyber512-90s/avx512/ntt",
-    ]
+    failed = re.findall(found + "tells [^;]* rejected [^;]*, with vaes;", done.stdout)
+    assert sorted(failed) == ["kyber512-90s/avx2/ntt", "kyber512-90s/avx512/ntt"]
     assert "1 of 1 implementations pass (no branch or address" in done.stdout
     assert "NOT CHECKED" not in done.stdout
 
