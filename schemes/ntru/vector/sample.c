@@ -36,7 +36,9 @@ void ntru_correlate(struct ntru_ternary *a)
         previous = current;
     }
 
-    const kr_s8v negate = (kr_s8v)((kr_s16v)(kr_splat_s16(kr_sum_lanes(sums)) < 0) & 0xff);
+    /* Given a comparison, Clang would load a constant under the secret sign as AVX-512's mask. */
+    const uint32_t negative = kr_mask_nonzero((uint16_t)kr_sum_lanes(sums) >> 15);
+    const kr_s8v negate = (kr_s8v)kr_splat_s16((int16_t)(negative & 0xff));
     FOR_EACH_VECTOR (i, KR_LANES8)
         kr_store_s8(&a->c[i], (kr_load_s8(&a->c[i]) ^ negate) - negate);
 }
