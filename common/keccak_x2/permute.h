@@ -45,9 +45,9 @@ KR_INLINE size_t kr_keccak_state_of(size_t lane)
 size_t KR_COMMON_NAME(keccak_x1)(uint64_t *state, const uint8_t *in, uint8_t *out, size_t bytes,
                                  size_t rate);
 
-/* Where NEON's keccak_x1 runs in general registers: a whole sponge whose input, with its suffix, fits the
- * shortest rate. `block` holds those words, and at that rate the end of the padding as well.
- * `bytes` is a multiple of 8. */
+/* Where NEON's keccak_x1 runs in general registers: a whole sponge whose input, with its suffix,
+ * fits the shortest rate. `block` holds those words, and at that rate the end of the padding as
+ * well. `bytes` is a multiple of 8. */
 void KR_COMMON_NAME(keccak_short)(const uint64_t block[KR_SHA3_512_RATE / 8], uint8_t *out,
                                   size_t bytes, size_t rate);
 
