@@ -5,14 +5,17 @@ foreach ring_name, ring : rings
     continue
   endif
   by_isa = {}
-  foreach key, kinds : {'neon': '@0@-a72', 'neon-sha3': '@0@-m1', 'x86': 'pairs_@0@'}
-    folder = key == 'x86' ? 'x86_wasm' : 'neon'
-    sources = []
+  foreach key, kinds : {'neon': '@0@-a72', 'neon-sha3': '@0@-m1', 'wasm': 'pairs_@0@'}
+    sources = {}
     foreach kind : ring['wrap'] == 1 ? ['bytes', 'trits'] : ['trits']
       header = custom_target(output: ring_name + '-' + kinds.format(kind) + '.h', kwargs: toeplitz[ring_name])
-      sources += [files(folder / kind + '.c'), header]
+      folder = key == 'wasm' ? {'bytes': 'x86_wasm', 'trits': 'wasm'}[kind] : 'neon'
+      sources += {kind: [files(folder / kind + '.c'), header]}
     endforeach
-    by_isa += {key: sources}
+    by_isa += {key: [sources.get('bytes', []), sources['trits']]}
+    if key == 'wasm'
+      by_isa += {'x86': [sources.get('bytes', []), files('x86/trits.c')]}
+    endif
   endforeach
-  narrow_sources += {ring_name: by_isa + {'wasm': by_isa['x86']}}
+  narrow_sources += {ring_name: by_isa}
 endforeach

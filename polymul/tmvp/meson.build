@@ -3,7 +3,8 @@ foreach plan_name, plan : plans
   writing = toeplitz[plan['ring']]
   writing += {'command': writing['command'] + [plan['recipe']]}
   words = [files('x86_wasm/multiplier.c'), custom_target(output: f'@plan_name@-x86_wasm.h', kwargs: writing)]
-  by_isa = {'x86': words, 'wasm': words}
+  wide = [words[0], custom_target(output: f'@plan_name@-avx512.h', kwargs: writing)]
+  by_isa = {'x86': words, 'wasm': words, 'avx512': wide}
   foreach key, kind : {'ref': 'ref', 'neon': 'neon-a72', 'neon-sha3': 'neon-m1'}
     header = custom_target(output: f'@plan_name@-@kind@.h', kwargs: writing)
     by_isa += {key: [files(kind.split('-')[0] / 'multiplier.c'), header]}

@@ -53,6 +53,16 @@ def test_bad_chains_on_x86_and_wasm(recipe, complaint):
         x86_wasm.product((recipe, 1), n=677, bits=11, width=256)
 
 
+def test_bundles_need_children_that_fill_a_vector():
+    with pytest.raises(RecipeError, match="needs a side of 32 or more after its first split"):
+        x86_wasm.product(("T5.T3.S8", 1), n=120, bits=11, width=512)
+
+
+def test_only_avx512_has_bundles():
+    with pytest.raises(RecipeError, match=r"needs a leaf of 16, to fill a vector$"):
+        x86_wasm.product(("T5.K2.T3.T3.S8", 1), n=677, bits=11, width=256)
+
+
 def test_a_bad_chain_in_portable_c():
     with pytest.raises(RecipeError, match="loses 6 bits of 5 spare"):
         ref.multiplier(n=677, log_q=11, given="T5.T4.S36")

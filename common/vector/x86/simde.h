@@ -57,6 +57,16 @@ static inline __m512i kr_simde_bslli_epi128(__m512i a, int bytes)
 #undef _mm512_bslli_epi128
 #define _mm512_bslli_epi128 kr_simde_bslli_epi128
 
+static inline __m512i kr_simde_alignr_epi64(__m512i high, __m512i low, int count)
+{
+    uint64_t lanes[16];
+    _mm512_storeu_si512(lanes, low);
+    _mm512_storeu_si512(lanes + 8, high);
+    return _mm512_loadu_si512(lanes + count);
+}
+#undef _mm512_alignr_epi64
+#define _mm512_alignr_epi64 kr_simde_alignr_epi64
+
 static inline __m512i kr_simde_mulhi_epu16(__m512i a, __m512i b)
 {
     uint16_t x[32], y[32];

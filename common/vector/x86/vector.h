@@ -65,6 +65,21 @@ KR_INLINE kr_xv kr_repeat_part(__m128i part)
 #endif
 }
 
+#if KR_X86 == 512
+/* Any function of the bits of three vectors, given as an expression in KR_A, KR_B and KR_C. The
+ * instruction overwrites the first. */
+enum { KR_A = 0xf0, KR_B = 0xcc, KR_C = 0xaa };
+#define KR_LOGIC(a, b, c, function)                                                                \
+    ((__typeof__(a))KR_X(ternarylogic_epi32)((kr_xv)(a), (kr_xv)(b), (kr_xv)(c), (function) & 0xff))
+#endif
+
+/* Makes the compiler compute a vector here, in a register. SIMDe's may fit none. */
+#ifdef KR_SIMDE
+#define KR_PIN(x) (void)(x)
+#else
+#define KR_PIN(x) __asm__ volatile("" : "+v"(x))
+#endif
+
 KR_INLINE kr_s16v kr_weave(kr_u32v even, kr_u32v odd)
 {
 #if KR_VECTOR_BYTES == 64

@@ -20,23 +20,23 @@ KR_INLINE kr_u16v load_lanes(const int8_t *a)
 #endif
 }
 
-#include "polymul/tmvp/x86_wasm/steps.h"
+#include TMVP_STEPS
 
 /* Out: KR_PADDED words, each right in its low 16 - LOST_BITS bits. */
 /* With the caller's room for c, and the spills of its conversions. */
 #define PRODUCT_STACK                                                                              \
-    (sizeof(int16_t[KR_PADDED]) + 2 * sizeof(struct vector) + sizeof(struct matrix) +              \
-     PAIRS_STACK + sizeof(lanes[16]))
+    (sizeof(int16_t[KR_PADDED]) + sizeof(struct vector) + sizeof(struct matrix) + PAIRS_STACK +    \
+     sizeof(lanes[16]))
 
 KR_INLINE void product(int16_t *c, const int8_t *a, const int8_t *upper, const int8_t *lower)
 {
-    struct vector vector, sums;
+    struct vector vector;
     struct matrix matrix;
 
     split_matrix(&matrix, upper, lower);
     split_vector(&vector, a);
-    multiply(&sums, &matrix, &vector, 1);
-    join(c, &sums);
+    multiply(&vector, &matrix, &vector, 1);
+    join(c, &vector);
 }
 
 /* Keeps the low byte of each of KR_PADDED words. Compilers vectorise this. */

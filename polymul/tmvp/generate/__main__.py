@@ -29,6 +29,7 @@ def main() -> None:
         "bytes": lambda: neon.byte_products(core, n),
         "trits": lambda: neon.trit_product(core, n),
         "x86_wasm": lambda: x86_wasm.multiplier(n, log_q, args.max_terms, recipe),
+        "avx512": lambda: x86_wasm.multiplier(n, log_q, args.max_terms, recipe, width=512),
         "pairs_bytes": lambda: x86_wasm.byte_product(n),
         "pairs_trits": lambda: x86_wasm.trit_product(n, args.wrap),
     }

@@ -1,8 +1,8 @@
 # Sets `toeplitz`, {ring: keyword arguments of custom_target}, which writes the header that its
 # output names: RING-KIND.h, or on NEON RING-KIND-CORE.h.
 modules = []
-foreach module : ['__init__', '__main__', 'arithmetic', 'chains', 'filters', 'formats', 'kernels', 'neon',
-                  'plans', 'ref', 'styles', 'transforms', 'x86_wasm']
+foreach module : ['__init__', '__main__', 'arithmetic', 'bundles', 'chains', 'filters', 'formats', 'kernels', 'neon',
+                  'passes', 'plans', 'ref', 'styles', 'transforms', 'x86_wasm']
   modules += files(module + '.py')
 endforeach
 

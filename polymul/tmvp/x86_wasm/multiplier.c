@@ -1,16 +1,20 @@
 /* Toeplitz matrix-vector products on x86 and Wasm, which sum pairs of products. x86_wasm/steps.h
- * has the method.
+ * has the method, and the generated header chooses between that and x86/bundles.h.
  *
  * Operands may hold any values. A small operand gains nothing, as splits enlarge it. */
 #include "common/vector/vector.h"
 #include "polymul/tmvp/header.h"
 
+#if KR_X86 == 512
+#include TMVP_HEADER(avx512)
+#else
 #include TMVP_HEADER(x86_wasm)
+#endif
 
 typedef int16_t coefficient;
 #define load_lanes kr_load_u16
 
-#include "polymul/tmvp/x86_wasm/steps.h"
+#include TMVP_STEPS
 
 static void prepare_lhs(void *lhs, const int16_t *a)
 {
@@ -49,4 +53,5 @@ const struct kr_multiplier KR_RING_NAME(tmvp) = {
     .small = &product,
     .full = &product,
     .stack_bytes = PAIRS_STACK,
+    .dots_in_place = true,
 };

@@ -1,4 +1,4 @@
-/* Products modulo 3 on x86 and Wasm. The splits keep enough bits for the integer product. */
+/* Products modulo 3 on Wasm. The splits keep enough bits for the integer product. */
 #include "polymul/narrow/vector/trits.h"
 #include "common/vector/vector.h"
 #include "polymul/tmvp/header.h"
