@@ -7,8 +7,9 @@
 /* Of that polynomial. NTRU inverts in a subfield, where Phi has half its degree. */
 #define KR_DIVSTEP_DEGREE (KR_WRAP == 1 ? KR_TRITS / 2 : KR_TRITS)
 
-/* A row holds half a vector of coefficients, one bit each. */
-#define KR_DIVSTEP_ROW_BITS (KR_V128 ? 64 : KR_X86 / 2)
+/* A row holds half a vector of coefficients, one bit each. A step on few rows waits for its moves
+ * between lanes, which are slower at 512 bits. */
+#define KR_DIVSTEP_ROW_BITS (KR_V128 ? 64 : KR_X86 == 512 && KR_DIVSTEP_DEGREE >= 384 ? 256 : 128)
 #define KR_DIVSTEP_ROWS KR_CEIL_DIV(KR_DIVSTEP_DEGREE + 1, KR_DIVSTEP_ROW_BITS)
 
 /* Values -1, 0 and 1, the highest power first, and then zeros. The extra 16 let a vector start at

@@ -11,6 +11,19 @@ KR_INLINE void compare_exchange(kr_s32v *low, kr_s32v *high)
     *low = least;
 }
 
+/* The same, away from shuffles. Intel has one port for 512-bit minima and maxima, and there its
+ * other port is free for logic. */
+KR_INLINE void order_rows(kr_s32v *low, kr_s32v *high)
+{
+#if KR_X86 == 512
+    const kr_s32v least = kr_min_s32(*low, *high);
+    *high = KR_LOGIC(*high, *low, least, KR_A ^ KR_B ^ KR_C);
+    *low = least;
+#else
+    compare_exchange(low, high);
+#endif
+}
+
 /* Sorts any `count` rows by Batcher's odd-even merges. */
 KR_INLINE void sort_rows(kr_s32v *x, int count)
 {
@@ -24,7 +37,7 @@ KR_INLINE void sort_rows(kr_s32v *x, int count)
                 const int distance = 1 << level >> layer, j = i + distance;
                 const bool same_merge = i >> (level + 1) == j >> (level + 1);
                 if (distance > 0 && j < count && same_merge && !(i & distance) == !layer)
-                    compare_exchange(&x[i], &x[j]);
+                    order_rows(&x[i], &x[j]);
             }
         }
     }
@@ -41,7 +54,7 @@ KR_INLINE void merge_rows(kr_s32v *x, int count)
         for (int first = 0; first < count; first += 2 * distance) {
             KR_UNROLL
             for (int i = first; i < first + distance; i++)
-                compare_exchange(&x[i], &x[i + distance]);
+                order_rows(&x[i], &x[i + distance]);
         }
     }
     const int parts = 1 << layers;

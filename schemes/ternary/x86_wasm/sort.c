@@ -1,7 +1,7 @@
 /* A bitonic sorting network on vector minima and maxima.
  *
  * The words form a matrix whose rows are vectors. Each column is sorted by comparing whole rows,
- * and only the last few merges compare across lanes. A column is 8 or 16 blocks, so a merge
+ * and only the last few merges compare across lanes. A column is 4, 8 or 16 blocks, so a merge
  * takes two passes over memory: one holds the same row of those blocks in registers, and the
  * other holds one block. A block's length need not be a power of two, which keeps padding short.
  *
@@ -18,7 +18,7 @@
 #include "schemes/ternary/x86/columns.h"
 #endif
 
-#define BLOCKS (KR_WASM ? 16 : 8)
+#define BLOCKS (64 / KR_LANES32)
 #define BLOCK_ROWS (KR_SORT_ROWS / BLOCKS)
 #define BLOCK_WORDS (KR_SORT_WORDS / BLOCKS)
 
@@ -96,7 +96,8 @@ void kr_sort(int32_t words[KR_SORT_WORDS])
     sort_blocks(words);
     merge_runs(words, 1);
     merge_runs(words, 2);
-    merge_runs(words, 4);
+    if (BLOCKS > 4)
+        merge_runs(words, 4);
     if (BLOCKS > 8)
         merge_runs(words, 8);
     merge_columns(words, 2);
