@@ -67,15 +67,35 @@ KR_INLINE kr_u16v kr_pack_vector(kr_s16v values, unsigned width)
                                                                         << 8);
 }
 
+/* kr_unpack_vector, for a width at which four bytes hold any even value and the next. */
+KR_INLINE kr_s16v kr_unpack_pairs(struct kr_spans in, unsigned width)
+{
+    const kr_u16v odd = KR_LANE_NUMBERS % 2, bit = kr_first_bits(width) - odd * (uint16_t)width;
+    const kr_u16v index = (bit / 8 + 2 * odd + in.start) * 0x0101 + 0x0100;
+    const kr_u32v pairs = (kr_u32v)kr_shuffle_spans(in.bytes, index), skip = (kr_u32v)bit % 8;
+#if KR_X86 == 512
+    /* Turn each pair until its values meet in the middle. */
+    const kr_xv met = _mm512_rolv_epi32((kr_xv)pairs, (kr_xv)((16 - width - skip) % 32));
+    return (kr_s16v)((kr_u16v)met >> (1 - odd) * (uint16_t)(16 - width));
+#else
+    return kr_weave(pairs >> skip, pairs >> skip << (16 - width));
+#endif
+}
+
 /* Out: the bits from `width` up are arbitrary. */
 KR_INLINE kr_s16v kr_unpack_vector(struct kr_spans in, unsigned width)
 {
+    if (width == 11 || width == 13 || width == 14)
+        return kr_unpack_pairs(in, width);
+
     const kr_u16v skip = kr_first_bits(width) % 8;
     const kr_u16v index = (kr_first_bits(width) / 8 + in.start) * 0x0101 + 0x0100;
     const kr_u16v windows = kr_shuffle_spans(in.bytes, index);
     if (width % 8 == 0)
         return (kr_s16v)windows;
-    if (width <= 10 || width == 12)
+    if (width < 15 && KR_X86 == 512)
+        return (kr_s16v)(windows >> skip);
+    if (width < 15)
         return (kr_s16v)(windows * kr_powers_of_two((uint16_t)(16 - width) - skip) >> (16 - width));
 
     /* A value may span three bytes. Where its two windows overlap, they agree. */
