@@ -133,7 +133,7 @@ def _text(instruction: iced.Instruction) -> str:
         return "nop"
     formatter = iced.Formatter(iced.FormatterSyntax.GAS)
     formatter.rip_relative_addresses = formatter.gas_show_mnemonic_size_suffix = True
-    return formatter.format(instruction)
+    return str(formatter.format(instruction))
 
 
 def _schedule(trace: Trace, mca: str, cpu: str) -> tuple[Column, dict[int, int]]:
