@@ -24,7 +24,9 @@ def features(host: Host) -> set[str]:
         listed = re.search(r"^(?:flags|Features)\s*:(.*)", cpuinfo, re.MULTILINE)
         return {"asimd", *(listed[1].split() if listed else ())}
     intel_mac = host.output("sysctl", "-n", "machdep.cpu.features", "machdep.cpu.leaf7_features")
-    return {*(intel_mac or "").lower().split(), *cores.load("m1").features}
+    # macOS saves AVX-512's registers only after their first use, so common/cpu.c finds none.
+    named = (name for name in (intel_mac or "").lower().split() if not name.startswith("avx512"))
+    return {*("sha_ni" if name == "sha" else name for name in named), *cores.load("m1").features}
 
 
 def identity(host: Host) -> Cpu:

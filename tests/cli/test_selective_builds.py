@@ -96,6 +96,7 @@ class Described(Host):
 
 
 PI_5 = "Features\t: fp asimd evtstrm aes pmull sha1 sha2 crc32 atomics asimdrdm lrcpc"
+SKYLAKE = "popcnt aes pclmulqdq bmi1 avx2 bmi2 avx512f avx512dq avx512cd avx512bw avx512vl"
 
 
 @pytest.mark.parametrize(
@@ -106,6 +107,8 @@ PI_5 = "Features\t: fp asimd evtstrm aes pmull sha1 sha2 crc32 atomics asimdrdm 
         (Described("Linux aarch64", "32", PI_5), "ref"),
         (Described("Darwin arm64"), "neon-sha3 neon-rdm neon-aes neon ref"),
         (Described("Darwin x86_64", sysctl="POPCNT AES PCLMULQDQ\nBMI1 AVX2 BMI2"), "avx2 ref"),
+        (Described("Darwin x86_64", sysctl=SKYLAKE.upper()), "avx2 ref"),
+        (Described("Linux x86_64", cpuinfo=f"flags\t\t: {SKYLAKE}"), "avx2 avx512 ref"),
         (Described("Linux x86_64", cpuinfo="flags\t\t: sse2 popcnt aes pclmulqdq avx"), "ref"),
     ],
 )
