@@ -21,21 +21,28 @@ from against_peers import family, show
 from x86_estimate import CORES, Share, Trace
 
 from kemrank.cli.catalogue import Task
+from kemrank.cli.checks.probe import Probe
 from kemrank.cli.peers import names, native
 from kemrank.cli.peers.linking import peer_id
 from kemrank.cli.peers.offers import Offer
 from kemrank.cli.platforms.base import BuildOptions
 from kemrank.cli.platforms.native import Native
 from kemrank.cli.selection.suites import families_of
-from kemrank.cli.setup import paths
+from kemrank.cli.setup import packages, paths
 from kemrank.errors import UsageError
 from kemrank.ids import Id
 from kemrank.reports import files, patterns
-from kemrank.reports.results import KEM_OPERATIONS, PREPARED_OPERATIONS, Feature, SetInfo
+from kemrank.reports.results import (
+    KEM_OPERATIONS,
+    PREPARED_OPERATIONS,
+    Feature,
+    Features,
+    SetInfo,
+    listed,
+)
 from kemrank.reports.series import group
 
 RECORDER = "harness/steps/kemrank-record"
-MCA = ("llvm-mca-19", "llvm-mca")
 COLUMNS = (
     *("Estimated cycles", "Beside a busy thread", "By llvm-mca alone"),
     *("Instructions", "Decoded anew", "Code bytes"),
@@ -49,11 +56,24 @@ Cell = tuple[str, str]
 """A back end and a family."""
 
 
+def find_mca() -> str:
+    return shutil.which("llvm-mca-19") or shutil.which("llvm-mca") or ""
+
+
+MCA = packages.Need("llvm-mca", lambda: bool(find_mca()), {"apt-get": ["llvm-19"], "dnf": ["llvm"]})
+
+
+def heading(core: str, features: Features) -> str:
+    """Every core but Skylake has all of the optional features, and this CPU may not."""
+    title = f"Estimates for {core}, which were not measured"
+    if core == "skylake" or not (absent := listed(features, "absent")):
+        return title
+    return f"{title}. This CPU lacks {absent}, so they are of base paths that {core} would not take"
+
+
 def shares_of(program: Path, task: Task, peer: Path | None, core: str) -> dict[str, Share]:
     """They are kept until the code or the estimate changes."""
-    mca = next(filter(None, map(shutil.which, MCA)), None)
-    if not mca:
-        raise UsageError("the estimate needs llvm-mca, from LLVM")
+    mca = find_mca()
     inputs = [Path(file).read_bytes() for file in (peer or program, x86_estimate.__file__)]
     key = hashlib.sha256(b"".join([*inputs, f"{task} {core} {mca}".encode()])).hexdigest()
     kept = paths.cache() / "estimates" / f"{key}.json"
@@ -105,7 +125,7 @@ def show_ratios(totals: Mapping[Task, Share], peers: Container[Id], has_front_en
 def report(
     program: Path, tasks: Sequence[Task], peers: Mapping[Id, Path], core: str, functions: int
 ) -> None:
-    print(f"Estimates for {core}, which were not measured\n", flush=True)
+    print(heading(core, Probe((str(program),)).features()), end="\n\n", flush=True)
     found = {task: shares_of(program, task, peers.get(task.id), core) for task in tasks}
     for task, shares in found.items() if functions else ():
         ranked = sorted(shares, key=shares.__getitem__, reverse=True)[:functions]
@@ -159,6 +179,7 @@ def main() -> None:
     args = parser.parse_args()
 
     platform = Native("native", BuildOptions(cc=args.cc, cflags=args.cflags))
+    packages.ensure([*platform.needs(), MCA])
     catalogue = platform.catalogue
     runnable = (entry.id for entry in catalogue.implementations if entry.runnable)
     ids = patterns.select(args.only, runnable, families_of([catalogue]))

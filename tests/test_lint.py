@@ -15,7 +15,8 @@ from kemrank.cli.builds.tools import tool_environment
 from kemrank.cli.setup import paths
 
 ROOT = paths.SOURCES
-SCRIPTS = ["kemrank", "run-tests", "benchmarks/against-peers", "benchmarks/model-accuracy"]
+SCRIPTS = ["kemrank", "run-tests"]
+SCRIPTS += [f"benchmarks/{name}" for name in ("against-peers", "intel-estimate", "model-accuracy")]
 PACKAGE_FOLDERS = ("cli", "cores", "manifest", "hardware", "model", "reports", "python")
 TIDY_SHARDS = 4
 CONDITION = re.compile(r"^#\s*(?:el)?if(.*)", re.MULTILINE)

@@ -1,7 +1,9 @@
 /* kemrank-record [--without FEATURE]... [--peer ID FILE]... TASK: writes the address of each
- * instruction that one call executes, as 64-bit words, then a zero, and then /proc/self/maps. */
+ * instruction that one call executes, as 64-bit words, then a zero, and then /proc/self/maps.
+ * In place of TASK, `features` is as for the probe. */
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/base.h"
 #include "harness/probe/peers.h"
@@ -31,6 +33,8 @@ int main(int argc, char **argv)
     first += kr_peers_admit(argc - first, argv + first);
     if (argc != first + 1)
         kr_refuse("usage: kemrank-record [--without FEATURE]... [--peer ID FILE]... TASK");
+    if (strcmp(argv[first], "features") == 0)
+        return kr_probe_features();
     const size_t bytes = kr_workload_bytes(argv[first], 1);
     workload = bytes ? aligned_alloc(KR_ALIGNMENT, bytes) : NULL;
     if (!workload || kr_workload_open(workload, argv[first], 1, 0))

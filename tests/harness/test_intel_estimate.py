@@ -71,6 +71,14 @@ def test_what_skylake_lacks_is_counted(estimate):
     assert [estimate(lines, 5, core).lacked for core in ("skylake", "icelake")] == [5, 0]
 
 
+def test_an_estimate_says_when_this_cpu_lacks_what_the_core_has(monkeypatch):
+    monkeypatch.syspath_prepend(paths.SOURCES / "benchmarks")
+    heading = importlib.import_module("intel_estimate").heading
+    zen_3 = {"sha-ni": "on", "vaes": "on", "vbmi": "absent"}
+    assert "This CPU lacks vbmi, so they are of base paths" in heading("icelake", zen_3)
+    assert "lacks" not in heading("skylake", zen_3) + heading("icelake", zen_3 | {"vbmi": "on"})
+
+
 @pytest.mark.long
 def test_the_script_hides_the_options_from_skylake_alone():
     script = paths.SOURCES / "benchmarks" / "intel_estimate.py"
@@ -81,7 +89,7 @@ def test_the_script_hides_the_options_from_skylake_alone():
         "skylake",
         "icelake",
     ]
-    assert "lacks" not in said
+    assert "instructions a call that" not in said
     totals = re.findall(r"\| keygen \| ([\d,]+) ", said)
     skylake, icelake = (int(each.replace(",", "")) for each in totals)
     assert skylake > 1.5 * icelake or "sha_ni" not in cpu.features(Host())
