@@ -3,12 +3,19 @@
  * If 1 - a*v = 2^k * e modulo Phi, then 1/a = v * (1 + 2^k * e + 2^2k * e^2 + ...). Newton's step
  * keeps two terms. But modulo 2, e^2 is just e(x^2), so the same two products give 2k + 1 bits
  * here. So half of q's bits, rounded down, suffice before the last step. The precision goes 1, 3,
- * then 6 or 7; or 1, 2, 5, whose first step needs its second product only modulo 2. */
+ * then 6 or 7; or 1, 2, 5, whose first step needs its second product only modulo 2.
+ *
+ * On AVX-512 a product with a binary polynomial is cheaper than any other. So there the steps
+ * before the last find one bit each, by Hensel's method. */
 #include "polymul/narrow/bounds.h"
 #include "schemes/ntru/bounds.h"
 #include "schemes/ntru/poly.h"
 #include "schemes/ntru/vector/binary.h"
 #include "schemes/ternary/vector/arithmetic.h"
+
+#if KR_X86 == 512
+#include "schemes/ntru/x86/subsets.h"
+#endif
 
 #define START_BITS (KR_LOG_Q / 2)
 _Static_assert(START_BITS >= 5 && KR_LOG_Q - START_BITS <= 7, "no chain of steps for this q");
@@ -64,6 +71,33 @@ KR_INLINE void correct(struct ntru_bytes *v, const struct ntru_bytes *correction
         kr_store_u8(&v->c[i], kr_load_u8(&v->c[i]) + (kr_load_u8(&correction->c[i]) << bits));
 }
 
+#if KR_X86 == 512
+
+/* From one correct bit to START_BITS. */
+KR_INLINE void lift(struct ntru_bytes *v, const struct ntru_bytes *a)
+{
+    struct subset_sums sums;
+    struct ntru_bytes av = {0}, bit = *v;
+    struct ntru_bits first, next;
+
+    sum_subsets(&sums, a);
+    ntru_to_bits(&first, v);
+#pragma GCC unroll 1
+    for (int known = 1; known < START_BITS; known++) {
+        multiply_binary(&bit, &sums, &bit);
+        correct(&av, &bit, known - 1);
+        find_error(&bit, &av, known);
+        ntru_to_bits(&next, &bit);
+        ntru_multiply_bits(&next, &next, &first);
+        ntru_from_bits(&bit, &next);
+        correct(v, &bit, known);
+    }
+}
+
+#else
+
+#define SUBSETS_STACK 0
+
 /* From one correct bit to two. */
 KR_INLINE void add_second_bit(struct ntru_bytes *v, const struct ntru_bytes *a)
 {
@@ -89,6 +123,17 @@ KR_INLINE void refine(struct ntru_bytes *v, const struct ntru_bytes *a, int from
     correct(v, &correction, from);
 }
 
+KR_INLINE void lift(struct ntru_bytes *v, const struct ntru_bytes *a)
+{
+    if (START_BITS == 5)
+        add_second_bit(v, a);
+    else
+        refine(v, a, 1, 3);
+    refine(v, a, START_BITS / 2, START_BITS);
+}
+
+#endif
+
 /* Out: START_BITS correct bits. */
 void KR_SET_NAME(start_inverse)(struct ntru_poly *v, const struct ntru_poly *a)
 {
@@ -96,11 +141,7 @@ void KR_SET_NAME(start_inverse)(struct ntru_poly *v, const struct ntru_poly *a)
 
     to_bytes(&low, a);
     ntru_invert_mod_2(&inverse, &low);
-    if (START_BITS == 5)
-        add_second_bit(&inverse, &low);
-    else
-        refine(&inverse, &low, 1, 3);
-    refine(&inverse, &low, START_BITS / 2, START_BITS);
+    lift(&inverse, &low);
 
     FOR_EACH_VECTOR (i, KR_LANES16)
         kr_store_u16(&v->c[i], kr_load_wide(&inverse.c[i]));
@@ -124,5 +165,5 @@ void KR_SET_NAME(finish_inverse)(struct ntru_poly *v, const struct ntru_poly *av
 
 size_t ntru_inverse_stack(void)
 {
-    return 5 * sizeof(struct ntru_bytes) + kr_multiply_bytes_stack;
+    return 5 * sizeof(struct ntru_bytes) + kr_larger(kr_multiply_bytes_stack, SUBSETS_STACK);
 }
