@@ -193,12 +193,14 @@ KR_INLINE void sum_terms(struct scratch *s, size_t height)
             d = (struct trits){d.nonzero & before_n, d.negative & before_n};
         }
         const struct tables t = tabulate(d);
+        const uint8_t *entries = &s->entries[0][term];
 #pragma GCC unroll 1
-        for (size_t row = 0; PART * row < height; row++) {
-            const uint8_t *entries = &s->entries[0][PART * row + term];
-            const struct trits x = add(four_terms(&t, 0, entries), four_terms(&t, 1, entries));
-            const struct trits y = add(four_terms(&t, 2, entries), four_terms(&t, 3, entries));
-            s->sums[row] = add(add(s->sums[row], x), y);
+        for (struct trits *sum = s->sums; sum < s->sums + height / PART; sum++, entries += PART) {
+            struct trits x = *sum;
+            KR_UNROLL
+            for (size_t i = 0; i < 4; i++)
+                x = add(x, four_terms(&t, i, entries));
+            *sum = x;
         }
     }
 }

@@ -86,13 +86,16 @@ class Pass:
         self.operations += sum(bool(node.args) for node in code.block(code.stores).code)
         self.operations -= len(code.stores)
 
+    def start(self, child: int, halves: int) -> int:
+        return halves * child * self.size
+
     def write(self, code: Function, children: Iterator[list[Node]], halves: int) -> None:
         for child, nodes in enumerate(children):
             for half, node in enumerate(nodes):
-                code.write((halves * child + half) * self.size, node)
+                code.write(self.start(child, halves) + half * self.size, node)
 
     def products(self, code: Function) -> Iterator[Node]:
-        return (code.read(i * self.size).node for i in range(self.children))
+        return (code.read(self.start(i, 1)).node for i in range(self.children))
 
     def split(self, operand: str, halves: int, transform: Transform) -> None:
         code = Function()

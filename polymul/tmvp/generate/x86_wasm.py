@@ -15,8 +15,14 @@ from .passes import WORD_BITS, Pass
 
 WIDTHS = (256, 512, 128)
 BUNDLES_WIDTH = 512
+LEAF_VECTORS = 4  # in a `struct leaf` of x86_wasm/steps.h
 MOST_BYTE_BITS = 7  # that polymul/narrow/narrow.h promises
 COLUMNS = 12  # a child of so many vectors fits a kernel, however wide they are
+
+
+class Inner(Pass):
+    def start(self, child: int, halves: int) -> int:
+        return LEAF_VECTORS * child
 
 
 def in_bundles(recipe: Recipe, width: int) -> bool:
@@ -45,7 +51,7 @@ def product(chain: chains.Chain, n: int, bits: int, width: int) -> list[str]:
     recipe, depth = recipe_of(chain[0], n, bits, width), chain[1]
     if in_bundles(recipe, width):
         return bundles.product(recipe)
-    inner = Pass("inner", recipe.splits[depth:], 1)
+    inner = Inner("inner", recipe.splits[depth:], 1)
     outer = Pass("outer", recipe.splits[:depth], inner.ways)
     lost = -twos(outer.generate(inner.generate(Fraction(1)), last=True))
     assert lost == recipe.lost_bits

@@ -61,16 +61,22 @@ KR_INLINE void split_matrix(struct matrix *out, const coefficient *b, const coef
     }
 }
 
+/* Kept together, so that the loop over them steps one pointer. */
+struct leaf {
+    lanes matrix[2], vector, product;
+};
+
 KR_INLINE void multiply_child(lanes *c, const lanes *matrix, const lanes *vector)
 {
-    KR_ALIGNED lanes matrices[2 * LEAVES], vectors[LEAVES], products[LEAVES];
+    KR_ALIGNED struct leaf leaves[LEAVES];
+    lanes *first = (lanes *)leaves;
 
-    inner_matrix(matrices, matrix);
-    inner_vector(vectors, vector);
+    inner_matrix(first, matrix);
+    inner_vector(first + offsetof(struct leaf, vector) / sizeof(lanes), vector);
 #pragma GCC unroll 1
-    for (size_t i = 0; i < LEAVES; i++)
-        products[i] = leaf(&matrices[2 * i], &vectors[i]);
-    inner_join(c, products);
+    for (struct leaf *each = leaves; each < leaves + LEAVES; each++)
+        each->product = leaf(each->matrix, &each->vector);
+    inner_join(c, first + offsetof(struct leaf, product) / sizeof(lanes));
 }
 
 /* The stack of any step: those leaves or else a column's children, and spills. */
