@@ -51,9 +51,10 @@ software_nineties = {
   '512': 'nineties/ref/sha2.c',
 }
 armv8_nineties = software_nineties + {'aes': 'nineties/neon/aes.c', '256': 'nineties/neon/sha256.c'}
-x86_nineties = software_nineties + {
+x86_nineties = {
   'aes': 'nineties/x86/aes.c',
-  '256': ['nineties/x86/sha256.c', 'nineties/ref/sha2.c'],
+  '256': ['nineties/x86/sha2.c', 'nineties/x86/sha256.c'],
+  '512': 'nineties/x86/sha2.c',
 }
 nineties_sources = {
   'ref': software_nineties,
@@ -83,7 +84,9 @@ foreach name, flags : backend_args
     units += [[f'vaes-@name@', files(chosen['aes']), flags + ['-mvaes', '-DKR_AES_WIDE'], runner]]
   endif
   foreach bits : ['256', '512']
-    sources = files('nineties/sha2.c', chosen[bits]) + [hash_constants]
+    # x86/sha2.c pads its own blocks, so x86 needs this only for SHA-NI.
+    padding = backends[name]['isa'] == 'x86' and bits == '512' ? [] : 'nineties/sha2.c'
+    sources = files(padding, chosen[bits]) + [hash_constants]
     units += [[f'sha@bits@-@name@', sources, flags + [f'-DKR_SHA2_BITS=@bits@'], runner]]
   endforeach
   kernel_units += [[f'kernels-nineties-@name@', files('nineties/kernels.c'), flags]]

@@ -15,11 +15,16 @@ void KR_COMMON_NAME(sha512)(const struct kr_hash_job *job);
 /* Runs one or more AES jobs that have the same key and do not depend on each other. */
 void KR_COMMON_NAME(aes256_ctr)(const struct kr_hash_job *jobs, size_t count);
 
+/* On x86, `sha256` needs SHA-NI, and this does not. Beside the hash it runs the first of `count`
+ * such AES jobs, as many as it has time for, and returns their number. */
+size_t KR_COMMON_NAME(sha256_beside_aes)(const struct kr_hash_job *job,
+                                         const struct kr_hash_job *aes, size_t count);
+
 kr_hash_runner KR_COMMON_NAME(nineties);
 
 /* The runner's stack. The AES source defines it, as at least that of SHA-2's state and schedule. */
 extern const size_t KR_COMMON_NAME(nineties_stack);
-#define KR_SHA2_STACK 768
+#define KR_SHA2_STACK (KR_X86 ? 2304 : 768)
 
 /* A job's counter block with the counter at zero. */
 KR_INLINE void kr_aes_nonce(uint64_t block[2], const struct kr_hash_job *job)

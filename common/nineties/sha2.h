@@ -37,12 +37,4 @@ typedef uint64_t sha2_word;
 /* Updates the state with whole blocks, at any alignment. */
 void SHA2_COMPRESS(sha2_word state[8], const uint8_t *in, size_t blocks);
 
-/* x86 has SHA-256 instructions only on some CPUs, so it keeps the portable code beside them. */
-#if KR_X86 && KR_SHA2_BITS == 256
-#define SHA2_COMPRESS_PORTABLY KR_COMMON_NAME(sha256_compress_portably)
-void SHA2_COMPRESS_PORTABLY(sha2_word state[8], const uint8_t *in, size_t blocks);
-#else
-#define SHA2_COMPRESS_PORTABLY SHA2_COMPRESS
-#endif
-
 #endif

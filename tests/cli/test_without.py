@@ -74,9 +74,10 @@ def test_check_catches_a_fault_in_a_base_path_that_this_cpu_would_not_take(kemra
     if expected()["sha-ni"] != "on":
         pytest.skip("needs SHA-NI")
     root = kemrank.use_copy("-Dsets=kyber512-90s -Dmultipliers=ntt -Dbackends=avx2,ref")
-    source = root / "common/nineties/x86/sha256.c"
-    before, test, after = source.read_text().rpartition("if (kr_cpu_features() & KR_CPU_SHA_NI)")
-    source.write_text(f"{before}state[0] ^= !(kr_cpu_features() & KR_CPU_SHA_NI);\n{test}{after}")
+    source = root / "common/nineties/x86/sha2.c"
+    sound = "chain_word(&chain, i)"
+    assert sound in source.read_text()
+    source.write_text(source.read_text().replace(sound, f"{sound} ^ (KR_SHA2_BITS == 256)"))
     done = kemrank("check", "--only=*/avx2/ntt")
     assert done.returncode == 1, done.stderr
     assert "FAILED native kyber512-90s/avx2/ntt: without sha-ni" in done.stdout

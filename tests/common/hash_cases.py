@@ -145,6 +145,10 @@ def job_lists(runner: str, rng: random.Random) -> Iterator[list[Job]]:
         for _ in range(length):
             jobs.append(random_job(rng, blocks, jobs))
         yield jobs
+    if runner == "nineties":  # x86 runs AES beside a hash, which may end at any point of a job
+        for count in range(4, 14):
+            streams = [Job("AES256_CTR", 32, 2, n) for n in (504, 0, 256, 17, 1000, 257)]
+            yield [Job("SHA256", 64 * count, 0, 32), Job("SHA512", 64, 0, 64), *streams]
 
 
 def print_list(jobs: list[Job], pool: bytes) -> None:

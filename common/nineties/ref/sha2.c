@@ -6,7 +6,7 @@ KR_INLINE sha2_word small_sigma(sha2_word x, unsigned i, unsigned j, unsigned sh
     return rotate_right(x, i) ^ rotate_right(x, j) ^ x >> shift;
 }
 
-void SHA2_COMPRESS_PORTABLY(sha2_word state[8], const uint8_t *in, size_t blocks)
+void SHA2_COMPRESS(sha2_word state[8], const uint8_t *in, size_t blocks)
 {
     for (; blocks > 0; blocks--, in += SHA2_BLOCK) {
         sha2_word v[8], w[16];

@@ -1,4 +1,5 @@
-/* SHA-256's compression function on SHA-NI, which takes two rounds at once, if the CPU has it. */
+/* SHA-256's compression function on SHA-NI, which takes two rounds at once. The runner asks
+ * whether the CPU has it. */
 #include "common/cpu.h"
 #include "common/nineties/sha2.h"
 #include "common/vector/x86/intrinsics.h"
@@ -11,7 +12,7 @@ KR_INLINE __m128i load(const void *from)
 }
 
 /* The instructions hold the working variables in two vectors, named here from the top word down. */
-KR_WITH_SHA_NI static void compress(sha2_word state[8], const uint8_t *in, size_t blocks)
+KR_WITH_SHA_NI void SHA2_COMPRESS(sha2_word state[8], const uint8_t *in, size_t blocks)
 {
     const __m128i swap_bytes = _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
     const __m128i abcd = _mm_shuffle_epi32(load(state), REVERSE_WORDS);
@@ -43,12 +44,4 @@ KR_WITH_SHA_NI static void compress(sha2_word state[8], const uint8_t *in, size_
                      _mm_shuffle_epi32(_mm_unpackhi_epi64(cdgh, abef), REVERSE_WORDS));
     _mm_storeu_si128((void *)(state + 4),
                      _mm_shuffle_epi32(_mm_unpacklo_epi64(cdgh, abef), REVERSE_WORDS));
-}
-
-void SHA2_COMPRESS(sha2_word state[8], const uint8_t *in, size_t blocks)
-{
-    if (kr_cpu_features() & KR_CPU_SHA_NI)
-        compress(state, in, blocks);
-    else
-        SHA2_COMPRESS_PORTABLY(state, in, blocks);
 }
