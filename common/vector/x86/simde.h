@@ -94,6 +94,18 @@ static inline uint32_t kr_simde_cmpgt_epi16_mask(__m512i a, __m512i b)
 }
 #define _mm512_cmpgt_epi16_mask kr_simde_cmpgt_epi16_mask
 
+static inline __m256i kr_simde_cvtepi32_epi16(__m512i a)
+{
+    uint32_t in[16];
+    uint16_t out[16];
+    _mm512_storeu_si512(in, a);
+    for (int i = 0; i < 16; i++)
+        out[i] = (uint16_t)in[i];
+    return _mm256_loadu_si256((const void *)out);
+}
+#undef _mm512_cvtepi32_epi16
+#define _mm512_cvtepi32_epi16 kr_simde_cvtepi32_epi16
+
 static inline __m512i kr_simde_maskz_compress_epi16(uint32_t mask, __m512i a)
 {
     uint16_t in[32], out[32] = {0};
