@@ -5,16 +5,18 @@
  * here. So half of q's bits, rounded down, suffice before the last step. The precision goes 1, 3,
  * then 6 or 7; or 1, 2, 5, whose first step needs its second product only modulo 2.
  *
- * On AVX-512 a product with a binary polynomial is cheaper than any other. So there the steps
- * before the last find one bit each, by Hensel's method. */
+ * On x86 a product with a binary polynomial is cheaper than any other. On AVX-512 it is so cheap
+ * that the steps before the last find one bit each, by Hensel's method. */
 #include "polymul/narrow/bounds.h"
 #include "schemes/ntru/bounds.h"
 #include "schemes/ntru/poly.h"
 #include "schemes/ntru/vector/binary.h"
 #include "schemes/ternary/vector/arithmetic.h"
 
-#if KR_X86 == 512
+#if KR_X86
 #include "schemes/ntru/x86/subsets.h"
+#else
+#define SUBSETS_STACK 0
 #endif
 
 #define START_BITS (KR_LOG_Q / 2)
@@ -54,6 +56,20 @@ static void add_square(struct ntru_bytes *restrict out, const struct ntru_bytes 
     ZERO_FROM(out->c, KR_N);
 }
 
+/* out = a * v modulo 2^bits, where v has `known` correct bits. With one, it is binary. */
+KR_INLINE void times_inverse(struct ntru_bytes *out, const struct ntru_bytes *a,
+                             const struct ntru_bytes *v, int known, int bits)
+{
+#if KR_X86
+    if (known == 1) {
+        multiply_by_binary(out, a, v);
+        return;
+    }
+#endif
+    (void)known;
+    kr_multiply_bytes(out->c, a->c, v->c, bits);
+}
+
 /* What v lacks, over 2^from, to go from `from` correct bits to `to`, at most 2*from + 1. */
 KR_INLINE void find_correction(struct ntru_bytes *out, const struct ntru_bytes *v,
                                const struct ntru_bytes *e, int from, int to)
@@ -62,7 +78,7 @@ KR_INLINE void find_correction(struct ntru_bytes *out, const struct ntru_bytes *
         add_square(out, e, from);
         e = out;
     }
-    kr_multiply_bytes(out->c, e->c, v->c, to - from);
+    times_inverse(out, e, v, from, to - from);
 }
 
 KR_INLINE void correct(struct ntru_bytes *v, const struct ntru_bytes *correction, int bits)
@@ -84,7 +100,7 @@ KR_INLINE void lift(struct ntru_bytes *v, const struct ntru_bytes *a)
     ntru_to_bits(&first, v);
 #pragma GCC unroll 1
     for (int known = 1; known < START_BITS; known++) {
-        multiply_binary(&bit, &sums, &bit);
+        multiply_by_subsets(&bit, &sums, &bit);
         correct(&av, &bit, known - 1);
         find_error(&bit, &av, known);
         ntru_to_bits(&next, &bit);
@@ -96,15 +112,13 @@ KR_INLINE void lift(struct ntru_bytes *v, const struct ntru_bytes *a)
 
 #else
 
-#define SUBSETS_STACK 0
-
 /* From one correct bit to two. */
 KR_INLINE void add_second_bit(struct ntru_bytes *v, const struct ntru_bytes *a)
 {
     struct ntru_bytes t;
     struct ntru_bits v_bits, e_bits;
 
-    kr_multiply_bytes(t.c, a->c, v->c, 2);
+    times_inverse(&t, a, v, 1, 2);
     find_error(&t, &t, 1);
     ntru_to_bits(&v_bits, v);
     ntru_to_bits(&e_bits, &t);
@@ -117,7 +131,7 @@ KR_INLINE void refine(struct ntru_bytes *v, const struct ntru_bytes *a, int from
 {
     struct ntru_bytes e, correction;
 
-    kr_multiply_bytes(e.c, a->c, v->c, to);
+    times_inverse(&e, a, v, from, to);
     find_error(&e, &e, from);
     find_correction(&correction, v, &e, from, to);
     correct(v, &correction, from);

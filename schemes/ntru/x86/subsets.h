@@ -1,4 +1,4 @@
-/* Products modulo (2^8, x^n - 1) with a polynomial whose coefficients are 0 or 1, on AVX-512.
+/* Products modulo (2^8, x^n - 1) with a polynomial whose coefficients are 0 or 1.
  *
  * Four such coefficients choose a subset of four of the other polynomial's. The sums of the sixteen
  * subsets fill a part of a vector, so one byte shuffle gives four terms to every lane. */
@@ -10,16 +10,25 @@
 #include "schemes/ntru/poly.h"
 #include "schemes/ternary/vector/arithmetic.h"
 
-/* NTRU's other passes use 256 bits. */
-typedef uint8_t wide __attribute__((vector_size(64)));
+/* The back end's whole width. NTRU's other passes use 256 bits. */
+#if KR_X86 == 512
+#define WIDE(operation) _mm512_##operation
+#define REPEAT_PART _mm512_broadcast_i32x4
+typedef __m512i wide;
+#else
+#define WIDE(operation) _mm256_##operation
+#define REPEAT_PART _mm256_broadcastsi128_si256
+typedef __m256i wide;
+#endif
 
 enum {
     WIDTH = sizeof(wide),
-    /* A tile's sums stay in registers. So do as many tables, which then share their indices: a load
-     * of those crosses a cache line. */
-    TILES = KR_CEIL_DIV(KR_N, 13 * WIDTH),
+    /* A tile's sums stay in registers. So do its tables, which share their indices, because loads
+     * of those cross cache lines. */
+    TILES = KR_CEIL_DIV(KR_N, (KR_X86 == 512 ? 13 : 11) * WIDTH),
     TILE = KR_CEIL_DIV(KR_N, TILES *WIDTH),
-    SIDE = TILES * TILE * WIDTH,
+    TABLES = KR_X86 == 512 ? TILE : 2,
+    SIDE = KR_ROUND_UP(TILES * TILE, TABLES) * WIDTH,
 };
 
 struct subset_sums {
@@ -73,20 +82,20 @@ KR_INLINE void find_subsets(uint8_t subsets[2 * SIDE], const struct ntru_bytes *
 /* Adds the terms of tables that lie WIDTH coefficients apart. */
 KR_INLINE void add_tile(wide sums[TILE], const __m128i *first_table, const uint8_t *subsets)
 {
-    __m512i tables[TILE];
+    wide tables[TABLES];
     KR_UNROLL
-    for (size_t k = 0; k < TILE; k++)
-        tables[k] = _mm512_broadcast_i32x4(first_table[WIDTH / 4 * k]);
+    for (size_t k = 0; k < TABLES; k++)
+        tables[k] = REPEAT_PART(first_table[WIDTH / 4 * k]);
     KR_UNROLL
-    for (ptrdiff_t diagonal = 1 - TILE; diagonal < TILE; diagonal++) {
+    for (ptrdiff_t diagonal = 1 - TABLES; diagonal < TILE; diagonal++) {
         wide indices;
         memcpy(&indices, subsets + WIDTH * diagonal, WIDTH);
         KR_PIN(indices);
         KR_UNROLL
-        for (ptrdiff_t k = 0; k < TILE; k++) {
+        for (ptrdiff_t k = 0; k < TABLES; k++) {
             const ptrdiff_t row = diagonal + k;
             if (row >= 0 && row < TILE) {
-                sums[row] += (wide)_mm512_shuffle_epi8(tables[k], (__m512i)indices);
+                sums[row] = WIDE(add_epi8)(sums[row], WIDE(shuffle_epi8)(tables[k], indices));
                 KR_PIN(sums[row]); /* or GCC reorders the sums, and spills */
             }
         }
@@ -94,16 +103,16 @@ KR_INLINE void add_tile(wide sums[TILE], const __m128i *first_table, const uint8
 }
 
 /* out = a * d, where d has the values 0 and 1. `out` may be d. */
-static void multiply_binary(struct ntru_bytes *out, const struct subset_sums *a,
-                            const struct ntru_bytes *d)
+static void multiply_by_subsets(struct ntru_bytes *out, const struct subset_sums *a,
+                                const struct ntru_bytes *d)
 {
     KR_ALIGNED uint8_t subsets[2 * SIDE], product[SIDE];
     find_subsets(subsets, d);
 #pragma GCC unroll 1
-    for (size_t row = 0; row < SIDE; row += (size_t)TILE * WIDTH) {
+    for (size_t row = 0; row < KR_N; row += (size_t)TILE * WIDTH) {
         wide sums[TILE] = {0};
 #pragma GCC unroll 1
-        for (size_t first = 0; first < KR_N; first += (size_t)TILE * WIDTH) {
+        for (size_t first = 0; first < KR_N; first += (size_t)TABLES * WIDTH) {
 #pragma GCC unroll 1
             for (size_t j = first; j < first + WIDTH; j += 4)
                 add_tile(sums, &a->of_four[j >> 2], &subsets[SIDE + row - j]);
@@ -114,6 +123,15 @@ static void multiply_binary(struct ntru_bytes *out, const struct subset_sums *a,
     }
     memcpy(out->c, product, KR_PADDED);
     ZERO_FROM(out->c, KR_N);
+}
+
+/* Apart from its callers, so that the tables share their stack with the other products. */
+static KR_NOINLINE void multiply_by_binary(struct ntru_bytes *out, const struct ntru_bytes *a,
+                                           const struct ntru_bytes *d)
+{
+    struct subset_sums sums;
+    sum_subsets(&sums, a);
+    multiply_by_subsets(out, &sums, d);
 }
 
 #endif
