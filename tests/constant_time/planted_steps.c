@@ -6,6 +6,7 @@
 #include "harness/secrets/trials.h"
 
 #define PLANTED static KR_NOINLINE void
+#define ANY_CPU __attribute__((target("no-avx")))
 
 static KR_ALIGNED uint8_t secret[64];
 static KR_ALIGNED int32_t table[1024];
@@ -118,6 +119,17 @@ PLANTED unguarded(void)
     with_vbmi();
 }
 
+ANY_CPU PLANTED plain_branch(void)
+{
+    if (secret[0] & 1)
+        __asm__ volatile("nop");
+}
+
+ANY_CPU PLANTED plain_address(void)
+{
+    table[secret[0]] = 1;
+}
+
 PLANTED crash(void)
 {
     __builtin_trap();
@@ -130,12 +142,13 @@ static const struct {
 } rows[] = {ROW(clean),         ROW(branch),       ROW(address),     ROW(stored_mask),
             ROW(loaded_mask),   ROW(operand_mask), ROW(vector_mask), ROW(low_gather),
             ROW(high_gather),   ROW(prefetch),     ROW(string),      ROW(library),
-            ROW(optional_path), ROW(base_path),    ROW(unguarded),   ROW(crash)};
+            ROW(optional_path), ROW(base_path),    ROW(unguarded),   ROW(crash),
+            ROW(plain_branch),  ROW(plain_address)};
 
 static void (*chosen)(void);
 static enum kr_operation operation;
 
-bool kr_trials_open(const char *id)
+ANY_CPU bool kr_trials_open(const char *id)
 {
     for (size_t i = 0; i < KR_COUNT(rows); i++)
         if (strcmp(rows[i].id, id) == 0)
@@ -144,19 +157,19 @@ bool kr_trials_open(const char *id)
 }
 
 /* Only the last trial of decapsulation has another secret. */
-void kr_trials_load(enum kr_operation next, unsigned number)
+ANY_CPU void kr_trials_load(enum kr_operation next, unsigned number)
 {
     operation = next;
     memset(secret, number == 7 ? 0x33 : 0x10, sizeof secret);
 }
 
-void kr_trials_run(void)
+ANY_CPU void kr_trials_run(void)
 {
     if (operation == KR_DECAPS)
         chosen();
 }
 
-bool kr_trials_finish(void)
+ANY_CPU bool kr_trials_finish(void)
 {
     return true;
 }

@@ -77,6 +77,15 @@ def test_a_planted_leak_is_named(planted, name, what):
     assert without_lines(examine(planted, name)) == [f"decaps: {what} in {name} {LAST}"]
 
 
+@pytest.mark.parametrize(
+    ("name", "what"), [("plain_branch", "a branch"), ("plain_address", "an address")]
+)
+def test_a_leak_in_plain_code_is_named_on_any_cpu(planted, name, what):
+    assert without_lines(examine(planted, name)) == [f"decaps: {what} in {name} {LAST}"]
+    needing = dict(strays(planted.with_name("planted.o"), "avx2", {}))
+    assert not [each for each in needing if each.startswith(("plain_", "kr_trials_"))]
+
+
 @needs(*SKYLAKE)
 def test_the_line_is_that_which_uses_the_intrinsic(planted):
     (failure,) = examine(planted, "address").failures
