@@ -2,17 +2,19 @@
  *
  * Four layers work across rows and two within pairs of rows. That leaves blocks of four adjacent
  * coefficients, whose products are sums of 32-bit multiply-adds with a Toeplitz matrix. */
+#include "common/vector/hide.h"
 #include "polymul/ntt/transform.h"
 #include "polymul/ntt/x86_wasm/exchange.h"
 
 _Static_assert(NTT_LENGTH == NTT_ROWS * NTT_COLUMNS && NTT_BASE == 4, "the ring is not Saber's");
 
 #define ROW (2 * NTT_COLUMNS) /* residues */
-#define HALF (NTT_ROWS / 2)   /* the rows that stay in registers */
-#define MATRIX_ROWS 4         /* of a right operand, for each row of a left one */
+#define HALF (NTT_ROWS / 2)
+#define MATRIX_ROWS 4 /* of a right operand, for each row of a left one */
 
-/* From a vector's columns to the next vector with the same ones. */
-#define STRIDE (KR_WASM ? NTT_COLUMNS : KR_LANES16)
+/* The rows that stay in registers, and the layers across them. AVX-512 holds all. */
+#define HELD_LAYERS (KR_X86 == 512 ? 4 : 3)
+#define HELD ((size_t)1 << HELD_LAYERS)
 
 /* The part of each row that one vector covers. */
 struct pass {
@@ -89,39 +91,64 @@ KR_INLINE kr_s16v load_centred(const int16_t *in, size_t row)
     return (kr_s16v)(copies << (16 - KR_LOG_Q)) >> (16 - KR_LOG_Q);
 }
 
-/* Layers two to six, on one half of the rows. Wasm stops after the fourth. */
-KR_INLINE void split_half(void *rows, size_t first, const struct ntt_layers *w, struct pass pass)
+/* Where one vector of each held row lies, with the factors for it. */
+struct held {
+    int16_t *rows;
+    const struct ntt_factor *across[HELD_LAYERS], (*within)[2];
+    struct pass pass;
+};
+
+/* Intel splits an instruction whose operand has an index register. So on x86 each pointer includes
+ * the lane, and the compiler is kept from taking it out again. */
+KR_INLINE void *at_lane(const void *rows, size_t lane)
 {
-    kr_s16v v[HALF];
+    return KR_X86 == 256 ? kr_hide((const int16_t *)rows + lane) : (void *)rows;
+}
+
+KR_INLINE struct held hold(void *rows, size_t first, size_t lane, const struct ntt_layers *w,
+                           const struct ntt_tables *tables)
+{
+    struct held held = {.rows = at_lane((int16_t *)rows + first * ROW, lane),
+                        .within = at_lane(w->within + first / 2, lane),
+                        .pass = pass_at(lane, tables)};
     KR_UNROLL
-    for (size_t i = 0; i < HALF; i++)
-        v[i] = load(rows, first + i, pass);
+    for (unsigned level = 0; level < HELD_LAYERS; level++)
+        held.across[level] = at_lane(w->across + ((NTT_ROWS + first) >> (level + 1)), lane);
+    if (KR_X86)
+        held.pass.lane = 0;
+    return held;
+}
+
+/* The layers across the held rows, and on x86 the two within them. It stores the rows. */
+KR_INLINE void split_held(kr_s16v v[HELD], const struct held *held)
+{
+    const struct pass pass = held->pass;
     KR_UNROLL
-    for (unsigned layer = 0; layer < 3; layer++) {
-        const size_t step = HALF / 2 >> layer;
-        const struct ntt_factor *nodes = w->across + ((NTT_ROWS + first) >> (3 - layer));
+    for (unsigned layer = 0; layer < HELD_LAYERS; layer++) {
+        const unsigned level = HELD_LAYERS - 1 - layer;
+        const size_t step = (size_t)1 << level;
         KR_UNROLL
-        for (size_t i = 0; i < HALF; i++)
+        for (size_t i = 0; i < HELD; i++)
             if (!(i & step))
-                split(&v[i], &v[i + step], nodes + (i >> (3 - layer)), pass);
+                split(&v[i], &v[i + step], held->across[level] + (i >> (level + 1)), pass);
     }
 #if KR_WASM
     KR_UNROLL
-    for (size_t i = 0; i < HALF; i++)
-        store(rows, first + i, pass, v[i]);
+    for (size_t i = 0; i < HELD; i++)
+        store(held->rows, i, pass, v[i]);
 #else
     KR_UNROLL
-    for (size_t i = 0; i < HALF; i += 2) {
+    for (size_t i = 0; i < HELD; i += 2) {
         exchange(v + i, 8);
-        split(&v[i], &v[i + 1], &w->within[first / 2 + i / 2][0], pass);
+        split(&v[i], &v[i + 1], &held->within[i / 2][0], pass);
     }
     KR_UNROLL
-    for (size_t i = 0; i < HALF; i += 2) {
+    for (size_t i = 0; i < HELD; i += 2) {
         exchange(v + i, 4);
         v[i] = shrink(v[i], pass);
-        split(&v[i], &v[i + 1], &w->within[first / 2 + i / 2][1], pass);
-        store(rows, first + i, pass, v[i]);
-        store(rows, first + i + 1, pass, v[i + 1]);
+        split(&v[i], &v[i + 1], &held->within[i / 2][1], pass);
+        store(held->rows, i, pass, v[i]);
+        store(held->rows, i + 1, pass, v[i + 1]);
     }
 #endif
 }
@@ -132,7 +159,7 @@ KR_INLINE void split_half(void *rows, size_t first, const struct ntt_layers *w, 
 KR_INLINE void within_rows(void *rows, const struct ntt_tables *tables, bool forward)
 {
     const struct ntt_layers *w = forward ? &tables->split : &tables->join;
-    for (size_t lane = 0; lane < ROW; lane += STRIDE) {
+    for (size_t lane = 0; lane < ROW; lane += NTT_COLUMNS) {
         const struct pass sides[] = {pass_at(lane, tables), pass_at(lane + KR_LANES16, tables)};
 #pragma GCC unroll 1
         for (size_t row = 0; row < NTT_ROWS; row += 2) {
@@ -165,15 +192,14 @@ KR_INLINE void within_rows(void *rows, const struct ntt_tables *tables, bool for
 }
 #endif
 
-/* Out: NTT_FORWARD_BOUND. */
-void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
-                 const struct ntt_tables *tables)
+/* The first layer, where it is not among those of the held rows. */
+KR_INLINE void split_halves(void *out, const int16_t *in, const struct ntt_tables *tables)
 {
     for (size_t i = 0; i < HALF; i++) {
         for (size_t column = 0; column < NTT_COLUMNS; column += KR_LANES16) {
             const kr_s16v low = load_centred(in + column, i),
                           high = load_centred(in + column, HALF + i);
-            for (size_t lane = column; lane < ROW; lane += STRIDE) {
+            for (size_t lane = column; lane < ROW; lane += NTT_COLUMNS) {
                 const struct pass pass = pass_at(lane, tables);
                 const kr_s16v product = multiply(high, &tables->split.across[1], pass);
                 store(out, i, pass, low + product);
@@ -181,9 +207,24 @@ void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
             }
         }
     }
-    for (size_t lane = 0; lane < ROW; lane += KR_LANES16)
-        for (size_t first = 0; first < NTT_ROWS; first += HALF)
-            split_half(out, first, &tables->split, pass_at(lane, tables));
+}
+
+/* Out: NTT_FORWARD_BOUND. */
+void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
+                 const struct ntt_tables *tables)
+{
+    if (HELD < NTT_ROWS)
+        split_halves(out, in, tables);
+    for (size_t lane = 0; lane < ROW; lane += KR_LANES16) {
+        for (size_t first = 0; first < NTT_ROWS; first += HELD) {
+            const struct held held = hold(out, first, lane, &tables->split, tables);
+            kr_s16v v[HELD];
+            KR_UNROLL
+            for (size_t i = 0; i < HELD; i++)
+                v[i] = HELD < NTT_ROWS ? load(held.rows, i, held.pass) : load_centred(in, i);
+            split_held(v, &held);
+        }
+    }
 #if KR_WASM
     within_rows(out, tables, true);
 #endif
@@ -270,42 +311,39 @@ void ntt_dot(int32_t out[NTT_LENGTH], const int32_t *lhs, const int32_t *rhs, un
         dot(out, lhs, rhs, terms, tables);
 }
 
-/* Undoes split_half. Every other layer shrinks its sums, which leaves all values below 5800, or
- * 7100 in Wasm, and so has room for the next two. x86 starts with such a layer. Wasm starts from
- * shrunk values. */
-KR_INLINE void join_half(void *rows, size_t first, const struct ntt_layers *w, struct pass pass)
+/* Loads the rows, and undoes split_held. Every other layer shrinks its sums, which leaves all
+ * values below 5800, or 7100 in Wasm, and so has room for the next two. x86 starts with such a
+ * layer. Wasm starts from shrunk values. */
+KR_INLINE void join_held(kr_s16v v[HELD], const struct held *held)
 {
-    kr_s16v v[HALF];
+    const struct pass pass = held->pass;
 #if KR_WASM
     KR_UNROLL
-    for (size_t i = 0; i < HALF; i++)
-        v[i] = load(rows, first + i, pass);
+    for (size_t i = 0; i < HELD; i++)
+        v[i] = load(held->rows, i, pass);
 #else
     KR_UNROLL
-    for (size_t i = 0; i < HALF; i += 2) {
-        v[i] = load(rows, first + i, pass);
-        v[i + 1] = load(rows, first + i + 1, pass);
-        join(&v[i], &v[i + 1], &w->within[first / 2 + i / 2][1], true, pass);
+    for (size_t i = 0; i < HELD; i += 2) {
+        v[i] = load(held->rows, i, pass);
+        v[i + 1] = load(held->rows, i + 1, pass);
+        join(&v[i], &v[i + 1], &held->within[i / 2][1], true, pass);
         exchange(v + i, 4);
     }
     KR_UNROLL
-    for (size_t i = 0; i < HALF; i += 2) {
-        join(&v[i], &v[i + 1], &w->within[first / 2 + i / 2][0], false, pass);
+    for (size_t i = 0; i < HELD; i += 2) {
+        join(&v[i], &v[i + 1], &held->within[i / 2][0], false, pass);
         exchange(v + i, 8);
     }
 #endif
     KR_UNROLL
-    for (unsigned layer = 0; layer < 3; layer++) {
-        const size_t step = (size_t)1 << layer;
-        const struct ntt_factor *nodes = w->across + ((NTT_ROWS + first) >> (layer + 1));
+    for (unsigned level = 0; level < HELD_LAYERS; level++) {
+        const size_t step = (size_t)1 << level;
         KR_UNROLL
-        for (size_t i = 0; i < HALF; i++)
+        for (size_t i = 0; i < HELD; i++)
             if (!(i & step))
-                join(&v[i], &v[i + step], nodes + (i >> (layer + 1)), layer % 2 == KR_WASM, pass);
+                join(&v[i], &v[i + step], held->across[level] + (i >> (level + 1)),
+                     level % 2 == KR_WASM, pass);
     }
-    KR_UNROLL
-    for (size_t i = 0; i < HALF; i++)
-        store(rows, first + i, pass, v[i]);
 }
 
 /* Garner's form of the Chinese remainder theorem. The high digit nearly fills the small prime, so
@@ -319,32 +357,53 @@ KR_INLINE kr_s16v combine(kr_s16v large, kr_s16v small, const struct ntt_tables 
     return kr_mla_s16(large, kr_mls_s16(digit, quotient, pass.p), kr_load_s16(tables->large));
 }
 
+#if KR_X86 == 512
+
+void ntt_inverse(int16_t out[NTT_LENGTH], int32_t in[NTT_LENGTH], const struct ntt_tables *tables)
+{
+    const struct held held = hold(in, 0, 0, &tables->join, tables);
+    kr_s16v v[HELD];
+    join_held(v, &held);
+    KR_UNROLL
+    for (size_t i = 0; i < HELD; i += 2) {
+        exchange(v + i, NTT_COLUMNS);
+        kr_store_s16(out + i * NTT_COLUMNS, combine(v[i], v[i + 1], tables));
+    }
+}
+
+#else
+
 void ntt_inverse(int16_t out[NTT_LENGTH], int32_t in[NTT_LENGTH], const struct ntt_tables *tables)
 {
 #if KR_WASM
     within_rows(in, tables, false);
 #endif
-    for (size_t lane = 0; lane < ROW; lane += KR_LANES16)
-        for (size_t first = 0; first < NTT_ROWS; first += HALF)
-            join_half(in, first, &tables->join, pass_at(lane, tables));
+    for (size_t lane = 0; lane < ROW; lane += KR_LANES16) {
+        for (size_t first = 0; first < NTT_ROWS; first += HELD) {
+            const struct held held = hold(in, first, lane, &tables->join, tables);
+            kr_s16v v[HELD];
+            join_held(v, &held);
+            KR_UNROLL
+            for (size_t i = 0; i < HELD; i++)
+                store(held.rows, i, held.pass, v[i]);
+        }
+    }
 
-    /* The last layer, on two vectors from each half: two rows in AVX-512, and else one. */
+    /* The last layer, on a vector of each prime from each half. */
     for (size_t i = 0; i < NTT_LENGTH / 2; i += KR_LANES16) {
+        const size_t column = KR_WASM ? i % NTT_COLUMNS : 0;
+        const int16_t *row = (const int16_t *)in + 2 * (i - column);
         kr_s16v low[2], high[2];
         KR_UNROLL
         for (size_t j = 0; j < 2; j++) {
-            const struct pass pass =
-                pass_at(j * STRIDE % ROW + (KR_WASM ? i % NTT_COLUMNS : 0), tables);
-            const size_t row = i / NTT_COLUMNS + j * STRIDE / ROW;
-            low[j] = load(in, row, pass);
-            high[j] = load(in, HALF + row, pass);
+            const struct pass pass = pass_at(j * NTT_COLUMNS + column, tables);
+            low[j] = load(row, 0, pass);
+            high[j] = load(row, HALF, pass);
             join(&low[j], &high[j], &tables->join.across[1], KR_WASM, pass);
-        }
-        if (KR_LANES16 == ROW) {
-            exchange(low, NTT_COLUMNS);
-            exchange(high, NTT_COLUMNS);
         }
         kr_store_s16(out + i, combine(low[0], low[1], tables));
         kr_store_s16(out + NTT_LENGTH / 2 + i, combine(high[0], high[1], tables));
     }
 }
+
+#endif
