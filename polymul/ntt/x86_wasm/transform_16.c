@@ -12,8 +12,9 @@ _Static_assert(NTT_LENGTH == NTT_ROWS * NTT_COLUMNS && NTT_BASE == 4, "the ring 
 #define HALF (NTT_ROWS / 2)
 #define MATRIX_ROWS 4 /* of a right operand, for each row of a left one */
 
-/* The rows that stay in registers, and the layers across them. AVX-512 holds all. */
-#define HELD_LAYERS (KR_X86 == 512 ? 4 : 3)
+/* The rows that one pass holds, and the layers across them. x86 takes all. AVX2 then spills some,
+ * but a layer has enough independent work to hide the latency of its products. */
+#define HELD_LAYERS (KR_X86 ? 4 : 3)
 #define HELD ((size_t)1 << HELD_LAYERS)
 
 /* The part of each row that one vector covers. */
@@ -91,14 +92,15 @@ KR_INLINE kr_s16v load_centred(const int16_t *in, size_t row)
     return (kr_s16v)(copies << (16 - KR_LOG_Q)) >> (16 - KR_LOG_Q);
 }
 
-/* Where one vector of each held row lies, with the factors for it. */
+/* One vector of each of the rows from `first` on, and the factors for them. */
 struct held {
     int16_t *rows;
-    const struct ntt_factor *across[HELD_LAYERS], (*within)[2];
+    size_t first;
+    const struct ntt_layers *w;
     struct pass pass;
 };
 
-/* Intel splits an instruction whose operand has an index register. So on x86 each pointer includes
+/* Intel splits an instruction whose operand has an index register. So on AVX2 each pointer includes
  * the lane, and the compiler is kept from taking it out again. */
 KR_INLINE void *at_lane(const void *rows, size_t lane)
 {
@@ -108,15 +110,17 @@ KR_INLINE void *at_lane(const void *rows, size_t lane)
 KR_INLINE struct held hold(void *rows, size_t first, size_t lane, const struct ntt_layers *w,
                            const struct ntt_tables *tables)
 {
-    struct held held = {.rows = at_lane((int16_t *)rows + first * ROW, lane),
-                        .within = at_lane(w->within + first / 2, lane),
-                        .pass = pass_at(lane, tables)};
-    KR_UNROLL
-    for (unsigned level = 0; level < HELD_LAYERS; level++)
-        held.across[level] = at_lane(w->across + ((NTT_ROWS + first) >> (level + 1)), lane);
+    struct held held = {at_lane((int16_t *)rows + first * ROW, lane), first, at_lane(w, lane),
+                        pass_at(lane, tables)};
     if (KR_X86)
         held.pass.lane = 0;
     return held;
+}
+
+/* The factor between held row i and the one 2^level after it. */
+KR_INLINE const struct ntt_factor *across(const struct held *held, unsigned level, size_t i)
+{
+    return held->w->across + ((NTT_ROWS + held->first) >> (level + 1)) + (i >> (level + 1));
 }
 
 /* The layers across the held rows, and on x86 the two within them. It stores the rows. */
@@ -130,7 +134,7 @@ KR_INLINE void split_held(kr_s16v v[HELD], const struct held *held)
         KR_UNROLL
         for (size_t i = 0; i < HELD; i++)
             if (!(i & step))
-                split(&v[i], &v[i + step], held->across[level] + (i >> (level + 1)), pass);
+                split(&v[i], &v[i + step], across(held, level, i), pass);
     }
 #if KR_WASM
     KR_UNROLL
@@ -140,13 +144,13 @@ KR_INLINE void split_held(kr_s16v v[HELD], const struct held *held)
     KR_UNROLL
     for (size_t i = 0; i < HELD; i += 2) {
         exchange(v + i, 8);
-        split(&v[i], &v[i + 1], &held->within[i / 2][0], pass);
+        split(&v[i], &v[i + 1], &held->w->within[i / 2][0], pass);
     }
     KR_UNROLL
     for (size_t i = 0; i < HELD; i += 2) {
         exchange(v + i, 4);
         v[i] = shrink(v[i], pass);
-        split(&v[i], &v[i + 1], &held->within[i / 2][1], pass);
+        split(&v[i], &v[i + 1], &held->w->within[i / 2][1], pass);
         store(held->rows, i, pass, v[i]);
         store(held->rows, i + 1, pass, v[i + 1]);
     }
@@ -192,7 +196,7 @@ KR_INLINE void within_rows(void *rows, const struct ntt_tables *tables, bool for
 }
 #endif
 
-/* The first layer, where it is not among those of the held rows. */
+/* Wasm's first layer. */
 KR_INLINE void split_halves(void *out, const int16_t *in, const struct ntt_tables *tables)
 {
     for (size_t i = 0; i < HALF; i++) {
@@ -213,7 +217,7 @@ KR_INLINE void split_halves(void *out, const int16_t *in, const struct ntt_table
 void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
                  const struct ntt_tables *tables)
 {
-    if (HELD < NTT_ROWS)
+    if (KR_WASM)
         split_halves(out, in, tables);
     for (size_t lane = 0; lane < ROW; lane += KR_LANES16) {
         for (size_t first = 0; first < NTT_ROWS; first += HELD) {
@@ -221,7 +225,7 @@ void ntt_forward(int32_t out[NTT_LENGTH], const int16_t in[NTT_LENGTH],
             kr_s16v v[HELD];
             KR_UNROLL
             for (size_t i = 0; i < HELD; i++)
-                v[i] = HELD < NTT_ROWS ? load(held.rows, i, held.pass) : load_centred(in, i);
+                v[i] = KR_WASM ? load(held.rows, i, held.pass) : load_centred(in, i);
             split_held(v, &held);
         }
     }
@@ -326,12 +330,12 @@ KR_INLINE void join_held(kr_s16v v[HELD], const struct held *held)
     for (size_t i = 0; i < HELD; i += 2) {
         v[i] = load(held->rows, i, pass);
         v[i + 1] = load(held->rows, i + 1, pass);
-        join(&v[i], &v[i + 1], &held->within[i / 2][1], true, pass);
+        join(&v[i], &v[i + 1], &held->w->within[i / 2][1], true, pass);
         exchange(v + i, 4);
     }
     KR_UNROLL
     for (size_t i = 0; i < HELD; i += 2) {
-        join(&v[i], &v[i + 1], &held->within[i / 2][0], false, pass);
+        join(&v[i], &v[i + 1], &held->w->within[i / 2][0], false, pass);
         exchange(v + i, 8);
     }
 #endif
@@ -341,8 +345,7 @@ KR_INLINE void join_held(kr_s16v v[HELD], const struct held *held)
         KR_UNROLL
         for (size_t i = 0; i < HELD; i++)
             if (!(i & step))
-                join(&v[i], &v[i + step], held->across[level] + (i >> (level + 1)),
-                     level % 2 == KR_WASM, pass);
+                join(&v[i], &v[i + step], across(held, level, i), level % 2 == KR_WASM, pass);
     }
 }
 
@@ -389,7 +392,7 @@ void ntt_inverse(int16_t out[NTT_LENGTH], int32_t in[NTT_LENGTH], const struct n
         }
     }
 
-    /* The last layer, on a vector of each prime from each half. */
+    /* Takes a vector of each prime from each half. Wasm's last layer is still to do. */
     for (size_t i = 0; i < NTT_LENGTH / 2; i += KR_LANES16) {
         const size_t column = KR_WASM ? i % NTT_COLUMNS : 0;
         const int16_t *row = (const int16_t *)in + 2 * (i - column);
@@ -399,7 +402,8 @@ void ntt_inverse(int16_t out[NTT_LENGTH], int32_t in[NTT_LENGTH], const struct n
             const struct pass pass = pass_at(j * NTT_COLUMNS + column, tables);
             low[j] = load(row, 0, pass);
             high[j] = load(row, HALF, pass);
-            join(&low[j], &high[j], &tables->join.across[1], KR_WASM, pass);
+            if (KR_WASM)
+                join(&low[j], &high[j], &tables->join.across[1], true, pass);
         }
         kr_store_s16(out + i, combine(low[0], low[1], tables));
         kr_store_s16(out + NTT_LENGTH / 2 + i, combine(high[0], high[1], tables));
