@@ -3,7 +3,8 @@
 import pytest
 
 from codegen.recipe import RecipeError
-from polymul.tmvp.generate import chains, neon, ref, x86_wasm
+from manifest import library
+from polymul.tmvp.generate import chains, method, neon, ref, x86_wasm
 
 
 @pytest.mark.parametrize(
@@ -61,6 +62,14 @@ def test_bundles_need_children_that_fill_a_vector():
 def test_only_avx512_has_bundles():
     with pytest.raises(RecipeError, match=r"needs a leaf of 16, to fill a vector$"):
         x86_wasm.product(("T5.K2.T3.T3.S8", 1), n=677, bits=11, width=256)
+
+
+def test_bundles_are_proposed_for_ntru_and_refused_for_dot_products():
+    rings, avx512 = library.load().rings, library.load().backends["avx512"]
+    first = method.candidates(rings["ntru509"], avx512)[0]
+    assert "four children to a vector" in method.describe(rings["ntru509"], avx512, {}, first)
+    with pytest.raises(RecipeError, match="this ring has dot products"):
+        method.describe(rings["saber"], avx512, {}, "T4.K2.K2.K2.S8")
 
 
 def test_a_bad_chain_in_portable_c():
