@@ -1,4 +1,4 @@
-"""Threads cannot race in the library: its only writable data is the CPU's features, an atomic."""
+"""Threads cannot race in the library: its only writable data is what the CPU is, in atomics."""
 
 import subprocess
 import sys
@@ -24,7 +24,8 @@ def writable_bytes(path):
 def test_no_object_has_writable_data(request, units, name):
     library = units(request.getfixturevalue(name).builder)
     found = {unit.source.name: size for unit in library if (size := writable_bytes(unit.output))}
-    assert found in ({}, {"cpu.c": 4})
+    allowed = {"cpu.c": 4, "cpu_kind.c": 20}
+    assert {name: size for name, size in found.items() if size > allowed.get(name, 0)} == {}
 
 
 def test_planted_scratch_space_is_found(native, tmp_path):

@@ -12,7 +12,8 @@ KR_INLINE __m128i load(const void *from)
 }
 
 /* The instructions hold the working variables in two vectors, named here from the top word down. */
-KR_WITH_SHA_NI void SHA2_COMPRESS(sha2_word state[8], const uint8_t *in, size_t blocks)
+KR_WITH_SHA_NI void KR_COMMON_NAME(sha256_compress)(sha2_word state[8], const uint8_t *in,
+                                                    size_t blocks)
 {
     const __m128i swap_bytes = _mm_setr_epi8(3, 2, 1, 0, 7, 6, 5, 4, 11, 10, 9, 8, 15, 14, 13, 12);
     const __m128i abcd = _mm_shuffle_epi32(load(state), REVERSE_WORDS);
