@@ -20,6 +20,7 @@ WORDS = 25
 RATES = (72, 136, 168)
 SLOT_BYTES = 16
 STEP = re.compile(r"([a-z]+)(\d*)('?)")
+ORDERS = tomllib.loads(Path(__file__).with_name("keccak_orders.toml").read_text())
 
 
 class Step(NamedTuple):
@@ -38,8 +39,13 @@ def parse_order(text: str) -> list[Step]:
 
 
 def stored_order(name: str) -> list[Step]:
-    orders = tomllib.loads(Path(__file__).with_name("keccak_orders.toml").read_text())
-    return parse_order(orders[name])
+    return parse_order(ORDERS[name])
+
+
+def pi_source(j: int, places: int) -> int:
+    """The word that pi brings to this many places after word j in its row."""
+    x, y = (j + places) % 5, j // 5
+    return (x + 3 * y) % 5 + 5 * x
 
 
 class Word(NamedTuple):
@@ -85,9 +91,7 @@ class Round(ABC):
         return self.fetched.get(i) or self.state[i], self.thetas[i % 5]
 
     def _moved(self, j: int, places: int) -> Word:
-        """The word that pi brings to this many places after word j in its row."""
-        x, y = (j + places) % 5, j // 5
-        return self.mixed[(x + 3 * y) % 5 + 5 * x]
+        return self.mixed[pi_source(j, places)]
 
     @abstractmethod
     def _xor(self, a: Word, b: Word) -> Word: ...

@@ -9,7 +9,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from keccak_round import ROTATIONS, WORDS, Step
+from keccak_round import ROTATIONS, WORDS, Step, pi_source
 
 from codegen.allocate import Allocator
 from codegen.graph import Bank, Block, Node, given, store
@@ -68,9 +68,7 @@ class Round(ABC):
         return self.slots[step]
 
     def _moved(self, j: int, places: int) -> Operand:
-        """The word that pi brings to this many places after word j in its row."""
-        x, y = (j + places) % 5, j // 5
-        return self.mixed[(x + 3 * y) % 5 + 5 * x]
+        return self.mixed[pi_source(j, places)]
 
     @abstractmethod
     def _rotate(self, word: Operand, bits: int) -> Node: ...

@@ -10,11 +10,7 @@ typedef kr_xv blocks;
 #define ON_BLOCKS KR_X
 #define AES_ROUND KR_X(aesenc_epi128)
 #define AES_LAST_ROUND KR_X(aesenclast_epi128)
-#if KR_X86 == 512
-#define REPEAT _mm512_broadcast_i32x4
-#else
-#define REPEAT _mm256_broadcastsi128_si256
-#endif
+#define REPEAT kr_repeat_part
 #else
 typedef __m128i blocks;
 #define ON_BLOCKS(operation) _mm_##operation

@@ -79,12 +79,18 @@ KR_INLINE struct kr_spans kr_load_spans(const uint8_t *string, size_t offset, si
     return (struct kr_spans){kr_move_lanes(whole, sources, pairs), start};
 }
 
+/* Puts the pieces that start each span end to end. In: an even width. */
+KR_INLINE kr_u16v kr_join_spans(kr_u16v spans, unsigned width)
+{
+    const kr_u16v span = KR_CONSTANT_QUOTIENTS(KR_LANE_NUMBERS, (uint16_t)(width / 2));
+    const kr_u16v sources = KR_LANE_NUMBERS + span * (uint16_t)(KR_SPAN_LANES - width / 2);
+    return kr_move_lanes(spans, sources, width % 4 == 0);
+}
+
 KR_INLINE void kr_store_spans(uint8_t *out, size_t room, unsigned width, kr_u16v spans)
 {
     if (width % 2 == 0) {
-        const kr_u16v span = KR_CONSTANT_QUOTIENTS(KR_LANE_NUMBERS, (uint16_t)(width / 2));
-        const kr_u16v sources = KR_LANE_NUMBERS + span * (uint16_t)(KR_SPAN_LANES - width / 2);
-        const kr_u16v joined = kr_move_lanes(spans, sources, width % 4 == 0);
+        const kr_u16v joined = kr_join_spans(spans, width);
         if (room >= KR_VECTOR_BYTES)
             kr_store_u16(out, joined);
         else

@@ -7,6 +7,7 @@
 
 #include <string.h>
 
+#include "common/pack/x86/spans.h"
 #include "common/quotient.h"
 #include "polymul/kyber_domain/vector/barrett.h"
 
@@ -115,12 +116,7 @@ KR_INLINE void kyber_store_fields(uint8_t *out, kr_u16v x, unsigned d, bool last
 {
     const kr_xv bytes = kyber_join(x, d);
     if (d % 2 == 0) {
-        const kr_u16v lane = kyber_lane_numbers();
-        const kr_u16v part = KR_CONSTANT_QUOTIENTS(lane, (uint16_t)(d / 2));
-        const kr_u16v sources = lane + part * (uint16_t)(8 - d / 2);
-        const kr_xv block = d % 4 == 0
-                                ? _mm512_permutexvar_epi32((kr_xv)((kr_u32v)sources >> 17), bytes)
-                                : _mm512_permutexvar_epi16((kr_xv)sources, bytes);
+        const kr_xv block = (kr_xv)kr_join_spans((kr_u16v)bytes, d);
         _mm512_mask_storeu_epi8(out, kyber_first_bytes(KYBER_BLOCK_BYTES(d)), block);
         return;
     }
